@@ -1,0 +1,7 @@
+//! Belts along curves: their files, their shape, and how they move cargo.
+
+pub mod belt;
+pub mod drive;
+pub mod file;
+pub mod source;
+pub mod track;

@@ -1,0 +1,149 @@
+//! Flat regions, in X and Z, and the operations on them.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
+use i_triangle::float::triangulatable::Triangulatable;
+use i_triangle::i_overlay::core::fill_rule::FillRule;
+use i_triangle::i_overlay::core::overlay_rule::OverlayRule;
+use i_triangle::i_overlay::float::simplify::SimplifyShape;
+use i_triangle::i_overlay::float::single::SingleFloatOverlay;
+use i_triangle::i_overlay::mesh::float::outline::offset::OutlineOffset;
+use i_triangle::i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
+
+use super::layout::{Floor, OUT_OF_RANGE, Shape, is_in_range};
+
+type Contour = Vec<[f64; 2]>;
+
+/// Contours that do not cross: outer ones with positive area, and holes with negative.
+#[derive(Clone, Debug, Default)]
+pub struct Outline(Vec<Contour>);
+
+fn point(corner: [f64; 2]) -> Vec2 {
+    vec2(corner[0] as f32, corner[1] as f32)
+}
+
+impl Outline {
+    /// A polygon that may wind either way, and cross itself.
+    pub fn of_polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
+        let contour: Contour = corners.into_iter().map(|corner| corner.as_dvec2().into()).collect();
+        if contour.len() < 3 {
+            return Self::default();
+        }
+        Self(contour.simplify_shape(FillRule::NonZero).concat())
+    }
+
+    pub fn of_floor(floor: &Floor) -> Result<Self, &'static str> {
+        let arc = |radius: f32, angle: f32| {
+            // Enough corners to stay within about a centimetre of the true arc.
+            let steps = (angle * (radius.abs() / 0.08).sqrt().clamp(3.0, 40.0)).ceil().max(1.0);
+            (0..=steps as u32)
+                .map(move |step| Vec2::from_angle(-angle * step as f32 / steps) * radius.max(0.0))
+        };
+        let corners: Vec<Vec2> = match floor.shape {
+            Shape::Sector { radius, angle } if angle < TAU - 1e-4 => {
+                arc(radius, angle.max(0.0)).chain([Vec2::ZERO]).collect()
+            }
+            Shape::Circle { radius } | Shape::Sector { radius, .. } => {
+                arc(radius, TAU).skip(1).collect()
+            }
+            Shape::Rectangle { size } => [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+                .map(|(x, z)| size * vec2(x, z))
+                .into(),
+            Shape::Polygon(ref corners) => corners.clone(),
+        };
+        let place =
+            |corner: &Vec2| floor.transform.transform_point3(Vec3::new(corner.x, 0.0, corner.y));
+        if !corners.iter().map(place).all(is_in_range) {
+            return Err(OUT_OF_RANGE);
+        }
+        let outline = Self::of_polygon(corners.iter().map(|corner| place(corner).xz()));
+        if outline.area() < 1e-4 { Err("it has no area") } else { Ok(outline) }
+    }
+
+    pub fn union<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> Self {
+        let contours: Vec<Contour> =
+            outlines.into_iter().flat_map(|outline| outline.0.clone()).collect();
+        if contours.is_empty() {
+            return Self::default();
+        }
+        Self(contours.simplify_shape(FillRule::NonZero).concat())
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return self.clone();
+        }
+        Self(self.0.overlay(&other.0, OverlayRule::Difference, FillRule::NonZero).concat())
+    }
+
+    pub fn inset(&self, distance: f32) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        let style = OutlineStyle::new(-f64::from(distance))
+            .line_join(LineJoin::Miter(std::f64::consts::FRAC_PI_3));
+        Self(self.0.outline(&style).concat())
+    }
+
+    /// The pieces that do not touch one another, each with its holes.
+    pub fn parts(&self) -> Vec<Self> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        self.0.simplify_shape(FillRule::NonZero).into_iter().map(Self).collect()
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        let grown = self.inset(-1e-3);
+        grown.without(other).area() < grown.area() - 1e-5
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn area(&self) -> f64 {
+        self.edges().map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()) / 2.0).sum()
+    }
+
+    /// The lowest corner and the highest.
+    pub fn bounds(&self) -> (Vec2, Vec2) {
+        self.edges().fold((Vec2::MAX, Vec2::MIN), |(low, high), [corner, _]| {
+            (low.min(corner), high.max(corner))
+        })
+    }
+
+    /// The region lies on the side that `perp` turns each edge to.
+    pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
+        self.0.iter().flat_map(|contour| {
+            contour
+                .iter()
+                .zip(contour.iter().cycle().skip(1))
+                .map(|(&from, &to)| [point(from), point(to)])
+        })
+    }
+
+    /// The point of the boundary that is closest to `target`.
+    pub fn closest(&self, target: Vec2) -> Option<Vec2> {
+        let on_edge = |[from, to]: [Vec2; 2]| {
+            from.lerp(
+                to,
+                ((target - from).dot(to - from) / from.distance_squared(to).max(1e-12))
+                    .clamp(0.0, 1.0),
+            )
+        };
+        self.edges()
+            .map(on_edge)
+            .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
+    }
+
+    /// The corners, and triangles of them with positive area.
+    pub fn triangulate(&self) -> (Vec<Vec2>, Vec<u32>) {
+        if self.is_empty() {
+            return Default::default();
+        }
+        let mesh = self.0.triangulate().to_triangulation::<u32>();
+        (mesh.points.into_iter().map(point).collect(), mesh.indices)
+    }
+}

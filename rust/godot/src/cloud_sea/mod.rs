@@ -1,0 +1,6 @@
+//! A sea of cloud that rolls, and that things leave dents in.
+
+mod dent;
+mod dent_textures;
+mod sea;
+mod surface;

@@ -1,0 +1,240 @@
+use std::fmt::Display;
+use std::sync::Arc;
+
+use godot::classes::file_access::ModeFlags;
+use godot::classes::resource_loader::CacheMode;
+use godot::classes::{FileAccess, ResourceLoader};
+use godot::global::Error;
+use godot::prelude::*;
+use shikake_core::conveyor::file::{self, FileError};
+use shikake_core::conveyor::source::{Axes, Table};
+use shikake_core::curve::{Curve, CurvePoints};
+
+use crate::support::convert::{ToCore, ToEngine};
+
+/// The version of what `_data` stores.
+const FORMAT: i64 = 1;
+
+/// The path of a ConveyorBody's belt, read from a table of points.
+///
+/// The native table has ten columns: position, forward, up, and distance along the curve. Up and
+/// distance, or all but the position, may be left out, and a header may name the columns instead.
+/// The points are saved with the resource, so a game does not need the file.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct ConveyorCurve {
+    /// Joins the last point to the first. Loading sets it if the last point repeats the first.
+    #[export]
+    #[var(set)]
+    closed: bool,
+    /// The axes of the tool that the points come from.
+    #[export(enum = (GodotOrHoudini = 0, Blender = 1, Unity = 2))]
+    #[var(set)]
+    source_axes: i64,
+    /// The length of the points' unit: 0.01 for centimetres.
+    #[export(range = (0.001, 1.0, 0.0001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    source_unit: f32,
+    #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE, INTERNAL])]
+    data: PhantomVar<VarDictionary>,
+
+    table: Table,
+    curve: Option<Arc<Curve>>,
+    error_message: String,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl ConveyorCurve {
+    /// Godot's and Houdini's axes: right-handed, with Y up.
+    #[constant]
+    const AXES_GODOT: i64 = 0;
+    /// Blender's axes: right-handed, with Z up.
+    #[constant]
+    const AXES_BLENDER: i64 = 1;
+    /// Unity's axes: left-handed, with Y up.
+    #[constant]
+    const AXES_UNITY: i64 = 2;
+
+    /// Reads a curve file of up to a million points. After an error the curve is as it was, and
+    /// `get_error_message` tells the line, the column and the cause.
+    #[func]
+    pub fn load_file(&mut self, path: GString) -> Error {
+        let Some(mut opened) = FileAccess::open(&path, ModeFlags::READ) else {
+            let error = FileAccess::get_open_error();
+            if let Some(table) = imported_table(&path) {
+                return self.load(Ok(table), "");
+            }
+            let reason = godot::global::error_string(error.ord().into());
+            return self.refuse(error, format!("{path}: cannot be opened ({reason})"));
+        };
+        let points = match opened.get_length() {
+            length if length > file::MAX_BYTES as u64 => Err(FileError::TooLarge),
+            length => file::read_bytes(opened.get_buffer(length as i64).as_slice()),
+        };
+        self.load(points, &format!("{path}: "))
+    }
+
+    /// Reads the contents of a curve file, as `load_file` does.
+    #[func]
+    fn load_text(&mut self, text: GString) -> Error {
+        self.load(file::read_text(&text.to_string()), "")
+    }
+
+    /// Why the last load failed, or an empty string if it did not.
+    #[func]
+    pub fn get_error_message(&self) -> GString {
+        GString::from(&self.error_message)
+    }
+
+    /// The number of points, counting a repeated one once.
+    #[func]
+    fn get_point_count(&self) -> i64 {
+        self.curve.as_ref().map_or(0, |curve| curve.point_count() as i64)
+    }
+
+    /// The length in metres.
+    #[func]
+    fn get_length(&self) -> f64 {
+        self.curve.as_ref().map_or(0.0, |curve| curve.length())
+    }
+
+    /// The place `offset` metres along, with -Z forward and +Y up. The offset wraps on a closed
+    /// curve, and is clamped on an open one.
+    #[func]
+    fn sample(&self, offset: f64) -> Transform3D {
+        self.curve.as_ref().map_or(Transform3D::IDENTITY, |curve| curve.sample(offset).engine())
+    }
+
+    /// The offset of the point closest to `position`, which is in the curve's own space.
+    #[func]
+    fn get_closest_offset(&self, position: Vector3) -> f64 {
+        self.curve.as_ref().map_or(0.0, |curve| curve.closest_offset(position.core()))
+    }
+
+    #[func]
+    fn set_closed(&mut self, closed: bool) {
+        self.reinterpret(closed, self.source_axes, self.source_unit);
+    }
+
+    #[func]
+    fn set_source_axes(&mut self, axes: i64) {
+        self.reinterpret(self.closed, axes, self.source_unit);
+    }
+
+    #[func]
+    fn set_source_unit(&mut self, unit: f32) {
+        self.reinterpret(self.closed, self.source_axes, unit);
+    }
+
+    #[func]
+    fn _get_data(&self) -> VarDictionary {
+        let pack =
+            |list: &[glam::Vec3]| list.iter().map(|v| v.engine()).collect::<PackedVector3Array>();
+        vdict! {
+            "format" => FORMAT,
+            "is_map" => self.table.is_map,
+            "positions" => &pack(&self.table.points.positions),
+            "forwards" => &pack(&self.table.points.forwards),
+            "ups" => &pack(&self.table.points.ups),
+            "distances" => &PackedFloat64Array::from(&self.table.points.distances[..]),
+        }
+    }
+
+    #[func]
+    fn _set_data(&mut self, data: VarDictionary) {
+        let outcome = match unpack(&data) {
+            None => Err("it was saved by a newer Shikake, or is damaged".to_owned()),
+            Some(table) if table == Table::default() => Ok(()),
+            Some(table) => self.adopt(table, self.closed),
+        };
+        outcome.unwrap_or_else(|cause| self.complain(&cause));
+    }
+}
+
+impl ConveyorCurve {
+    pub fn curve(&self) -> Option<Arc<Curve>> {
+        self.curve.clone()
+    }
+
+    fn load(&mut self, table: Result<Table, FileError>, source: &str) -> Error {
+        let outcome = table.map_err(|error| error.to_string()).and_then(|table| {
+            let closed = table.convert(Axes::Godot, self.source_unit).ends_where_it_starts();
+            self.adopt(table, closed)
+        });
+        match outcome {
+            Ok(()) => Error::OK,
+            Err(cause) => self.refuse(Error::ERR_PARSE_ERROR, format!("{source}{cause}")),
+        }
+    }
+
+    fn adopt(&mut self, table: Table, closed: bool) -> Result<(), String> {
+        self.curve = build(&table, closed, self.source_axes, self.source_unit)?;
+        (self.table, self.closed) = (table, closed);
+        self.error_message.clear();
+        self.base_mut().emit_changed();
+        Ok(())
+    }
+
+    fn reinterpret(&mut self, closed: bool, axes: i64, unit: f32) {
+        match build(&self.table, closed, axes, unit) {
+            Ok(curve) => {
+                (self.curve, self.closed, self.source_axes, self.source_unit) =
+                    (curve, closed, axes, unit);
+                self.base_mut().emit_changed();
+            }
+            Err(cause) => self.complain(&format!("{cause}, so the change was ignored")),
+        }
+    }
+
+    fn complain(&self, cause: &str) {
+        godot_error!("ConveyorCurve \"{}\": {cause}.", self.base().get_path());
+    }
+
+    fn refuse(&mut self, error: Error, message: impl Display) -> Error {
+        self.error_message = message.to_string();
+        error
+    }
+}
+
+/// `None` for a table with no points.
+fn build(table: &Table, closed: bool, axes: i64, unit: f32) -> Result<Option<Arc<Curve>>, String> {
+    let axes = match axes {
+        ConveyorCurve::AXES_GODOT => Axes::Godot,
+        ConveyorCurve::AXES_BLENDER => Axes::Blender,
+        ConveyorCurve::AXES_UNITY => Axes::Unity,
+        _ => return Err("source_axes has to be from 0 to 2".to_owned()),
+    };
+    if !(1e-6..=1e6).contains(&unit) {
+        return Err("source_unit has to be from 0.000001 to 1000000".to_owned());
+    }
+    let curve = (!table.points.positions.is_empty())
+        .then(|| Curve::new(&table.convert(axes, unit), closed));
+    Ok(curve.transpose().map_err(|error| error.to_string())?.map(Arc::new))
+}
+
+/// An exported game has only the imported form of a curve file.
+fn imported_table(path: &GString) -> Option<Table> {
+    let exists = ResourceLoader::singleton().exists_ex(path).type_hint("ConveyorCurve").done();
+    // Not from the cache, whose copy may be the very curve that is loading.
+    let imported = exists.then(|| {
+        ResourceLoader::singleton().load_ex(path).cache_mode(CacheMode::IGNORE).done()
+    })??;
+    Some(imported.try_cast::<ConveyorCurve>().ok()?.bind().table.clone())
+}
+
+fn unpack(data: &VarDictionary) -> Option<Table> {
+    let vectors = |key: &str| {
+        let packed: PackedVector3Array = data.get(key)?.try_to().ok()?;
+        Some(packed.as_slice().iter().map(|vector| vector.core()).collect())
+    };
+    data.get("format")?.try_to::<i64>().ok().filter(|&format| format == FORMAT)?;
+    let points = CurvePoints {
+        positions: vectors("positions")?,
+        forwards: vectors("forwards")?,
+        ups: vectors("ups")?,
+        distances: data.get("distances")?.try_to::<PackedFloat64Array>().ok()?.to_vec(),
+    };
+    Some(Table { points, is_map: data.get("is_map")?.booleanize() })
+}

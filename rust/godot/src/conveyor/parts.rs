@@ -1,0 +1,104 @@
+//! The mesh and collision that a belt builds for itself, and the material that it scrolls.
+
+use godot::classes::{
+    ArrayMesh, BaseMaterial3D, CollisionObject3D, ConvexPolygonShape3D, Material, MeshInstance3D,
+    ShaderMaterial, Shape3D,
+};
+use godot::prelude::*;
+use shikake_core::conveyor::belt::Belt;
+
+use super::materials;
+use crate::support::convert::ToEngine;
+use crate::support::{meshes, scene};
+
+pub struct Wanted {
+    pub has_mesh: bool,
+    pub has_collision: bool,
+    pub belt_material: Option<Gd<Material>>,
+    pub frame_material: Option<Gd<Material>>,
+}
+
+pub struct Parts {
+    mesh: Gd<MeshInstance3D>,
+    shape_owners: Vec<u32>,
+    scrolled: Option<Gd<Material>>,
+    defaults: [Gd<Material>; 2],
+    /// How far the surface has moved, in metres.
+    travel: f64,
+}
+
+impl Parts {
+    pub fn new(mut body: Gd<CollisionObject3D>) -> Self {
+        let mesh = MeshInstance3D::new_alloc();
+        scene::add_internal(&mut body, &mesh);
+        let defaults = [materials::rubber(), materials::steel()];
+        Self { mesh, shape_owners: Vec::new(), scrolled: None, defaults, travel: 0.0 }
+    }
+
+    pub fn rebuild(
+        &mut self,
+        mut body: Gd<CollisionObject3D>,
+        belt: &Belt,
+        length: f64,
+        wanted: Wanted,
+    ) {
+        self.shape_owners.drain(..).rev().for_each(|owner| body.remove_shape_owner(owner));
+        let (itself, shapes) = (body.clone(), wanted.has_collision.then(|| shapes(belt)));
+        for (transform, shape) in shapes.into_iter().flatten() {
+            let owner = body.create_shape_owner(&itself);
+            body.shape_owner_set_transform(owner, transform);
+            body.shape_owner_add_shape(owner, &shape);
+            self.shape_owners.push(owner);
+        }
+        if !wanted.has_mesh {
+            // The user's own mesh wears this very material.
+            self.scrolled = wanted.belt_material;
+            return self.mesh.set_mesh(Gd::null_arg());
+        }
+        // A copy, since other belts may share the material and run at other speeds.
+        let surface =
+            wanted.belt_material.as_ref().unwrap_or(&self.defaults[0]).duplicate_resource();
+        if let Ok(mut standard) = surface.clone().try_cast::<BaseMaterial3D>() {
+            // A whole number of repeats, so that a loop shows no join.
+            let mut scale = standard.get_uv1_scale();
+            scale.y = ((length * f64::from(scale.y.abs())).round().max(1.0) / length) as f32
+                * scale.y.signum();
+            standard.set_uv1_scale(scale);
+        }
+        let mut mesh = ArrayMesh::new_gd();
+        meshes::add_surface(&mut mesh, &belt.surface, Some(&surface));
+        meshes::add_surface(
+            &mut mesh,
+            &belt.frame,
+            Some(wanted.frame_material.as_ref().unwrap_or(&self.defaults[1])),
+        );
+        self.mesh.set_mesh(&mesh);
+        self.scrolled = Some(surface);
+    }
+
+    pub fn scroll(&mut self, metres: f64) {
+        self.travel += metres;
+        let Some(material) = self.scrolled.clone() else { return };
+        match_class! { material,
+            mut standard @ BaseMaterial3D => {
+                let along = (-self.travel * f64::from(standard.get_uv1_scale().y)).rem_euclid(1.0) as f32;
+                let offset = standard.get_uv1_offset();
+                standard.set_uv1_offset(Vector3 { y: along, ..offset });
+            },
+            mut custom @ ShaderMaterial => custom.set_shader_parameter("travel", &self.travel.rem_euclid(1024.0).to_variant()),
+        }
+    }
+}
+
+fn shapes(belt: &Belt) -> impl Iterator<Item = (Transform3D, Gd<Shape3D>)> {
+    let slabs = belt.slabs.iter().map(|slab| {
+        let mut shape = ConvexPolygonShape3D::new_gd();
+        shape.set_points(&slab.corners.iter().map(|corner| corner.engine()).collect());
+        (slab.transform.engine(), shape.upcast())
+    });
+    let fittings = Some(&belt.fittings).filter(|fittings| !fittings.is_empty());
+    slabs.chain(
+        fittings
+            .map(|fittings| (Transform3D::IDENTITY, meshes::collision_shape(fittings).upcast())),
+    )
+}

@@ -1,0 +1,93 @@
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Area3D, BoxShape3D, IArea3D, RigidBody3D};
+use godot::prelude::*;
+
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::scene;
+
+/// Frees the rigid bodies that enter it. Put it at the end of a ConveyorBody.
+///
+/// It has a box of its own, to which CollisionShape3D children add. Frozen bodies, such as those
+/// that are being held, and characters are left alone.
+#[derive(GodotClass)]
+#[class(tool, init, base = Area3D)]
+pub struct ConveyorSink {
+    /// The extent of its own box, centred on this node.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector3::new(1.5, 1.0, 1.0))]
+    size: Vector3,
+    /// If not empty, only bodies in this group are taken.
+    #[export]
+    cargo_group: StringName,
+
+    shape: Option<Gd<BoxShape3D>>,
+    base: Base<Area3D>,
+}
+
+accessors! {
+    ConveyorSink,
+    set {
+        set_size(size: Vector3) in 0.01..=10_000.0 => resize;
+    }
+    with {
+        /// A body has been taken, and will be freed at the end of the frame.
+        #[signal]
+        fn consumed(cargo: Gd<RigidBody3D>);
+    }
+}
+
+#[godot_api]
+impl IArea3D for ConveyorSink {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+}
+
+impl Lifecycle for ConveyorSink {
+    const TICKS: bool = true;
+
+    fn on_enter(&mut self) {
+        if self.shape.is_none() {
+            let (shape, this) = (self.shape.insert(BoxShape3D::new_gd()).clone(), self.to_gd());
+            self.resize();
+            let owner = self.base_mut().create_shape_owner(&this);
+            self.base_mut().shape_owner_add_shape(owner, &shape);
+        }
+    }
+
+    fn on_tick(&mut self, _delta: f64) {
+        if scene::is_editor() || !self.base().is_monitoring() {
+            return;
+        }
+        let inside: Vec<_> = self
+            .base()
+            .get_overlapping_bodies()
+            .iter_shared()
+            .filter_map(|body| body.try_cast::<RigidBody3D>().ok())
+            .collect();
+        for mut body in inside {
+            let is_free_to_take = body.is_instance_valid()
+                && !body.is_freeze_enabled()
+                && !body.is_queued_for_deletion();
+            if is_free_to_take
+                && (self.cargo_group.is_empty() || body.is_in_group(&self.cargo_group))
+            {
+                body.queue_free();
+                self.signals().consumed().emit(&body);
+            }
+        }
+    }
+}
+
+impl ConveyorSink {
+    pub fn size(&self) -> Vector3 {
+        self.size
+    }
+
+    fn resize(&mut self) {
+        self.shape.iter_mut().for_each(|shape| shape.set_size(self.size));
+        self.base_mut().update_gizmos();
+    }
+}

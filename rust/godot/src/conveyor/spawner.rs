@@ -1,0 +1,167 @@
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{
+    BoxMesh, BoxShape3D, CollisionShape3D, MeshInstance3D, PhysicsShapeQueryParameters3D,
+    RigidBody3D, SphereShape3D, StandardMaterial3D,
+};
+use godot::prelude::*;
+
+use shikake_core::curve::Frame;
+
+use crate::support::convert::{self, ToCore, ToEngine};
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::scene;
+
+pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
+
+/// Drops cargo at a steady rate. Put it a little above a ConveyorBody.
+///
+/// The cargo becomes its children, and is not moved when it moves.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct ConveyorSpawner {
+    /// What to drop, each in its turn. With none, it drops cartons.
+    #[export]
+    scenes: Array<Option<Gd<PackedScene>>>,
+    /// Whether it drops anything by itself.
+    #[export]
+    #[init(val = true)]
+    running: bool,
+    /// The time between one piece and the next.
+    #[export(range = (0.05, 10.0, 0.01, or_greater, suffix = "s"))]
+    #[var(set)]
+    #[init(val = 1.5)]
+    interval: f64,
+    /// It waits while this many of its pieces exist.
+    #[export(range = (1.0, 200.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = 30)]
+    limit: i64,
+    /// It waits while a rigid body is within this distance.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    clearance: f32,
+
+    wait: f64,
+    dropped: usize,
+    pieces: Vec<InstanceId>,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    ConveyorSpawner,
+    set {
+        set_interval(interval: f64) in 0.001..=1e6;
+        set_limit(limit: i64) in 0.0..=100_000.0;
+        set_clearance(clearance: f32) in 0.0..=100.0;
+    }
+    with {
+        /// A piece has been added to the tree.
+        #[signal]
+        fn spawned(cargo: Gd<Node3D>);
+    }
+}
+
+#[godot_api]
+impl INode3D for ConveyorSpawner {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+}
+
+impl Lifecycle for ConveyorSpawner {
+    const TICKS: bool = true;
+
+    fn on_tick(&mut self, delta: f64) {
+        if !self.running || scene::is_editor() {
+            return;
+        }
+        self.wait = (self.wait - delta).max(-delta);
+        if self.wait > 1e-6 {
+            return;
+        }
+        self.pieces.retain(|id| id.lookup_validity());
+        if self.pieces.len() < self.limit as usize && self.is_clear() {
+            self.wait += self.interval;
+            self.spawn();
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl ConveyorSpawner {
+    /// Drops the next piece now, whatever the limit and the clearance, and returns it.
+    #[func]
+    fn spawn(&mut self) -> Option<Gd<Node3D>> {
+        let scenes: Vec<_> = self.scenes.iter_shared().flatten().collect();
+        let next = scenes.get(self.dropped % scenes.len().max(1));
+        self.dropped += 1;
+        let mut piece = match next
+            .map_or_else(|| Some(carton().upcast()), |scene| scene.instantiate())?
+            .try_cast::<Node3D>()
+        {
+            Ok(piece) => piece,
+            Err(other) => {
+                scene::error(
+                    &self.to_gd().upcast(),
+                    format!(
+                        "a scene's root is a {}, and not a Node3D, so it stopped",
+                        other.get_class()
+                    ),
+                );
+                self.running = false;
+                other.free();
+                return None;
+            }
+        };
+        self.pieces.push(piece.instance_id());
+        let place = if self.base().is_inside_tree() {
+            self.base().get_global_transform()
+        } else {
+            self.base().get_transform()
+        };
+        piece.set_as_top_level(true);
+        let rotation =
+            Some(convert::rotation_of(&place.core())).filter(|rotation| rotation.is_finite());
+        piece.set_transform(
+            Frame { position: place.origin.core(), rotation: rotation.unwrap_or_default() }
+                .engine(),
+        );
+        self.base_mut().add_child(&piece);
+        self.signals().spawned().emit(&piece);
+        Some(piece).filter(Gd::is_instance_valid)
+    }
+}
+
+impl ConveyorSpawner {
+    fn is_clear(&self) -> bool {
+        let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
+        let Some(mut space) = space.filter(|_| self.clearance > 0.0) else { return true };
+        let (mut sphere, mut query) =
+            (SphereShape3D::new_gd(), PhysicsShapeQueryParameters3D::new_gd());
+        sphere.set_radius(self.clearance);
+        query.set_shape(&sphere);
+        query.set_transform(Transform3D::new(Basis::IDENTITY, self.base().get_global_position()));
+        let hits = space.intersect_shape(&query);
+        !hits.iter_shared().any(|hit| {
+            hit.get("collider").is_some_and(|body| body.try_to::<Gd<RigidBody3D>>().is_ok())
+        })
+    }
+}
+
+fn carton() -> Gd<RigidBody3D> {
+    let (mut mesh, mut shape, mut material) =
+        (BoxMesh::new_gd(), BoxShape3D::new_gd(), StandardMaterial3D::new_gd());
+    material.set_albedo(Color::from_rgb(0.72, 0.55, 0.36));
+    mesh.set_size(CARTON);
+    mesh.set_material(&material);
+    shape.set_size(CARTON);
+    let (mut body, mut instance, mut collision) =
+        (RigidBody3D::new_alloc(), MeshInstance3D::new_alloc(), CollisionShape3D::new_alloc());
+    instance.set_mesh(&mesh);
+    collision.set_shape(&shape);
+    body.add_child(&instance);
+    body.add_child(&collision);
+    body
+}

@@ -1,0 +1,37 @@
+//! What Shikake adds to the editor.
+
+mod curve_importer;
+mod gizmos;
+
+use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
+use godot::prelude::*;
+
+use curve_importer::ConveyorCurveImporter;
+use gizmos::ShikakeGizmos;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct ShikakeEditorPlugin {
+    added: Option<(Gd<ShikakeGizmos>, Gd<ConveyorCurveImporter>)>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for ShikakeEditorPlugin {
+    fn enter_tree(&mut self) {
+        let (gizmos, importer) =
+            self.added.insert((ShikakeGizmos::new_gd(), ConveyorCurveImporter::new_gd())).clone();
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
+        self.base_mut().add_import_plugin(&importer);
+        if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
+            files.connect("resources_reimporting", &importer.callable("_choose_importers"));
+        }
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some((gizmos, importer)) = self.added.take() {
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+            self.base_mut().remove_import_plugin(&importer);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Between Godot's maths types and the core's.
+
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use godot::prelude::*;
+use shikake_core::curve::Frame;
+
+pub trait ToCore {
+    type Core;
+    fn core(self) -> Self::Core;
+}
+
+pub trait ToEngine {
+    type Engine;
+    fn engine(self) -> Self::Engine;
+}
+
+impl ToCore for Vector2 {
+    type Core = Vec2;
+    fn core(self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+}
+
+impl ToCore for Vector3 {
+    type Core = Vec3;
+    fn core(self) -> Vec3 {
+        Vec3::new(self.x, self.y, self.z)
+    }
+}
+
+impl ToCore for Transform3D {
+    type Core = Affine3A;
+    fn core(self) -> Affine3A {
+        let [x, y, z] = self.basis.to_cols().map(|column| column.core().into());
+        Affine3A::from_cols(x, y, z, self.origin.core().into())
+    }
+}
+
+impl ToEngine for Vec2 {
+    type Engine = Vector2;
+    fn engine(self) -> Vector2 {
+        Vector2::new(self.x, self.y)
+    }
+}
+
+impl ToEngine for Vec3 {
+    type Engine = Vector3;
+    fn engine(self) -> Vector3 {
+        Vector3::new(self.x, self.y, self.z)
+    }
+}
+
+impl ToEngine for Affine3A {
+    type Engine = Transform3D;
+    fn engine(self) -> Transform3D {
+        let [x, y, z, origin] = self.to_cols_array_2d().map(Vector3::from_array);
+        Transform3D::from_cols(x, y, z, origin)
+    }
+}
+
+impl ToEngine for Frame {
+    type Engine = Transform3D;
+    fn engine(self) -> Transform3D {
+        Affine3A::from_rotation_translation(self.rotation, self.position).engine()
+    }
+}
+
+/// Not finite if the transform is flat.
+pub fn rotation_of(transform: &Affine3A) -> Quat {
+    transform.to_scale_rotation_translation().1.normalize()
+}

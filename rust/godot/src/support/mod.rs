@@ -1,0 +1,8 @@
+//! What the systems' classes share.
+
+pub mod convert;
+pub mod lifecycle;
+pub mod meshes;
+pub mod properties;
+pub mod scene;
+pub mod shaders;

@@ -1,0 +1,3 @@
+//! Throws that go where they were meant to.
+
+mod estimator;

@@ -1,0 +1,291 @@
+//! Copies of users' materials that cut at the seam, and follow their originals.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::base_material_3d::DiffuseMode;
+use godot::classes::{
+    BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D,
+};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use shikake_core::turn_space::View;
+
+use super::{lettering, standard};
+use crate::support::convert::ToEngine;
+use crate::support::{scene, shaders};
+
+/// The prefix of the uniforms of `angle_cull.gdshaderinc`.
+const OURS: &str = "angle_cull_";
+/// The shader refines the viewer's angle from the camera, so it need be told only this often.
+const VIEW_STEP: f64 = 1.0 / 64.0;
+/// One of the materials in use is read in full this often.
+const FRAMES_PER_READ: u32 = 4;
+const MAX_PASSES: usize = 8;
+
+/// Where the objects that share a twin are.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Seat {
+    /// From `Extent::shared_anchor`.
+    pub anchor: u32,
+    /// For a MultiMesh whose instances are anchored singly: the centre of its mesh.
+    pub instance_center: Option<Vec3>,
+}
+
+pub struct Twin {
+    pub material: Gd<ShaderMaterial>,
+    seat: Seat,
+    _next_pass: Option<Rc<Twin>>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Outlook {
+    world_to_axis: Affine3A,
+    view: Vec3,
+}
+
+struct Uniform {
+    name: StringName,
+    value: Variant,
+    is_lively: bool,
+}
+
+struct Original {
+    material: Gd<Material>,
+    /// `None` if the material cannot be cut.
+    shader: Option<Gd<Shader>>,
+    uniforms: Vec<Uniform>,
+    next_pass: Option<Gd<Material>>,
+    twins: Vec<Rc<Twin>>,
+    complaint: Option<String>,
+    /// A node that uses it, to name in a warning.
+    user: InstanceId,
+}
+
+#[derive(Default)]
+pub struct Twins {
+    originals: FxHashMap<InstanceId, Original>,
+    /// The originals with a twin that is worn, in the order in which they are next read in full.
+    in_use: VecDeque<InstanceId>,
+    outlook: Outlook,
+    fallback: Option<Gd<Material>>,
+    frame: u32,
+}
+
+impl Twins {
+    /// What Godot draws a surface with that has no material.
+    pub fn fallback(&mut self) -> Gd<Material> {
+        let create = || {
+            let mut material = StandardMaterial3D::new_gd();
+            // Its albedo is 0.6 as a shader has it, which is linear except in Compatibility.
+            let is_linear =
+                RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
+            let grey = if is_linear { 0.7977 } else { 0.6 };
+            material.set_albedo(Color::from_rgb(grey, grey, grey));
+            material.set_diffuse_mode(DiffuseMode::LAMBERT);
+            material.set_roughness(0.8);
+            material.set_metallic(0.2);
+            material.upcast()
+        };
+        self.fallback.get_or_insert_with(create).clone()
+    }
+
+    /// Compiles the material's twin shader ahead of need, and warns of what it will lack.
+    pub fn prepare(&mut self, material: &Gd<Material>, user: InstanceId) {
+        self.originals.entry(material.instance_id()).or_insert_with(|| {
+            let mut original = Original {
+                material: material.clone(),
+                shader: None,
+                uniforms: Vec::new(),
+                next_pass: None,
+                twins: Vec::new(),
+                complaint: None,
+                user,
+            };
+            original.read();
+            original
+        });
+    }
+
+    /// `None` if the material cannot be cut.
+    pub fn twin(
+        &mut self,
+        material: &Gd<Material>,
+        seat: Seat,
+        user: InstanceId,
+    ) -> Option<Rc<Twin>> {
+        self.twin_of_pass(material, seat, user, 0)
+    }
+
+    fn twin_of_pass(
+        &mut self,
+        material: &Gd<Material>,
+        seat: Seat,
+        user: InstanceId,
+        pass: usize,
+    ) -> Option<Rc<Twin>> {
+        self.prepare(material, user);
+        let id = material.instance_id();
+        let original = self.originals.get_mut(&id)?;
+        if !self.in_use.contains(&id) {
+            self.in_use.push_back(id);
+            original.read();
+            original.tell(&self.outlook);
+        }
+        let shader = original.shader.clone()?;
+        if let Some(twin) = original.twins.iter().find(|twin| twin.seat == seat) {
+            return Some(twin.clone());
+        }
+        let next_pass = original.next_pass.clone().filter(|_| pass < MAX_PASSES);
+        let next_pass = next_pass.and_then(|next| self.twin_of_pass(&next, seat, user, pass + 1));
+
+        let original = self.originals.get_mut(&id)?;
+        let mut twin = ShaderMaterial::new_gd();
+        twin.set_shader(&shader);
+        twin.set_render_priority(material.get_render_priority());
+        twin.set_next_pass(next_pass.as_ref().map(|next| &next.material));
+        original
+            .uniforms
+            .iter()
+            .for_each(|uniform| twin.set_shader_parameter(&uniform.name, &uniform.value));
+        let instance =
+            seat.instance_center.map_or(Vector4::ZERO, |at| Vector4::new(at.x, at.y, at.z, 1.0));
+        twin.set_shader_parameter("angle_cull_anchor", &(seat.anchor as f32 / 4096.0).to_variant());
+        twin.set_shader_parameter("angle_cull_instance", &instance.to_variant());
+        self.outlook.tell(&mut twin);
+        original.twins.push(Rc::new(Twin { material: twin, seat, _next_pass: next_pass }));
+        original.twins.last().cloned()
+    }
+
+    /// Brings the twins that are worn up to date with the viewer and with their originals.
+    pub fn update(&mut self, world_to_axis: Affine3A, view: &View, follows_camera: bool) {
+        let viewer = (view.viewer.wrapped(view.period) / VIEW_STEP).round() * VIEW_STEP;
+        let outlook = Outlook {
+            world_to_axis,
+            view: Vec3::new(viewer as f32, view.period as f32, follows_camera.into()),
+        };
+        let has_moved = std::mem::replace(&mut self.outlook, outlook) != outlook;
+        self.in_use.retain(|id| self.originals.get(id).is_some_and(Original::is_worn));
+        self.frame = self.frame.wrapping_add(1);
+        let is_due = self.frame.is_multiple_of(FRAMES_PER_READ);
+        for (place, id) in self.in_use.iter().enumerate() {
+            let Some(original) = self.originals.get_mut(id) else { continue };
+            if has_moved {
+                original.tell(&outlook);
+            }
+            if place == 0 && is_due { original.read() } else { original.copy_uniforms(true) }
+        }
+        self.in_use.rotate_left(self.in_use.len().min(is_due.into()));
+    }
+
+    /// Lets go of the materials that nothing else uses, and of twins that are unlikely to be worn again.
+    pub fn tidy(&mut self) {
+        self.originals.retain(|_, original| {
+            original
+                .twins
+                .retain(|twin| Rc::strong_count(twin) > 1 || twin.seat.anchor.is_multiple_of(1024));
+            original.material.get_reference_count() > 1
+        });
+    }
+}
+
+impl Outlook {
+    fn tell(&self, twin: &mut Gd<ShaderMaterial>) {
+        let uniforms = [
+            ("angle_cull_world_to_axis", self.world_to_axis.engine().to_variant()),
+            ("angle_cull_view", self.view.engine().to_variant()),
+        ];
+        shaders::set_uniforms(twin, &uniforms);
+    }
+}
+
+impl Original {
+    fn is_worn(&self) -> bool {
+        self.twins.iter().any(|twin| Rc::strong_count(twin) > 1)
+    }
+
+    fn materials(&self) -> impl Iterator<Item = Gd<ShaderMaterial>> {
+        self.twins.iter().map(|twin| twin.material.clone())
+    }
+
+    fn tell(&self, outlook: &Outlook) {
+        self.materials().for_each(|mut twin| outlook.tell(&mut twin));
+    }
+
+    /// Reads everything. If more than values have changed, the twins are dropped, and their
+    /// wearers come back for new ones.
+    fn read(&mut self) {
+        let (shader, names, complaint) = examine(&self.material);
+        let next_pass = self.material.get_next_pass();
+        let priority = self.material.get_render_priority();
+        let is_same = self
+            .uniforms
+            .iter()
+            .map(|uniform| &uniform.name)
+            .eq(names.iter().map(|(name, _)| name))
+            && self.materials().all(|twin| twin.get_render_priority() == priority);
+        if !is_same || shader != self.shader || next_pass != self.next_pass {
+            self.twins.clear();
+            let blank = |(name, is_lively)| Uniform { name, value: Variant::nil(), is_lively };
+            self.uniforms = names.into_iter().map(blank).collect();
+            (self.shader, self.next_pass) = (shader, next_pass);
+        }
+        if let Some(new) = complaint.as_ref().filter(|_| complaint != self.complaint)
+            && let Some(user) = scene::in_tree(self.user)
+        {
+            scene::warn(&user, new);
+        }
+        self.complaint = complaint;
+        self.copy_uniforms(false);
+    }
+
+    fn copy_uniforms(&mut self, lively_only: bool) {
+        let custom = self.material.clone().try_cast::<ShaderMaterial>().ok();
+        for uniform in self.uniforms.iter_mut().filter(|uniform| uniform.is_lively || !lively_only)
+        {
+            let value = match &custom {
+                Some(custom) => custom.get_shader_parameter(&uniform.name),
+                None => lettering::property(&self.material, &uniform.name),
+            };
+            if value != uniform.value {
+                for twin in &self.twins {
+                    twin.material.clone().set_shader_parameter(&uniform.name, &value);
+                }
+                uniform.value = value;
+            }
+        }
+    }
+}
+
+/// Each with whether it is lively.
+type UniformNames = Vec<(StringName, bool)>;
+
+/// The twin's shader, its uniforms, and what the user should be told.
+fn examine(material: &Gd<Material>) -> (Option<Gd<Shader>>, UniformNames, Option<String>) {
+    if let Ok(base) = material.clone().try_cast::<BaseMaterial3D>() {
+        let description = standard::describe(&base);
+        let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
+        let names = description
+            .uniforms
+            .iter()
+            .map(|name| ((*name).into(), standard::LIVELY.contains(name)));
+        let lacking = Some(description.unsupported.join(", ")).filter(|list| !list.is_empty());
+        let complaint = lacking
+            .map(|list| format!("while the seam crosses it, its material is drawn without {list}"));
+        return (Some(shader), names.collect(), complaint);
+    }
+    let shader =
+        material.clone().try_cast::<ShaderMaterial>().ok().and_then(|custom| custom.get_shader());
+    let listed = shader.as_ref().map(|shader| shader.get_shader_uniform_list()).unwrap_or_default();
+    let names = listed
+        .iter_shared()
+        .filter_map(|uniform| uniform.try_to::<VarDictionary>().ok()?.get("name"));
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        names.map(|name| name.to_string()).partition(|name| name.starts_with(OURS));
+    if ours.is_empty() {
+        let complaint = "its shader does not include angle_cull.gdshaderinc, so it appears and disappears whole";
+        return (None, Vec::new(), Some(complaint.to_owned()));
+    }
+    (shader, theirs.iter().map(|name| (name.into(), true)).collect(), None)
+}

@@ -1,0 +1,107 @@
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use shikake_core::turn_space::Extent;
+
+use crate::support::convert::ToCore;
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::scene;
+use crate::turn_space::measure;
+
+/// One room of turn space: everything below it, also what is added later, lives on its turn.
+///
+/// Meshes, lights, sounds and bodies need no other set-up. Each direct child starts as one piece
+/// with its descendants, so that a table across the doorway keeps its cup.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct AngleGroup {
+    /// Turn 0 runs from the axis's +X once round it, turn 1 from there on, and so on.
+    #[export(range = (0.0, 16.0, 1.0, or_greater))]
+    #[var(set)]
+    turn: i64,
+
+    warnings: PackedStringArray,
+    since_warnings: f64,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    AngleGroup,
+    set {
+        set_turn(turn: i64) in -1023.0..=1023.0 => tell_axes;
+    }
+}
+
+#[godot_api]
+impl INode3D for AngleGroup {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let Some(axis) = super::axis_of(&self.base()).filter(|axis| axis.is_inside_tree()) else {
+            return super::as_warnings(Some(super::NO_AXIS));
+        };
+        let world_to_axis = axis.get_global_transform().core().inverse();
+        let straddles = |child: &Gd<Node3D>| {
+            let bounds = measure::with_descendants(&child.clone().upcast()).0;
+            Extent::of(bounds, &(world_to_axis * child.get_global_transform().core()))
+                .straddles_doorway()
+        };
+        let children = self.base().get_children();
+        let straddlers =
+            children.iter_shared().filter_map(|child| child.try_cast().ok()).filter(straddles);
+        let names: Vec<String> = straddlers.map(|child| child.get_name().to_string()).collect();
+
+        let period: i64 = axis.get("period").to();
+        let across = format!(
+            "These stand across the doorway, at the axis's +X, so what stands on or beside them may start a whole turn away: {}. \
+             Put things that belong together under one node.",
+            names.join(", ")
+        );
+        scene::warnings([
+            (
+                period > 0 && self.turn >= period,
+                "This turn is beyond the axis's period, so it shares a room with another. Raise the period, or set it to 0.",
+            ),
+            (!names.is_empty() && children.len() > 1, &across),
+        ])
+    }
+}
+
+impl Lifecycle for AngleGroup {
+    const FRAMES: bool = true;
+
+    fn on_frame(&mut self, delta: f64) {
+        if !scene::is_editor() {
+            super::complain_of(
+                &self.to_gd().upcast(),
+                super::axis_of(&self.base()).is_none().then_some(super::NO_AXIS),
+            );
+            return self.base_mut().set_process_internal(false);
+        }
+        // The warnings depend on where every child is, of which the editor gives no notice.
+        self.since_warnings += delta;
+        if self.since_warnings > 1.0 {
+            let warnings = self.get_configuration_warnings();
+            self.since_warnings = 0.0;
+            if std::mem::replace(&mut self.warnings, warnings.clone()) != warnings {
+                self.base_mut().update_configuration_warnings();
+            }
+        }
+    }
+
+    fn on_exit(&mut self) {
+        self.tell_axes();
+    }
+}
+
+impl AngleGroup {
+    pub fn turn(&self) -> i64 {
+        self.turn
+    }
+
+    fn tell_axes(&self) {
+        super::tell_axes(&self.base(), self.base().instance_id());
+    }
+}

@@ -1,0 +1,187 @@
+use std::cell::Cell;
+
+use godot::classes::notify::Node3DNotification;
+use godot::prelude::*;
+use shikake_core::turn_space::Turns;
+
+use super::axis::{AngleAxis, MAX_TURNS};
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::{self, accessors};
+
+pub const GROUP: &str = "_shikake_angle_trackers";
+
+/// Counts the laps that one object makes round an AngleAxis.
+///
+/// It is for things outside any AngleGroup, such as other players, and for hearing of turns through
+/// signals. Its target's bodies meet only their own turn. Add an AngleCullMaterial beside it to
+/// hide the target too.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct AngleTracker {
+    /// When unset, it is the nearest axis above this node, or else the scene's only one.
+    #[export]
+    #[var(get, set)]
+    axis: Option<Gd<AngleAxis>>,
+    /// The object to track, with all below it. When unset, it is the parent.
+    #[export]
+    #[var(get, set)]
+    target: Option<Gd<Node3D>>,
+    /// The point whose angle is the target's. When unset, it is the centre of the target's bounds.
+    #[export]
+    #[var(get, set)]
+    anchor: Option<Gd<Node3D>>,
+    /// The turn that the target starts on. In a group, it is added to the group's.
+    #[export(range = (-16.0, 16.0, 1.0, or_greater, or_less))]
+    #[var(set)]
+    initial_turn: i64,
+    /// The target's net angle: five and a half laps are 5.5. Set it to teleport between turns, or
+    /// replicate it with a MultiplayerSynchronizer. Only the laps are taken from it, since the
+    /// fraction follows from where the target is.
+    #[var(get, set, usage_flags = [EDITOR])]
+    net_turns: PhantomVar<f64>,
+
+    /// A `net_turns` that the axis has yet to apply.
+    request: Cell<Option<Turns>>,
+    /// The AngleCullMaterials that use this tracker.
+    culls: Vec<InstanceId>,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    AngleTracker,
+    set {
+        set_axis(axis: Option<Gd<AngleAxis>>) => tell_axes;
+        set_target(target: Option<Gd<Node3D>>) => tell_axes;
+        set_anchor(anchor: Option<Gd<Node3D>>) => tell_axes;
+        set_initial_turn(initial_turn: i64) in -1e6..=1e6 => tell_axes;
+    }
+    get {
+        get_axis(axis: AngleAxis);
+        get_target(target: Node3D);
+        get_anchor(anchor: Node3D);
+    }
+    with {
+        /// The target has passed the doorway, into `turn`, which is `net_turns` rounded down.
+        #[signal]
+        fn turn_changed(turn: i64);
+        /// The target has come within half a turn of the viewer, or has gone.
+        #[signal]
+        fn presence_changed(present: bool);
+
+        #[func]
+        fn get_net_turns(&self) -> f64 {
+            self.turns().net()
+        }
+
+        #[func]
+        fn set_net_turns(&self, turns: f64) {
+            if properties::accepts(&self.to_gd().upcast(), "net_turns", turns, -MAX_TURNS..=MAX_TURNS) {
+                self.request.set(Some(Turns::new(turns)));
+                for axis in super::all_axes(&self.base()) {
+                    axis.bind().note_request(self.base().instance_id());
+                }
+            }
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for AngleTracker {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        super::as_warnings(self.problem())
+    }
+}
+
+impl Lifecycle for AngleTracker {
+    const FRAMES: bool = true;
+
+    fn on_enter(&mut self) {
+        self.base_mut().add_to_group(GROUP);
+    }
+
+    fn on_frame(&mut self, _delta: f64) {
+        super::complain_of(&self.to_gd().upcast(), self.problem());
+        self.base_mut().set_process_internal(false);
+    }
+
+    fn on_exit(&mut self) {
+        self.tell_axes();
+        // They look for another tracker, or find this one again.
+        for mut cull in
+            self.culls.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok())
+        {
+            cull.set_process_internal(true);
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl AngleTracker {
+    /// `net_turns` modulo the axis's period.
+    #[func]
+    fn get_wrapped_turns(&self) -> f64 {
+        let turns = self.turns();
+        self.find_axis().map_or(turns.net(), |axis| turns.wrapped(axis.bind().view().period))
+    }
+
+    /// Whether the target is within half a turn of the viewer.
+    #[func]
+    fn is_present(&self) -> bool {
+        let turns = self.turns();
+        self.find_axis().is_none_or(|axis| axis.bind().view().is_present(turns))
+    }
+}
+
+impl AngleTracker {
+    pub fn find_axis(&self) -> Option<Gd<AngleAxis>> {
+        self.get_axis().or_else(|| super::axis_of(&self.base()))
+    }
+
+    pub fn find_target(&self) -> Option<Gd<Node3D>> {
+        self.get_target().or_else(|| self.base().get_parent_node_3d())
+    }
+
+    pub fn initial_turn(&self) -> i64 {
+        self.initial_turn
+    }
+
+    pub fn turns(&self) -> Turns {
+        let tracked = || self.find_axis()?.bind().turns_of(&self.find_target()?.upcast());
+        self.request.get().or_else(tracked).unwrap_or(Turns::start(self.initial_turn, 0.0))
+    }
+
+    pub fn take_request(&self) -> Option<Turns> {
+        self.request.take()
+    }
+
+    /// Keeps the count while the target is out of the tree.
+    pub fn remember(&self, turns: Turns) {
+        self.request.set(self.request.get().or(Some(turns)));
+    }
+
+    pub fn is_culled(&self) -> bool {
+        !self.culls.is_empty()
+    }
+
+    pub fn set_culled_by(&mut self, cull: InstanceId, is_culled: bool) {
+        self.culls.retain(|&other| other != cull);
+        self.culls.extend(is_culled.then_some(cull));
+        self.tell_axes();
+    }
+
+    fn tell_axes(&self) {
+        super::tell_axes(&self.base(), self.base().instance_id());
+    }
+
+    fn problem(&self) -> Option<&'static str> {
+        let no_target = "There is nothing to track. Put this node below a Node3D, or set target";
+        self.find_axis()
+            .is_none()
+            .then_some(super::NO_AXIS)
+            .or(self.find_target().is_none().then_some(no_target))
+    }
+}

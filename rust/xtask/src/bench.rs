@@ -1,0 +1,44 @@
+//! `cargo xtask bench`: the scripts of `tests/bench`, against a release library.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::engine::Engine;
+use crate::screen::Screen;
+use crate::test::Mode;
+use crate::workspace::{self, Profile};
+use crate::{install, process};
+
+const BENCHMARKS: [(&str, Mode); 7] = [
+    ("conveyor", Mode::Physics("jolt")),
+    ("conveyor", Mode::Physics("godot_physics")),
+    ("turn_space", Mode::Renderer("forward_plus")),
+    ("turn_space", Mode::Renderer("mobile")),
+    ("turn_space", Mode::Renderer("gl_compatibility")),
+    ("endurance", Mode::Physics("jolt")),
+    ("endurance", Mode::Physics("godot_physics")),
+];
+
+pub fn run(filter: &str) -> Result<()> {
+    let name = |(system, mode): &(&str, Mode)| mode.name(system);
+    let chosen: Vec<_> =
+        BENCHMARKS.iter().filter(|benchmark| name(benchmark).contains(filter)).collect();
+    ensure!(!chosen.is_empty(), "no benchmark has `{filter}` in its name");
+
+    let (engine, project) = (Engine::find()?, workspace::path("tests"));
+    install::into_project(&project, Profile::Release)?;
+    engine.import(&project)?;
+    let screen = Screen::start()?;
+    for benchmark @ (system, mode) in chosen {
+        println!("\n{}", name(benchmark));
+        let mut command = mode.command(&engine, &project, &screen)?;
+        command.args(["--fixed-fps", "60", "--script", &format!("res://bench/{system}/main.gd")]);
+        let show_results = |line: &str| {
+            line.strip_prefix("result:").into_iter().for_each(|result| println!(" {result}"))
+        };
+        process::watch(command, Duration::from_secs(1800), show_results)?
+            .ensure_clean(&name(benchmark))?;
+    }
+    Ok(())
+}

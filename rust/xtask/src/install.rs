@@ -1,0 +1,101 @@
+//! Puts the addon into a Godot project.
+
+use std::env::consts;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::workspace::{self, Profile};
+
+const ADDON: &str = "addons/shikake";
+const EXTENSION: &str = "res://addons/shikake/shikake.gdextension";
+
+/// Builds the library and installs the addon, over an older one if there is any. Returns its folder.
+pub fn into_project(project: &Path, profile: Profile) -> Result<PathBuf> {
+    ensure!(
+        project.join("project.godot").is_file(),
+        "{} has no project.godot: name the folder of a Godot project, or create one there first",
+        project.display()
+    );
+    let library = workspace::build_library("shikake", profile)?;
+    let addon = project.join(ADDON);
+    copy_folder(&workspace::path(ADDON), &addon)?;
+    copy_folder(&workspace::path("shaders"), &addon.join("shaders"))?;
+    copy_library(&library, &addon.join("bin").join(format!("{}-{}", consts::OS, consts::ARCH)))?;
+    list_extension(project)?;
+    Ok(addon)
+}
+
+pub fn copy_library(library: &Path, folder: &Path) -> Result<()> {
+    copy_file(library, &folder.join(library.file_name().context("the library has no name")?))
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for entry in fs::read_dir(from).with_context(|| format!("cannot read {}", from.display()))? {
+        let entry = entry?;
+        let copy = if entry.file_type()?.is_dir() { copy_folder } else { copy_file };
+        copy(&entry.path(), &to.join(entry.file_name()))?;
+    }
+    Ok(())
+}
+
+fn copy_file(from: &Path, to: &Path) -> Result<()> {
+    let bytes = fs::read(from).with_context(|| format!("cannot read {}", from.display()))?;
+    // An untouched file is not imported again.
+    if fs::read(to).is_ok_and(|present| present == bytes) {
+        return Ok(());
+    }
+    // Writing into a library that an open editor has loaded would crash it. Renaming does not.
+    let mut staged = to.as_os_str().to_owned();
+    staged.push(".new");
+    fs::create_dir_all(to.parent().context("the file has no folder")?)
+        .and_then(|()| fs::write(&staged, bytes))
+        .and_then(|()| fs::rename(&staged, to))
+        .with_context(|| {
+            format!("cannot write {}: if Godot has it open, close Godot", to.display())
+        })
+}
+
+/// Without this entry a headless run loads no extension, and a first import aborts.
+fn list_extension(project: &Path) -> Result<()> {
+    let settings = fs::read(project.join("project.godot"))?;
+    let is_visible =
+        String::from_utf8_lossy(&settings).contains("use_hidden_project_data_directory=false");
+    let data = project.join(if is_visible { "godot" } else { ".godot" });
+    let file = data.join("extension_list.cfg");
+    let listed = if file.exists() { fs::read_to_string(&file)? } else { String::new() };
+    if !listed.lines().any(|line| line.trim() == EXTENSION) {
+        fs::create_dir_all(&data)?;
+        let lines: Vec<_> = listed.lines().chain([EXTENSION, ""]).collect();
+        fs::write(&file, lines.join("\n"))?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn other_extensions_stay_listed_and_ours_is_listed_once() -> Result<()> {
+        let project = tempfile::tempdir()?;
+        let list = project.path().join(".godot/extension_list.cfg");
+        fs::write(project.path().join("project.godot"), "")?;
+        fs::create_dir(project.path().join(".godot"))?;
+        fs::write(&list, "res://other.gdextension")?;
+        list_extension(project.path())?;
+        list_extension(project.path())?;
+        assert_eq!(fs::read_to_string(list)?, format!("res://other.gdextension\n{EXTENSION}\n"));
+        Ok(())
+    }
+
+    #[test]
+    fn a_folder_that_is_no_project_is_refused_untouched() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        let error = into_project(folder.path(), Profile::Dev).unwrap_err();
+        assert!(error.to_string().contains("has no project.godot"));
+        assert_eq!(fs::read_dir(folder.path())?.count(), 0);
+        Ok(())
+    }
+}

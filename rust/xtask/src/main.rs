@@ -1,0 +1,64 @@
+//! The project's commands: `cargo xtask --help`.
+
+mod bench;
+mod demo;
+mod engine;
+mod install;
+mod process;
+mod screen;
+mod setup;
+mod test;
+mod workspace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use workspace::Profile;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "Sets up, builds, tests and installs Shikake")]
+enum Task {
+    /// Open the demo. With no display, play a tour and save pictures.
+    Demo {
+        /// Play the tour even if there is a display.
+        #[arg(long)]
+        tour: bool,
+    },
+    /// Run the linters, the Rust tests and the tests inside Godot.
+    Test {
+        /// Run only tests whose name contains this: `conveyor`, `pixel`, `lint`, `rust`, ...
+        filter: Option<String>,
+    },
+    /// Run each benchmark beside its baseline, in a release build, and print the ratios.
+    Bench {
+        /// Run only benchmarks whose name contains this.
+        filter: Option<String>,
+    },
+    /// Open the demo project in the Godot editor.
+    Editor,
+    /// Build a release library and put the addon into a Godot project.
+    Install {
+        /// The folder that holds `project.godot`.
+        dir: PathBuf,
+    },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Demo { tour } => demo::play(tour),
+        Task::Test { filter } => test::run(filter.as_deref().unwrap_or_default()),
+        Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
+        Task::Editor => demo::edit(),
+        Task::Install { dir } => install::into_project(&dir, Profile::Release)
+            .map(|addon| println!("Installed Shikake in {}", addon.display())),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,69 @@
+// The shape of a cloud sea, in its own space. rust/core/src/cloud_sea computes the same surface.
+
+#include "value_noise.gdshaderinc"
+
+const float DENT_CELL = 0.25;
+const int DENT_TILE_CELLS = 32;
+const int DENT_WINDOW = 32;
+const float GRID_REACH = 32.0;
+
+uniform mat4 world_to_sea;
+uniform vec2 focus;
+uniform vec2 half_size;
+uniform float wave_height;
+uniform float noise_scale;
+uniform vec3 drift;
+uniform float dent_depth;
+uniform highp sampler2DArray dent_tiles : filter_nearest;
+uniform highp sampler2D dent_pages : filter_nearest;
+uniform ivec2 dent_corner;
+
+// The height and its slopes. Octaves finer than `spacing` metres would shimmer, so they fade out.
+vec3 waves_at(vec2 position, float spacing) {
+	vec3 point = vec3(position.x, 0.0, position.y) * noise_scale + drift;
+	vec3 sum = vec3(-0.0625, 0.0, 0.0);
+	for (float octave = 1.0; octave < 5.0; octave *= 2.0) {
+		float frequency = octave * noise_scale;
+		float weight = (1.0 - smoothstep(0.4, 0.9, spacing * frequency)) * 0.5 / octave;
+		sum += (noise_3d(point * octave) - vec3(0.5, 0.0, 0.0)) * vec3(1.0, frequency, frequency) * weight;
+	}
+	return sum * wave_height;
+}
+
+// How far the dents lower the surface.
+float dent_at(vec2 position) {
+	vec2 place = position / DENT_CELL;
+	ivec2 tile = ivec2(floor(place / float(DENT_TILE_CELLS)));
+	ivec2 page = tile - dent_corner;
+	if (dent_depth == 0.0 || min(page.x, page.y) < 0 || max(page.x, page.y) >= DENT_WINDOW) {
+		return 0.0;
+	}
+	vec2 layer_and_fade = texelFetch(dent_pages, page, 0).xy;
+	ivec3 cell = ivec3(ivec2(floor(place)) - tile * DENT_TILE_CELLS, int(layer_and_fade.x));
+	// Mobile GPUs do not filter float textures.
+	vec4 corners = vec4(
+			texelFetch(dent_tiles, cell, 0).r, texelFetch(dent_tiles, cell + ivec3(1, 0, 0), 0).r,
+			texelFetch(dent_tiles, cell + ivec3(0, 1, 0), 0).r, texelFetch(dent_tiles, cell + ivec3(1, 1, 0), 0).r);
+	vec2 edges = mix(corners.xz, corners.yw, fract(place.x));
+	return mix(edges.x, edges.y, fract(place.y)) * layer_and_fade.y * dent_depth;
+}
+
+// About how far apart the vertices are. It depends on the place alone, so that levels agree.
+float spacing_at(vec2 position) {
+	vec2 away = abs(position - focus);
+	return max(away.x, away.y) * 1.5 / GRID_REACH;
+}
+
+// Moves a vertex of a level's grid onto the waves, and returns where on the sea it is. Towards the
+// level's edge, odd vertices slide onto even ones, so that it meets the next level without cracks.
+vec2 place_vertex(inout vec3 vertex, mat4 model) {
+	float cell = length(model[0].xyz);
+	vec2 center = round((world_to_sea * model[3]).xz / DENT_CELL) * DENT_CELL;
+	vec2 away = abs(center + vertex.xz * cell - focus) / cell;
+	float coarseness = smoothstep(GRID_REACH - 10.0, GRID_REACH - 3.0, max(away.x, away.y));
+	vec2 position = center + (vertex.xz - mod(vertex.xz, 2.0) * coarseness) * cell;
+	position = clamp(position, -half_size, half_size);
+	vertex.xz = (position - center) / cell;
+	vertex.y = waves_at(position, spacing_at(position)).x - dent_at(position);
+	return position;
+}

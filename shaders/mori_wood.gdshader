@@ -1,0 +1,41 @@
+// Boards, rope and bark, from UVs in metres.
+shader_type spatial;
+
+#include "value_noise.gdshaderinc"
+
+uniform vec3 color : source_color = vec3(0.6, 0.45, 0.3);
+// 0 for one piece of wood.
+uniform float board_width = 0.0;
+uniform vec2 grain_size = vec2(1.0, 0.04);
+uniform float relief = 0.2;
+
+const float BOARD_LENGTH = 2.6;
+
+void fragment() {
+	vec2 footprint = fwidth(UV);
+	vec2 place = UV;
+	float shade = 1.0;
+	if (board_width > 0.0) {
+		float row = floor(UV.y / board_width);
+		vec2 board = vec2(UV.x / BOARD_LENGTH + lattice_value(ivec3(0, int(row), 0)), UV.y / board_width);
+		float character = lattice_value(ivec3(ivec2(floor(board)), 1));
+		vec2 to_joint = (0.5 - abs(fract(board) - 0.5)) * vec2(BOARD_LENGTH, board_width);
+		// A joint narrower than a pixel grows fainter, instead of flickering.
+		vec2 blur = footprint + 0.008;
+		vec2 joint = (1.0 - smoothstep(vec2(0.0), blur, to_joint)) * 0.008 / blur;
+		shade = mix(0.72, 1.15, character) * (1.0 - 0.9 * max(joint.x, joint.y));
+		place.x += character * 40.0;
+	}
+
+	vec2 point = place / grain_size;
+	float blur = length(footprint / grain_size);
+	point += (noise_2d(place * 1.3).x - 0.5) * 1.2;
+	vec3 middle = vec3(0.5, 0.0, 0.0);
+	vec3 grain = (noise_2d(point) - middle) * (1.0 - smoothstep(0.4, 1.2, blur));
+	grain += (noise_2d(point * 3.1) - middle) * 0.5 * (1.0 - smoothstep(0.15, 0.4, blur));
+	ALBEDO = color * shade * (1.0 + grain.x * mix(0.4, 1.1, relief)) * mix(0.85, 1.1, noise_2d(UV * 0.35).x);
+	vec2 slope = grain.yz * min(grain_size.x, grain_size.y) / grain_size * relief;
+	NORMAL_MAP = normalize(vec3(-slope.x, slope.y, 1.5)) * 0.5 + 0.5;
+	ROUGHNESS = 0.85;
+	SPECULAR = 0.25;
+}
