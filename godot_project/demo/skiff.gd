@@ -1,0 +1,20 @@
+extends Node3D
+## Sails in a circle on a cloud sea, which its CloudDent furrows.
+
+@export var sea: CloudSea
+@export var circle_radius: float = 9.0
+@export var speed: float = 5.0
+
+var _angle: float = 0.0
+
+@onready var _center: Vector3 = global_position
+
+
+func _process(delta: float) -> void:
+	_angle += speed / circle_radius * delta
+	var place: Vector3 = _center + Vector3.RIGHT.rotated(Vector3.UP, _angle) * circle_radius
+	var ahead: Vector3 = place + Vector3.FORWARD.rotated(Vector3.UP, _angle) * 3.5
+	# It steers by the cloud ahead of its own dent.
+	place.y = lerpf(sea.get_height(ahead) - 0.3, global_position.y, exp(-2.0 * delta))
+	global_position = place
+	global_rotation = Vector3(0.0, _angle, 0.12)

@@ -1,0 +1,28 @@
+extends PixelCase
+
+
+func test_decks_bridge_bark_and_leaves_are_drawn():
+	add_sun(Vector3(0.2, -1, -1))
+	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	environment.ambient_light_color = Color.GRAY
+	environment.background_color = Color.BLUE
+	var generator = add(MoriGenerator.new(), {}, stage)
+	var floors = [-7, 7].map(
+		func(x): return add(MoriFloor.new(), {position = Vector3.RIGHT * x}, generator)
+	)
+	add(MoriBridge.new(), {from_floor = floors[0], to_floor = floors[1]}, generator)
+	var top = add(
+		MoriJoint.new(),
+		{position = Vector3.UP * 12},
+		add(MoriJoint.new(), {position = Vector3(-7, -6, 0)}, generator)
+	)
+	add(MoriCrown.new(), {position = Vector3.UP * 4, size = Vector3.ONE * 7}, top)
+	generator.generate()
+	camera.look_at_from_position(Vector3(0, 10, 20), Vector3.UP * 4)
+	var image = await picture()
+	for wood in [Vector3(7, 0, 0), Vector3(-7, 0, 2.5), Vector3(-7, 3, 0), Vector3(0.36, -0.2, 0)]:
+		var color = color_at(image, wood)
+		check(color.r > color.g and color.g > color.b, "%s at %s is not wood" % [color, wood])
+	var leaf = color_at(image, Vector3(-7, 10.5, 1))
+	check(leaf.g > leaf.r and leaf.g > leaf.b, "%s is not a leaf" % leaf)
+	check_color(color_at(image, Vector3(7, 8, 0)), Color.BLUE)

@@ -1,0 +1,16 @@
+extends Node3D
+## Runs in an exported game, where the curve's file is gone and only its import is left.
+
+
+func _ready():
+	var by_path = ConveyorCurve.new()
+	var is_read = by_path.load_file("res://belt.csv") == OK and by_path.get_point_count() == 3
+	# Scenes are often loaded on another thread.
+	ResourceLoader.load_threaded_request(
+		"res://belt.csv", "", false, ResourceLoader.CACHE_MODE_IGNORE
+	)
+	is_read = is_read and ResourceLoader.load_threaded_get("res://belt.csv").get_point_count() == 3
+	await $Sink.consumed
+	if is_read and OS.has_feature("template"):
+		print("done")
+	get_tree().quit()

@@ -1,0 +1,20 @@
+@tool
+extends Logger
+## Collects every error and warning, from any thread.
+
+var _messages = []
+var _mutex = Mutex.new()
+
+
+func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
+	_mutex.lock()
+	_messages.append(rationale if rationale else code)
+	_mutex.unlock()
+
+
+func take():
+	_mutex.lock()
+	var taken = _messages
+	_messages = []
+	_mutex.unlock()
+	return taken
