@@ -5,7 +5,9 @@ render_mode unshaded, cull_disabled;
 #include "cloud_surface.gdshaderinc"
 
 void vertex() {
-	vec2 position = place_vertex(VERTEX, MODEL_MATRIX);
+	vec2 position = grid_position(VERTEX);
+	float spacing = spacing_at(position);
 	// Light gets some way into cloud, which also keeps the surface from striping itself.
-	VERTEX.y -= 0.5 + 0.3 * spacing_at(position);
+	float reach = 0.6 + 0.3 * spacing;
+	VERTEX = vec3(position.x, waves_at(position, spacing).x - dent_at(position) - reach, position.y);
 }

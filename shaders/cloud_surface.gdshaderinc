@@ -40,12 +40,13 @@ float dent_at(vec2 position) {
 	}
 	vec2 layer_and_fade = texelFetch(dent_pages, page, 0).xy;
 	ivec3 cell = ivec3(ivec2(floor(place)) - tile * DENT_TILE_CELLS, int(layer_and_fade.x));
-	// Mobile GPUs do not filter float textures.
-	vec4 corners = vec4(
-			texelFetch(dent_tiles, cell, 0).r, texelFetch(dent_tiles, cell + ivec3(1, 0, 0), 0).r,
-			texelFetch(dent_tiles, cell + ivec3(0, 1, 0), 0).r, texelFetch(dent_tiles, cell + ivec3(1, 1, 0), 0).r);
-	vec2 edges = mix(corners.xz, corners.yw, fract(place.x));
-	return mix(edges.x, edges.y, fract(place.y)) * layer_and_fade.y * dent_depth;
+	// Mobile GPUs do not filter float textures, and the mesh has triangles.
+	vec2 within = fract(place);
+	float start = texelFetch(dent_tiles, cell, 0).r;
+	float side = texelFetch(dent_tiles, cell + (within.x > within.y ? ivec3(1, 0, 0) : ivec3(0, 1, 0)), 0).r;
+	float end = texelFetch(dent_tiles, cell + ivec3(1, 1, 0), 0).r;
+	float depth = start + (side - start) * max(within.x, within.y) + (end - side) * min(within.x, within.y);
+	return depth * layer_and_fade.y * dent_depth;
 }
 
 // About how far apart the vertices are. It depends on the place alone, so that levels agree.
@@ -54,16 +55,24 @@ float spacing_at(vec2 position) {
 	return max(away.x, away.y) * 1.5 / GRID_REACH;
 }
 
-// Moves a vertex of a level's grid onto the waves, and returns where on the sea it is. Towards the
-// level's edge, odd vertices slide onto even ones, so that it meets the next level without cracks.
-vec2 place_vertex(inout vec3 vertex, mat4 model) {
-	float cell = length(model[0].xyz);
-	vec2 center = round((world_to_sea * model[3]).xz / DENT_CELL) * DENT_CELL;
-	vec2 away = abs(center + vertex.xz * cell - focus) / cell;
+// Where on the sea a vertex of the grids is. Towards a level's edge, odd vertices slide onto even
+// ones, so that it meets the next level without cracks.
+vec2 grid_position(vec3 vertex) {
+	float cell = DENT_CELL * float(1 << int(vertex.y + 0.5));
+	vec2 finer = floor(focus / cell);
+	vec2 center = floor(finer / 2.0) * 2.0;
+	vec2 place = center + vertex.xz;
+	vec2 in_hole = place - finer;
+	if (vertex.y > 0.5 && max(abs(in_hole.x), abs(in_hole.y)) < GRID_REACH / 2.0) {
+		place += sign(in_hole) * step(GRID_REACH / 2.0 - 1.5, abs(in_hole));
+	}
+	vec2 away = abs(place - focus / cell);
 	float coarseness = smoothstep(GRID_REACH - 10.0, GRID_REACH - 3.0, max(away.x, away.y));
-	vec2 position = center + (vertex.xz - mod(vertex.xz, 2.0) * coarseness) * cell;
-	position = clamp(position, -half_size, half_size);
-	vertex.xz = (position - center) / cell;
-	vertex.y = waves_at(position, spacing_at(position)).x - dent_at(position);
-	return position;
+	return clamp((place - mod(place, 2.0) * coarseness) * cell, -half_size, half_size);
+}
+
+// From 0 at a bounded sea's edge to 1 well inside it.
+float inland_at(vec2 position) {
+	vec2 to_edge = (half_size - abs(position)) / min(half_size * 0.2, vec2(8.0));
+	return smoothstep(0.0, 1.0, min(to_edge.x, to_edge.y));
 }

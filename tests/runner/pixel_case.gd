@@ -69,3 +69,9 @@ func difference(a, b, tolerance = 0.03):
 		for x in a.get_width():
 			differing += int(color_distance(a.get_pixel(x, y), b.get_pixel(x, y)) > tolerance)
 	return float(differing) / (a.get_width() * a.get_height())
+
+
+## A pixel in the space in which this renderer blends.
+func blended(color):
+	var is_linear = RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	return color.srgb_to_linear() if is_linear else color

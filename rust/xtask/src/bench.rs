@@ -10,7 +10,10 @@ use crate::test::Mode;
 use crate::workspace::{self, Profile};
 use crate::{install, process};
 
-const BENCHMARKS: [(&str, Mode); 7] = [
+const BENCHMARKS: &[(&str, Mode)] = &[
+    ("cloud_sea", Mode::Renderer("forward_plus")),
+    ("cloud_sea", Mode::Renderer("mobile")),
+    ("cloud_sea", Mode::Renderer("gl_compatibility")),
     ("conveyor", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("godot_physics")),
     ("turn_space", Mode::Renderer("forward_plus")),

@@ -108,37 +108,10 @@ func test_a_camera_that_moves_after_the_axis_has_run_is_not_lagged_behind():
 
 
 func test_both_eyes_in_stereo():
-	var headset = XRServer.find_interface("Native mobile")
-	for setting in [
-		["k1", 0.0],
-		["k2", 0.0],
-		["oversample", 1.0],
-		["eye_height", 0.0],
-		["iod", 6.4],
-		["display_width", 12.8]
-	]:
-		headset.set(setting[0], setting[1])
-	check(headset.initialize())
-	var origin = add(XROrigin3D.new())
-	var head = add(XRCamera3D.new(), {environment = environment}, origin)
+	var stereo = add(Stereo.new(), {environment = environment})
 	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	get_viewport().use_xr = true
 	build(3, self)
 	for index in 9:
-		stand_at(0.1 + index * 0.36, origin)
-		await frames(4)
-		# Nothing else gives both layers in every renderer.
-		OS.delay_msec(30)
-		var screen = DisplayServer.screen_get_image(0)
-		for eye in 2:
-			var image = screen.get_region(
-				Rect2i(get_window().position + Vector2i(160 * eye, 0), Vector2i(160, 160))
-			)
-			var pose = headset.get_transform_for_view(eye, origin.global_transform)
-			var unproject = headset.get_projection_for_view(eye, 1.0, head.near, head.far).inverse()
-			var ray_at = func(pixel):
-				var point = unproject * Vector4(pixel.x / 80 - 1, 1 - pixel.y / 80, 0, 1)
-				return pose.basis * Vector3(point.x, point.y, point.z).normalized()
-			compare(image, pose.origin, ray_at, "eye %d at step %d" % [eye, index], 5)
-	get_viewport().use_xr = false
-	headset.uninitialize()
+		stand_at(0.1 + index * 0.36, stereo)
+		for eye in await stereo.look():
+			compare(eye.image, eye.position, eye.ray_at, "%s at step %d" % [eye.name, index], 5)

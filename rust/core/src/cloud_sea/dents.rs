@@ -1,15 +1,16 @@
 //! The dents that movers leave: a field from 0 to 1, kept in tiles only where there are any.
 
-use std::collections::HashMap;
+use std::num::NonZeroU32;
 
 use glam::{IVec2, Vec2};
+use rustc_hash::FxHashMap;
 
 /// The distance between samples, in metres.
 pub const CELL: f32 = 0.25;
 /// Samples along a tile's side. Neighbouring tiles share their borders, so each stands alone.
 pub const SIDE: usize = 33;
 pub const TILE_SIZE: f32 = CELL * (SIDE - 1) as f32;
-/// Past this many, the oldest tiles make way. They take 17 MiB.
+/// Past this many, the oldest tiles make way. They take 17 MiB, and three times that with claims.
 pub const MAX_TILES: usize = 4096;
 /// After this many half-lives a dent has gone.
 const LIFETIME: f64 = 9.0;
@@ -22,6 +23,42 @@ pub struct Tile {
     /// Changes whenever the samples do.
     pub revision: u64,
     written: f64,
+    /// Only where an owned stroke has been.
+    claims: Option<Box<[Claim; SIDE * SIDE]>>,
+}
+
+/// Whose dent a stroke is, so that the field can be read without it.
+pub type Owner = Option<NonZeroU32>;
+
+/// Who pressed a sample deepest, and how deep anyone else did. All fade alike, so this stays true.
+#[derive(Clone, Copy, Default)]
+struct Claim {
+    owner: Owner,
+    rival: f32,
+}
+
+impl Tile {
+    fn press(&mut self, index: usize, depth: f32, owner: Owner) {
+        let sample = &mut self.samples[index];
+        if let Some(claim) = self.claims.as_mut().map(|claims| &mut claims[index])
+            && claim.owner != owner
+        {
+            claim.rival = claim.rival.max(depth.min(*sample));
+            if depth > *sample {
+                claim.owner = owner;
+            }
+        }
+        *sample = sample.max(depth);
+    }
+
+    fn sample(&self, index: usize, ignored: Owner) -> f32 {
+        match &self.claims {
+            Some(claims) if ignored.is_some() && claims[index].owner == ignored => {
+                claims[index].rival
+            }
+            _ => self.samples[index],
+        }
+    }
 }
 
 /// A mover's path over the last step.
@@ -30,6 +67,7 @@ pub struct Stroke {
     pub from: Vec2,
     pub to: Vec2,
     pub radius: f32,
+    pub owner: Owner,
 }
 
 /// A mover's radius at `height` above the undented waves: its dent opens as it comes down.
@@ -44,7 +82,7 @@ pub fn tile_at(position: Vec2) -> IVec2 {
 /// Tiles are not faded one by one: each remembers when it was written, in half-lives.
 #[derive(Default)]
 pub struct Dents {
-    tiles: HashMap<IVec2, Tile>,
+    tiles: FxHashMap<IVec2, Tile>,
     clock: f64,
     last_step: f32,
     revision: u64,
@@ -66,16 +104,27 @@ impl Dents {
         self.tiles.retain(|_, tile| self.clock - tile.written < LIFETIME);
     }
 
+    pub fn bytes(&self) -> usize {
+        let claimed = self.tiles.values().filter(|tile| tile.claims.is_some()).count();
+        SIDE * SIDE * (self.tiles.len() * size_of::<f32>() + claimed * size_of::<Claim>())
+    }
+
     pub fn at(&self, position: Vec2) -> f32 {
+        self.at_without(position, None)
+    }
+
+    /// Interpolates over the same two triangles to a cell that are drawn.
+    pub fn at_without(&self, position: Vec2, ignored: Owner) -> f32 {
         let key = tile_at(position);
         let Some(tile) = self.tiles.get(&key) else { return 0.0 };
         let place = (position - key.as_vec2() * TILE_SIZE) / CELL;
         let cell = place.floor().clamp(Vec2::ZERO, Vec2::splat((SIDE - 2) as f32));
-        let (first, weight) = (cell.y as usize * SIDE + cell.x as usize, place - cell);
-        let row = |start: usize| {
-            tile.samples[start] + (tile.samples[start + 1] - tile.samples[start]) * weight.x
-        };
-        (row(first) + (row(first + SIDE) - row(first)) * weight.y) * self.fade(tile)
+        let (first, within) = (cell.y as usize * SIDE + cell.x as usize, place - cell);
+        let [start, side, end] = [0, if within.x > within.y { 1 } else { SIDE }, SIDE + 1]
+            .map(|step| tile.sample(first + step, ignored));
+        let depth =
+            start + (side - start) * within.max_element() + (end - side) * within.min_element();
+        depth * self.fade(tile)
     }
 
     /// Presses in 1 within the stroke's radius, easing to 0 at three times that.
@@ -100,12 +149,21 @@ impl Dents {
             let oldest = self.tiles().min_by_key(|(_, tile)| tile.revision).map(|(key, _)| key);
             self.tiles.remove(&oldest.unwrap_or_default());
         }
-        let blank =
-            || Tile { samples: Box::new([0.0; SIDE * SIDE]), revision: 0, written: self.clock };
+        let blank = || Tile {
+            samples: Box::new([0.0; SIDE * SIDE]),
+            revision: 0,
+            written: self.clock,
+            claims: None,
+        };
         let tile = self.tiles.entry(key).or_insert_with(blank);
         if tile.written < self.clock {
             let fade = (tile.written - self.clock).exp2() as f32;
             tile.samples.iter_mut().for_each(|sample| *sample *= fade);
+            let claims = tile.claims.iter_mut().flat_map(|claims| claims.iter_mut());
+            claims.for_each(|claim| claim.rival *= fade);
+        }
+        if stroke.owner.is_some() {
+            tile.claims.get_or_insert_with(|| Box::new([Claim::default(); SIDE * SIDE]));
         }
         self.revision += 1;
         (tile.written, tile.revision) = (self.clock, self.revision);
@@ -113,7 +171,7 @@ impl Dents {
         let origin = key.as_vec2() * TILE_SIZE;
         let cell =
             |corner: Vec2| ((corner - origin) / CELL).as_usizevec2().min([SIDE - 1; 2].into());
-        let path = stroke.to - stroke.from;
+        let (path, whole_step) = (stroke.to - stroke.from, (-self.last_step).exp2());
         for z in cell(low).y..=cell(high).y {
             for x in cell(low).x..=cell(high).x {
                 let from_end = origin + Vec2::new(x as f32, z as f32) * CELL - stroke.to;
@@ -121,8 +179,8 @@ impl Dents {
                 let ease =
                     (1.5 - (from_end + path * age).length() / stroke.radius / 2.0).clamp(0.0, 1.0);
                 // The start of the stroke has had the whole step to refill.
-                let depth = ease * ease * (3.0 - 2.0 * ease) * (-age * self.last_step).exp2();
-                tile.samples[z * SIDE + x] = tile.samples[z * SIDE + x].max(depth);
+                let refill = if age < 1.0 { (-age * self.last_step).exp2() } else { whole_step };
+                tile.press(z * SIDE + x, ease * ease * (3.0 - 2.0 * ease) * refill, stroke.owner);
             }
         }
     }
@@ -133,7 +191,7 @@ mod tests {
     use super::*;
 
     fn press(at: Vec2, radius: f32) -> Stroke {
-        Stroke { from: at, to: at, radius }
+        Stroke { from: at, to: at, radius, owner: None }
     }
 
     #[test]
@@ -159,13 +217,24 @@ mod tests {
             for frame in 0..rate {
                 let place = |frame: u32| Vec2::X * 30.0 * frame as f32 / rate as f32;
                 dents.advance(1.0 / rate as f32);
-                dents.stamp(Stroke { from: place(frame), to: place(frame + 1), radius: 0.5 });
+                dents.stamp(Stroke { from: place(frame), ..press(place(frame + 1), 0.5) });
             }
             (0..300).map(|i| dents.at(Vec2::X * i as f32 / 10.0)).collect::<Vec<_>>()
         };
         for (slow, fast) in furrow(30).into_iter().zip(furrow(144)) {
             assert!(slow >= 0.499 && (slow / fast - 1.0).abs() < 0.02, "{slow} against {fast}");
         }
+    }
+
+    #[test]
+    fn an_owner_reads_all_dents_but_its_own() {
+        let (mut dents, [boat, buoy]) = (Dents::default(), [1, 2].map(NonZeroU32::new));
+        dents.stamp(press(Vec2::ONE, 1.0));
+        dents.advance(2.0);
+        dents.stamp(Stroke { owner: boat, ..press(Vec2::ONE, 1.0) });
+        assert_eq!(dents.at_without(Vec2::ONE, boat), 0.25);
+        dents.stamp(Stroke { owner: buoy, ..press(Vec2::new(3.0, 1.0), 1.0) });
+        assert_eq!([boat, buoy, None].map(|who| dents.at_without(Vec2::ONE, who)), [0.5, 1.0, 1.0]);
     }
 
     #[test]

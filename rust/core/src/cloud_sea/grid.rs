@@ -1,7 +1,9 @@
-//! Nested square grids round the camera, each with cells twice as large as the last. A grid moves
-//! by whole pairs of cells, so its vertices stay put on the sea.
+//! One mesh of nested square grids, each with cells twice as large as the last. The shader centres
+//! each on the camera, in steps of two cells, so that its vertices stay put on the sea.
 
-use glam::{IVec2, Vec2, Vec3};
+use std::cmp::Reverse;
+
+use glam::{IVec2, Vec2, Vec3, ivec2};
 
 use super::dents;
 use crate::mesh::Mesh;
@@ -10,62 +12,54 @@ pub const LEVELS: usize = 10;
 /// Cells from a grid's centre to its edge.
 pub const REACH: i32 = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Level {
-    pub center: Vec2,
-    pub cell: f32,
-    /// Where the next finer level's centre is, in cells from this one's: each 0 or 1.
-    pub hole: Option<IVec2>,
+/// How far from the camera `levels` levels can reach, in metres.
+pub fn extent(levels: usize) -> f32 {
+    dents::CELL * (1 << (levels - 1)) as f32 * (REACH + 2) as f32
 }
 
-impl Level {
-    pub fn around(camera: Vec2, index: usize) -> Self {
-        let cell = dents::CELL * (1 << index) as f32;
-        let snapped = |step: f32| (camera / step).floor() * step;
-        let center = snapped(cell * 2.0);
-        let hole = (index > 0).then(|| ((snapped(cell) - center) / cell).round().as_ivec2());
-        Self { center, cell, hole }
-    }
-}
-
-/// A grid of unit cells, without those that the finer level covers.
-pub fn mesh(hole: Option<IVec2>) -> Mesh {
+/// A vertex has its cell in X and Z, and its level in Y. Far triangles come first, which is the
+/// order in which a soft crest has to be blended over what lies behind it.
+pub fn mesh(levels: usize) -> Mesh {
     let mut mesh = Mesh::default();
-    for z in -REACH..=REACH {
-        for x in -REACH..=REACH {
-            mesh.add_vertex(Vec3::new(x as f32, 0.0, z as f32), Vec3::Y, Vec2::ZERO);
-        }
-    }
-    let index = |x: i32, z: i32| ((z + REACH) * (2 * REACH + 1) + x + REACH) as u32;
-    let covered = -REACH / 2..REACH / 2;
-    for z in -REACH..REACH {
-        for x in -REACH..REACH {
-            if !hole.is_some_and(|hole| {
-                covered.contains(&(x - hole.x)) && covered.contains(&(z - hole.y))
-            }) {
-                mesh.add_quad([index(x, z), index(x, z + 1), index(x + 1, z + 1), index(x + 1, z)]);
-            }
-        }
-    }
+    (0..levels).rev().for_each(|level| add_level(&mut mesh, level));
     mesh
+}
+
+fn add_level(mesh: &mut Mesh, level: usize) {
+    // The finer level lies 0 or 1 cell off centre. The hole is what it covers either way, and the
+    // shader widens that by moving the rim.
+    let hole = if level == 0 { 0..0 } else { 1 - REACH / 2..REACH / 2 };
+    let mut cells: Vec<IVec2> = (-REACH..REACH)
+        .flat_map(|z| (-REACH..REACH).map(move |x| ivec2(x, z)))
+        .filter(|cell| !(hole.contains(&cell.x) && hole.contains(&cell.y)))
+        .collect();
+    cells.sort_by_key(|&cell| Reverse((cell * 2 - 1).length_squared()));
+
+    let mut indices = rustc_hash::FxHashMap::default();
+    for cell in cells {
+        let mut corners = [ivec2(0, 0), ivec2(0, 1), ivec2(1, 1), ivec2(1, 0)].map(|corner| {
+            let at = cell + corner;
+            let position = Vec3::new(at.x as f32, level as f32, at.y as f32);
+            *indices.entry(at).or_insert_with(|| mesh.add_vertex(position, Vec3::Y, Vec2::ZERO))
+        });
+        // A cell at the hole's corner folds flat only if its diagonal runs through that corner.
+        let is_at_rim = |along: i32| (REACH / 2 - 1..=REACH / 2).contains(&along.abs());
+        if level > 0 && cell.x * cell.y < 0 && is_at_rim(cell.x) && is_at_rim(cell.y) {
+            corners.rotate_left(1);
+        }
+        mesh.add_quad(corners);
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
-    proptest! {
-        #![proptest_config(crate::seeded(64))]
-
-        #[test]
-        fn each_level_fills_the_hole_in_the_next(x in -1e4f32..1e4, z in -1e4f32..1e4, index in 1..LEVELS) {
-            let [fine, coarse] = [index - 1, index].map(|index| Level::around(Vec2::new(x, z), index));
-            let hole = coarse.hole.unwrap();
-            prop_assert!(hole.min_element() >= 0 && hole.max_element() <= 1);
-            prop_assert_eq!(coarse.center + hole.as_vec2() * coarse.cell, fine.center);
-            prop_assert_eq!(mesh(coarse.hole).triangles.len() * 4, mesh(None).triangles.len() * 3);
-        }
+    #[test]
+    fn levels_run_from_coarse_to_fine_and_face_up() {
+        let mesh = mesh(3);
+        mesh.assert_sound();
+        assert_eq!(mesh.triangles.len(), 2 * (3 * 64 * 64 - 2 * 31 * 31));
+        assert!(mesh.faces().is_sorted_by_key(|[corner, ..]| -corner.y));
     }
 }

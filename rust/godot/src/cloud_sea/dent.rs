@@ -1,7 +1,10 @@
 use glam::Vec2;
+use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use shikake_core::cloud_sea::dents::Owner;
 
+use super::field;
 use super::sea::{self, CloudSea};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -28,6 +31,8 @@ pub struct CloudDent {
 
     /// The sea that it was over in the last frame, and where.
     last: Option<(InstanceId, Vec2)>,
+    /// The rigid body that it belongs to, which a CloudFloat may be holding up.
+    owner: Owner,
     base: Base<Node3D>,
 }
 
@@ -52,29 +57,23 @@ impl INode3D for CloudDent {
 impl Lifecycle for CloudDent {
     const FRAMES: bool = true;
 
+    fn on_enter(&mut self) {
+        let body = scene::ancestor_of_type::<RigidBody3D>(&self.base());
+        self.owner = body.and_then(|body| field::owner(body.instance_id()));
+    }
+
     fn on_frame(&mut self, _delta: f64) {
         let (position, last) = (self.base().get_global_position(), self.last.take());
-        if let Some(mut sea) = self.find_sea(position) {
+        let sea = sea::nearest(&self.base(), self.get_sea(), position);
+        if let Some(mut sea) = sea {
             let from = last.filter(|(id, _)| *id == sea.instance_id()).map(|(_, from)| from);
-            let to = sea.bind_mut().press(from, position, self.radius, self.height_base);
+            let to =
+                sea.bind_mut().press(from, position, self.radius, self.height_base, self.owner);
             self.last = Some((sea.instance_id(), to));
         }
     }
 
     fn on_exit(&mut self) {
         self.last = None;
-    }
-}
-
-impl CloudDent {
-    fn find_sea(&self, position: Vector3) -> Option<Gd<CloudSea>> {
-        let seas = self
-            .get_sea()
-            .map_or_else(|| scene::in_same_world(&self.base(), sea::GROUP), |sea| vec![sea]);
-        let gap = |sea: &Gd<CloudSea>| (sea.get_global_position().y - position.y).abs();
-        let below = seas
-            .into_iter()
-            .filter(|sea| sea.is_inside_tree() && sea.can_process() && sea.bind().covers(position));
-        below.min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 }

@@ -20,6 +20,8 @@ pub struct DentTextures {
     /// The layer and the revision of each uploaded tile.
     resident: HashMap<IVec2, (usize, u64)>,
     free_layers: Vec<usize>,
+    /// By the last update.
+    pub uploaded_bytes: usize,
 }
 
 fn image(side: i32, format: Format, values: &[f32]) -> Gd<Image> {
@@ -34,7 +36,13 @@ impl DentTextures {
         tiles.create_from_images(&std::iter::repeat_n(blank, LAYERS).collect::<Array<_>>());
         let mut pages = ImageTexture::new_gd();
         pages.set_image(&image(WINDOW, Format::RGF, &[0.0; (WINDOW * WINDOW * 2) as usize]));
-        Self { tiles, pages, resident: HashMap::new(), free_layers: (0..LAYERS).collect() }
+        Self {
+            tiles,
+            pages,
+            resident: HashMap::new(),
+            free_layers: (0..LAYERS).collect(),
+            uploaded_bytes: 0,
+        }
     }
 
     /// Returns the uniforms that draw the dents.
@@ -52,11 +60,13 @@ impl DentTextures {
         self.free_layers.extend(before.into_values().map(|(layer, _)| layer));
 
         let mut pages = [[0.0; 2]; (WINDOW * WINDOW) as usize];
+        self.uploaded_bytes = size_of_val(&pages);
         for (key, tile) in wanted {
             let unused =
                 || (self.free_layers.pop().expect("there is a layer for each wanted tile"), 0);
             let (layer, revision) = self.resident.entry(key).or_insert_with(unused);
             if std::mem::replace(revision, tile.revision) != tile.revision {
+                self.uploaded_bytes += size_of_val(&*tile.samples);
                 self.tiles.update_layer(
                     &image(SIDE as i32, Format::RF, &tile.samples[..]),
                     *layer as i32,

@@ -2,5 +2,7 @@
 
 mod dent;
 mod dent_textures;
+mod field;
+mod float;
 mod sea;
 mod surface;

@@ -1,17 +1,20 @@
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use shikake_core::cloud_sea::dents::{self, Dents, Stroke};
+use shikake_core::cloud_sea::dents::{self, Dents, Owner, Stroke};
 use shikake_core::cloud_sea::waves::{self, Waves};
 
 use super::dent_textures::DentTextures;
-use super::surface::Surface;
+use super::field::{self, Field};
+use super::surface::{Placement, Quality, Surface};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
 
-pub const GROUP: &str = "_shikake_cloud_seas";
+const GROUP: &str = "_shikake_cloud_seas";
+/// The fog is drawn once the camera is this near the cloud, which leaves room for both eyes.
+const FOG_MARGIN: f32 = 0.5;
 
 /// A soft, rolling sea of cloud. A CloudDent leaves dents in it, and what sinks into it fades away.
 ///
@@ -27,17 +30,22 @@ pub struct CloudSea {
     #[var(set)]
     #[init(val = Vector2::new(200.0, 200.0))]
     size: Vector2,
+    /// How far the cloud reaches below this node. Lower down the air is clear, and nothing floats.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 20.0)]
+    thickness: f32,
 
     /// The range of the waves, which lie within half of this above and below the node.
     #[export_group(name = "Waves")]
     #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 6.0)]
+    #[init(val = 8.0)]
     wave_height: f32,
     /// How many of the largest waves there are to a metre.
     #[export(range = (0.001, 0.5, 0.001, or_greater))]
     #[var(set)]
-    #[init(val = 0.08)]
+    #[init(val = 0.085)]
     noise_scale: f32,
     /// In waves per second: X and Z make them travel, and Y makes them change shape.
     #[export]
@@ -49,11 +57,15 @@ pub struct CloudSea {
     #[var(set)]
     #[init(val = 1.0)]
     time_scale: f64,
-    /// The waves' clock, in seconds. Players who are given the same time see the same waves. It
-    /// does not run in the editor.
+    /// The waves' clock, in seconds. Players who are given the same time see the same waves. The
+    /// editor's preview leaves it as it is.
     #[export]
     #[var(set)]
     time: f64,
+    /// Whether the waves roll in the editor, which then redraws all the time.
+    #[export]
+    #[init(val = true)]
+    roll_in_editor: bool,
 
     /// How far a dent lowers the surface.
     #[export_group(name = "Dents")]
@@ -83,7 +95,39 @@ pub struct CloudSea {
     #[var(set)]
     #[init(val = 2.5)]
     max_distance: f32,
+    /// How deep the puffs below the surface are, and how frayed the crests.
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    puffiness: f32,
+    /// How brightly thin edges glow, most of all against the light.
+    #[export(range = (0.0, 2.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 0.7)]
+    rim: f32,
 
+    /// Whether things fade as they sink. That takes the depth texture, which is costly on standalone
+    /// headsets. Without it the surface cuts them off, and the fog inside hides everything alike.
+    #[export_group(name = "Cost")]
+    #[export]
+    #[init(val = true)]
+    depth_fade: bool,
+    /// How many samples each pixel takes of the puffs. With 1 they lie flat on the surface.
+    #[export(range = (1.0, 16.0))]
+    #[var(set)]
+    #[init(val = 8)]
+    puff_steps: i64,
+    /// Whether the waves shade each other and what is below them, within 64 m of the camera.
+    #[export]
+    #[init(val = true)]
+    cast_shadow: bool,
+    /// The render layers that the sea is on.
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    layers: u32,
+
+    /// How long the editor's preview has run.
+    preview_time: f64,
     dents: Dents,
     strokes: Vec<Stroke>,
     surface: Option<Surface>,
@@ -95,6 +139,10 @@ accessors! {
     CloudSea,
     set {
         set_size(size: Vector2) in 0.1..=100_000.0;
+        set_thickness(thickness: f32) in 0.0..=10_000.0;
+        set_puffiness(puffiness: f32) in 0.0..=2.0;
+        set_rim(rim: f32) in 0.0..=100.0;
+        set_puff_steps(puff_steps: i64) in 1.0..=16.0;
         set_wave_height(wave_height: f32) in 0.0..=1000.0;
         set_noise_scale(noise_scale: f32) in 0.0..=10.0;
         set_noise_speed(noise_speed: Vector3) in -100.0..=100.0;
@@ -145,6 +193,8 @@ impl Lifecycle for CloudSea {
     fn on_frame(&mut self, delta: f64) {
         if !scene::is_editor() {
             self.time += delta * self.time_scale;
+        } else if self.roll_in_editor {
+            self.preview_time += delta * self.time_scale;
         }
         self.dents.advance(delta as f32 / self.dent_half_life);
         self.strokes.drain(..).for_each(|stroke| self.dents.stamp(stroke));
@@ -157,24 +207,79 @@ impl CloudSea {
     /// The world Y of the surface above or below a point, dents included. It needs no camera or GPU.
     #[func]
     fn get_height(&self, world_position: Vector3) -> f32 {
-        self.to_world().translation.y + self.relief_at(self.to_sea(world_position).xz())
+        self.field().height(world_position)
     }
 
     /// The surface's upward normal above or below a point, in world space.
     #[func]
     fn get_normal(&self, world_position: Vector3) -> Vector3 {
-        let at = self.to_sea(world_position).xz();
-        let rise = |step: Vec2| {
-            self.relief_at(at + step * dents::CELL) - self.relief_at(at - step * dents::CELL)
-        };
-        let normal = Vec3::new(-rise(Vec2::X), 2.0 * dents::CELL, -rise(Vec2::Y));
-        self.to_world().transform_vector3(normal.normalize_or(Vec3::Y)).engine()
+        self.field().normal(world_position)
+    }
+
+    /// `get_height` for many points at once, which is several times faster.
+    #[func]
+    fn get_heights(&self, world_positions: PackedVector3Array) -> PackedFloat32Array {
+        let field = self.field();
+        world_positions.as_slice().iter().map(|&at| field.height(at)).collect::<Vec<_>>().into()
+    }
+
+    /// `get_normal` for many points at once.
+    #[func]
+    fn get_normals(&self, world_positions: PackedVector3Array) -> PackedVector3Array {
+        let field = self.field();
+        world_positions.as_slice().iter().map(|&at| field.normal(at)).collect::<Vec<_>>().into()
+    }
+
+    /// Whether a point is in the cloud: within its extent, below its surface and above its underside.
+    #[func]
+    fn has_point(&self, world_position: Vector3) -> bool {
+        self.is_within(world_position, 0.0)
+    }
+
+    /// The bytes that the dents take in main memory.
+    #[func]
+    fn get_dent_memory(&self) -> i64 {
+        self.dents.bytes() as i64
+    }
+
+    /// The bytes of dents that went to the GPU in the last frame.
+    #[func]
+    fn get_dent_upload(&self) -> i64 {
+        let textures = self.dent_textures.as_ref().filter(|_| self.dents.tiles().len() > 0);
+        textures.map_or(0, |textures| textures.uploaded_bytes as i64)
     }
 }
 
+/// The sea that `node` is over or in at `position`: `chosen`, or else the nearest.
+pub fn nearest(
+    node: &Node,
+    chosen: Option<Gd<CloudSea>>,
+    position: Vector3,
+) -> Option<Gd<CloudSea>> {
+    let seas = chosen.map_or_else(|| scene::in_same_world(node, GROUP), |sea| vec![sea]);
+    let gap = |sea: &Gd<CloudSea>| (sea.get_global_position().y - position.y).abs();
+    seas.into_iter()
+        .filter(|sea| sea.is_inside_tree() && sea.can_process())
+        .filter(|sea| {
+            sea.bind().field().covers(position) && sea.bind().is_above_underside(position)
+        })
+        .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+}
+
 impl CloudSea {
-    pub fn covers(&self, world_position: Vector3) -> bool {
-        self.to_sea(world_position).xz().abs().cmple(self.half_size()).all()
+    pub fn field(&self) -> Field<'_> {
+        let base = self.base();
+        let transform =
+            if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() };
+        let drift = waves::drift(self.noise_speed.core(), self.time + self.preview_time);
+        Field {
+            to_world: field::levelled(transform),
+            half_size: if self.endless { Vec2::splat(1e9) } else { self.size.core() / 2.0 },
+            waves: Waves { height: self.wave_height, scale: self.noise_scale, drift },
+            dents: &self.dents,
+            dent_depth: self.dent_depth,
+            ignored: None,
+        }
     }
 
     /// Dents the way from a mover's last place to its present one, which is returned.
@@ -184,76 +289,80 @@ impl CloudSea {
         world_position: Vector3,
         radius: f32,
         height_base: f32,
+        owner: Owner,
     ) -> Vec2 {
-        let position = self.to_sea(world_position);
+        let field = self.field();
+        let position = field.to_sea(world_position);
         let to = position.xz();
-        let radius = dents::radius_at(radius, height_base, position.y - self.waves().height_at(to));
-        self.strokes.push(Stroke { from: from.unwrap_or(to), to, radius });
+        let radius = dents::radius_at(radius, height_base, position.y - field.waves.height_at(to));
+        self.strokes.push(Stroke { from: from.unwrap_or(to), to, radius, owner });
         to
     }
 
-    fn half_size(&self) -> Vec2 {
-        if self.endless { Vec2::splat(1e9) } else { self.size.core() / 2.0 }
+    fn is_above_underside(&self, world_position: Vector3) -> bool {
+        world_position.y > self.base().get_global_position().y - self.depth()
     }
 
-    fn waves(&self) -> Waves {
-        Waves {
-            height: self.wave_height,
-            scale: self.noise_scale,
-            drift: waves::drift(self.noise_speed.core(), self.time),
-        }
+    /// The underside lies below the deepest trough, whatever `thickness` is.
+    fn depth(&self) -> f32 {
+        self.thickness.max(self.relief())
     }
 
-    fn relief_at(&self, position: Vec2) -> f32 {
-        self.waves().height_at(position) - self.dents.at(position) * self.dent_depth
+    fn relief(&self) -> f32 {
+        self.wave_height / 2.0 + self.dent_depth
     }
 
-    /// The node's place and heading, without its tilt and scale.
-    fn to_world(&self) -> Affine3A {
-        let base = self.base();
-        let transform =
-            if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() };
-        let x_axis = transform.basis.col_a();
-        let heading = Quat::from_rotation_y((-x_axis.z).atan2(x_axis.x));
-        Affine3A::from_rotation_translation(heading, transform.origin.core())
-    }
-
-    fn to_sea(&self, world_position: Vector3) -> Vec3 {
-        self.to_world().inverse().transform_point3(world_position.core())
+    fn is_within(&self, world_position: Vector3, margin: f32) -> bool {
+        let field = self.field();
+        field.covers(world_position)
+            && world_position.y < field.height(world_position) + margin
+            && field.to_sea(world_position).y > -self.depth() - margin
     }
 
     fn draw(&mut self) {
-        let camera = scene::camera_of(&self.base())
-            .map(|camera| self.to_sea(camera.get_global_position()).xz());
+        let field = self.field();
+        let camera = scene::camera_of(&self.base()).filter(|camera| camera.is_inside_tree());
+        let margin = camera.as_ref().map_or(0.0, |camera| FOG_MARGIN + 2.0 * camera.get_near());
+        let eye = camera.map(|camera| camera.get_global_position()).filter(|eye| eye.is_finite());
+        let local_eye = eye.map(|eye| field.to_sea(eye)).unwrap_or_default();
         // From outside a bounded sea, the detail stays at its nearest edge.
-        let focus = camera
-            .filter(|at| at.is_finite())
-            .unwrap_or_default()
-            .clamp(-self.half_size(), self.half_size());
+        let focus = local_eye.xz().clamp(-field.half_size, field.half_size);
+        let is_seen_from_below = eye.is_some_and(|eye| {
+            local_eye.y < if field.covers(eye) { margin - self.depth() } else { 0.0 }
+        });
         let has_dents = self.dents.tiles().len() > 0;
-        let to_world = self.to_world();
+        let placement = Placement {
+            to_world: field.to_world.engine(),
+            focus: focus.engine(),
+            half_size: field.half_size.engine(),
+            relief: self.relief(),
+            has_fog: eye.is_some_and(|eye| self.is_within(eye, margin)),
+            casts_shadow: self.cast_shadow,
+            layers: self.layers,
+        };
         let uniforms = [
-            ("world_to_sea", to_world.inverse().engine().to_variant()),
-            ("focus", focus.engine().to_variant()),
-            ("half_size", self.half_size().engine().to_variant()),
+            ("world_to_sea", field.to_world.inverse().engine().to_variant()),
+            ("focus", placement.focus.to_variant()),
+            ("half_size", placement.half_size.to_variant()),
+            ("thickness", self.depth().to_variant()),
+            ("is_seen_from_below", is_seen_from_below.to_variant()),
             ("wave_height", self.wave_height.to_variant()),
             ("noise_scale", self.noise_scale.to_variant()),
-            ("drift", self.waves().drift.engine().to_variant()),
+            ("drift", field.waves.drift.engine().to_variant()),
             ("dent_depth", if has_dents { self.dent_depth } else { 0.0 }.to_variant()),
             ("color", self.color.to_variant()),
             ("density", self.density.to_variant()),
             ("max_distance", self.max_distance.to_variant()),
+            ("puffiness", self.puffiness.to_variant()),
+            ("rim", self.rim.to_variant()),
         ];
         let Some(surface) = &mut self.surface else { return };
-        surface.set_uniforms(&uniforms);
-        surface.follow(to_world, focus, self.wave_height / 2.0 + self.dent_depth);
+        surface.set_quality(Quality { depth_fade: self.depth_fade, puff_steps: self.puff_steps });
+        surface.set_uniforms(uniforms);
+        surface.place(placement);
         if has_dents {
-            surface.set_uniforms(
-                &self
-                    .dent_textures
-                    .get_or_insert_with(DentTextures::new)
-                    .update(&self.dents, focus),
-            );
+            let textures = self.dent_textures.get_or_insert_with(DentTextures::new);
+            surface.set_uniforms(textures.update(&self.dents, focus));
         }
     }
 }

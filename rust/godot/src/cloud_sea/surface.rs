@@ -1,74 +1,157 @@
-//! Draws a sea as nested grids that follow the camera.
+//! Draws a sea: its surface, a twin that casts its shadow, and the fog inside it.
 
-use std::collections::HashMap;
-
-use glam::{Affine3A, IVec2, Vec2, Vec3};
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, MeshInstance3D, ShaderMaterial};
+use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
+use godot::classes::image::Format;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::classes::{
+    ArrayMesh, Image, ImageTexture, Mesh, MeshInstance3D, PlaneMesh, ShaderMaterial,
+};
 use godot::prelude::*;
-use shikake_core::cloud_sea::grid::{self, LEVELS, Level};
+use shikake_core::cloud_sea::grid::{self, LEVELS};
+use shikake_core::cloud_sea::puffs;
 
-use crate::support::convert::ToEngine;
-use crate::support::{meshes, scene, shaders};
+use crate::support::{meshes, scene, shaders, shared};
 
 /// Coarser levels, from 64 m out, would cast jagged shadows.
 const SHADOW_LEVELS: usize = 4;
+const FOG_SUBDIVISIONS: i32 = 23;
+
+/// What the shaders are compiled for.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Quality {
+    pub depth_fade: bool,
+    pub puff_steps: i64,
+}
+
+/// Where the sea is drawn in this frame.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Placement {
+    pub to_world: Transform3D,
+    /// The middle of the finest level, in the sea's space.
+    pub focus: Vector2,
+    pub half_size: Vector2,
+    /// The surface stays within this of the sea's level.
+    pub relief: f32,
+    pub has_fog: bool,
+    pub casts_shadow: bool,
+    pub layers: u32,
+}
+
+struct Layer {
+    instance: Gd<MeshInstance3D>,
+    material: Gd<ShaderMaterial>,
+}
+
+impl Layer {
+    fn new(sea: &mut Node, name: &str, mesh: Gd<Mesh>, shadows: ShadowCastingSetting) -> Self {
+        let (mut instance, material) = (MeshInstance3D::new_alloc(), ShaderMaterial::new_gd());
+        instance.set_name(name);
+        instance.set_mesh(&mesh);
+        instance.set_as_top_level(true);
+        instance.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+        instance.set_gi_mode(GiMode::DISABLED);
+        instance.set_material_override(&material);
+        instance.set_cast_shadows_setting(shadows);
+        scene::add_internal(sea, &instance);
+        Self { instance, material }
+    }
+}
 
 pub struct Surface {
-    materials: [Gd<ShaderMaterial>; 2],
-    /// Each with its level. A blended surface casts no shadow, so the near ones have a twin that does.
-    instances: Vec<(usize, Gd<MeshInstance3D>)>,
-    grids: HashMap<Option<IVec2>, Gd<ArrayMesh>>,
+    /// A blended surface casts no shadow, hence the twin.
+    layers: [Layer; 3],
+    quality: Option<Quality>,
+    placement: Option<Placement>,
+    /// What has not changed is not sent again, which lets the editor rest.
+    sent: Vec<(&'static str, Variant)>,
 }
 
 impl Surface {
     pub fn new(sea: &mut Node) -> Self {
-        let materials = ["cloud_sea.gdshader", "cloud_shadow.gdshader"].map(shaders::material);
-        let layers = [
-            (LEVELS, ShadowCastingSetting::OFF),
-            (SHADOW_LEVELS, ShadowCastingSetting::SHADOWS_ONLY),
+        let [whole, near] = [LEVELS, SHADOW_LEVELS]
+            .map(|levels| shared::resource(&format!("cloud grids {levels}"), || grids_of(levels)));
+        let mut screen = PlaneMesh::new_gd();
+        screen.set_subdivide_width(FOG_SUBDIVISIONS);
+        screen.set_subdivide_depth(FOG_SUBDIVISIONS);
+        let mut layers = [
+            Layer::new(sea, "Surface", whole, ShadowCastingSetting::OFF),
+            Layer::new(sea, "Shadow", near, ShadowCastingSetting::SHADOWS_ONLY),
+            Layer::new(sea, "Fog", screen.upcast(), ShadowCastingSetting::OFF),
         ];
-        let mut instances = Vec::new();
-        for (material, (levels, shadows)) in materials.iter().zip(layers) {
-            for level in 0..levels {
-                let mut instance = MeshInstance3D::new_alloc();
-                instance.set_as_top_level(true);
-                instance.set_physics_interpolation_mode(
-                    godot::classes::node::PhysicsInterpolationMode::OFF,
-                );
-                instance.set_material_override(material);
-                instance.set_cast_shadows_setting(shadows);
-                // Coarse levels are further away, and so are blended first.
-                instance.set_sorting_offset(-1e4 * (level + 1) as f32);
-                scene::add_internal(sea, &instance);
-                instances.push((level, instance));
+        // Other blended things lie over the surface, and under the fog.
+        layers[0].material.set_render_priority(-1);
+        layers[2].material.set_render_priority(100);
+        let picture = shared::resource("cloud puffs", puff_texture);
+        Self { layers, quality: None, placement: None, sent: vec![("puffs", picture.to_variant())] }
+    }
+
+    pub fn set_quality(&mut self, quality: Quality) {
+        if self.quality.replace(quality) == Some(quality) {
+            return;
+        }
+        let fade = if quality.depth_fade { "#define DEPTH_FADE\n" } else { "" };
+        let steps = format!("{fade}#define PUFF_STEPS {}\n", quality.puff_steps);
+        let shaders = [
+            (&*steps, "cloud_sea.gdshader"),
+            ("", "cloud_shadow.gdshader"),
+            (fade, "cloud_fog.gdshader"),
+        ];
+        for (layer, (preamble, name)) in self.layers.iter_mut().zip(shaders) {
+            layer.material.set_shader(&shaders::compile(preamble, name));
+            shaders::set_uniforms(&mut layer.material, &self.sent);
+        }
+    }
+
+    pub fn set_uniforms(&mut self, uniforms: impl IntoIterator<Item = (&'static str, Variant)>) {
+        for (name, value) in uniforms {
+            if !self.sent.iter().any(|sent| sent.0 == name && sent.1 == value) {
+                for layer in &mut self.layers {
+                    layer.material.set_shader_parameter(name, &value);
+                }
+                self.sent.retain(|sent| sent.0 != name);
+                self.sent.push((name, value));
             }
         }
-        Self { materials, instances, grids: HashMap::new() }
     }
 
-    pub fn set_uniforms(&mut self, uniforms: &[(&str, Variant)]) {
-        self.materials.iter_mut().for_each(|material| shaders::set_uniforms(material, uniforms));
-    }
-
-    /// `camera` is in the sea's space, and the surface stays within `relief` of its level.
-    pub fn follow(&mut self, to_world: Affine3A, camera: Vec2, relief: f32) {
-        let reach = grid::REACH as f32 + 1.0;
-        let half = Vector3::new(reach, relief + 1.0, reach);
-        for (index, instance) in &mut self.instances {
-            let level = Level::around(camera, *index);
-            let mesh = self.grids.entry(level.hole).or_insert_with(|| {
-                let mut mesh = ArrayMesh::new_gd();
-                meshes::add_surface(&mut mesh, &grid::mesh(level.hole), None);
-                mesh
-            });
-            instance.set_mesh(&*mesh);
-            instance.set_custom_aabb(Aabb::new(-half, half * 2.0));
-            let place = Affine3A::from_translation(Vec3::new(level.center.x, 0.0, level.center.y));
-            instance.set_transform(
-                (to_world * place * Affine3A::from_scale(Vec3::new(level.cell, 1.0, level.cell)))
-                    .engine(),
-            );
+    pub fn place(&mut self, placement: Placement) {
+        if self.placement.replace(placement) == Some(placement) {
+            return;
+        }
+        let Placement { focus, half_size, relief, .. } = placement;
+        let bounds = |levels: usize, height: f32| {
+            let reach = Vector2::splat(grid::extent(levels));
+            let (low, high) =
+                ((focus - reach).coord_max(-half_size), (focus + reach).coord_min(half_size));
+            let size = Vector3::new(high.x - low.x, 2.0 * height, high.y - low.y);
+            Aabb::new(Vector3::new(low.x, -height, low.y), size)
+        };
+        let states = [
+            (bounds(LEVELS, relief), true),
+            (bounds(SHADOW_LEVELS, relief + 2.0), placement.casts_shadow),
+            (bounds(SHADOW_LEVELS, 1e4).grow(1.0), placement.has_fog),
+        ];
+        for (Layer { instance, .. }, (bounds, is_shown)) in self.layers.iter_mut().zip(states) {
+            instance.set_transform(placement.to_world);
+            instance.set_custom_aabb(bounds);
+            instance.set_layer_mask(placement.layers);
+            instance.set_visible(is_shown);
         }
     }
+}
+
+fn grids_of(levels: usize) -> Gd<Mesh> {
+    let mut mesh = ArrayMesh::new_gd();
+    meshes::add_surface(&mut mesh, &grid::mesh(levels), None);
+    mesh.upcast()
+}
+
+fn puff_texture() -> Gd<ImageTexture> {
+    let (side, bytes) = (puffs::SIDE as i32, PackedByteArray::from(puffs::picture()));
+    let mut image = Image::create_from_data(side, side, false, Format::RGBA8, &bytes)
+        .expect("the bytes fill the image");
+    image.generate_mipmaps();
+    let mut texture = ImageTexture::new_gd();
+    texture.set_image(&image);
+    texture
 }

@@ -6,3 +6,4 @@ pub mod meshes;
 pub mod properties;
 pub mod scene;
 pub mod shaders;
+pub mod shared;

@@ -1,10 +1,9 @@
 //! The shaders, compiled into the library: an export leaves out files that only Rust refers to.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
 use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
+
+use super::shared;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
@@ -15,6 +14,8 @@ macro_rules! embed {
 const SOURCES: &[(&str, &str)] = embed![
     "angle_cull.gdshaderinc",
     "angle_standard.gdshaderinc",
+    "cloud_fog.gdshader",
+    "cloud_light.gdshaderinc",
     "cloud_sea.gdshader",
     "cloud_shadow.gdshader",
     "cloud_surface.gdshaderinc",
@@ -22,11 +23,6 @@ const SOURCES: &[(&str, &str)] = embed![
     "mori_wood.gdshader",
     "value_noise.gdshaderinc",
 ];
-
-thread_local! {
-    /// An id keeps no shader alive.
-    static COMPILED: RefCell<HashMap<String, InstanceId>> = RefCell::default();
-}
 
 /// The file `name`, with its includes written out.
 fn source(name: &str) -> String {
@@ -41,12 +37,9 @@ fn source(name: &str) -> String {
 
 /// The file `name` with `preamble` in front of it.
 pub fn compile(preamble: &str, name: &str) -> Gd<Shader> {
-    let key = format!("{preamble}{name}");
-    let known = COMPILED.with_borrow(|compiled| compiled.get(&key).copied());
-    known.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
+    shared::resource(&format!("{preamble}{name}"), || {
         let mut shader = Shader::new_gd();
         shader.set_code(&format!("{preamble}{}", source(name)));
-        COMPILED.with_borrow_mut(|compiled| compiled.insert(key, shader.instance_id()));
         shader
     })
 }

@@ -16,7 +16,9 @@ const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 /// Each is a package, and the program in it.
-const PROGRAMS: [&str; 2] = ["godot", "godot-template-release"];
+const PROGRAMS: [&str; 3] = ["godot", "godot-template-release", "monado-service"];
+/// The OpenXR runtime through which Godot reaches Monado's simulated headset.
+const OPENXR: [&str; 2] = ["libopenxr1-monado", "libopenxr-loader1"];
 /// Godot loads these at run time, so its package does not depend on them.
 pub const GRAPHICS: [&str; 12] = [
     "mesa-vulkan-drivers",
@@ -45,12 +47,12 @@ impl Bundle {
             cfg!(target_arch = "x86_64") && host::release_field("ID").as_deref() == Some("debian"),
             "Godot was not found, and is fetched only on x86-64 Debian: {BY_HAND}"
         );
-        let packages = [&PROGRAMS[..], &GRAPHICS, &["patchelf"]].concat();
+        let packages = [&PROGRAMS[..], &GRAPHICS, &OPENXR, &["patchelf"]].concat();
         // The programs name their own folder, so a cache that has moved is filled again.
         let recipe = format!("{SUITE} {} in {}", packages.join(" "), super::cache()?.display());
         let root = super::cached("godot", &recipe, |root| {
             eprintln!(
-                "Fetching Godot and software renderers from Debian {SUITE} into {} (about 1 GB)",
+                "Fetching Godot, software renderers and a simulated headset from Debian {SUITE} into {} (about 1 GB)",
                 root.display()
             );
             unpack(&packages, root)
@@ -62,6 +64,10 @@ impl Bundle {
 
     pub fn program(&self, name: &str) -> PathBuf {
         self.root.join("usr/bin").join(name)
+    }
+
+    pub fn openxr_runtime(&self) -> PathBuf {
+        self.root.join("usr/share/openxr/1/openxr_monado.json")
     }
 
     /// Adds the bundle's drivers to the system's, among which Godot picks the best.
