@@ -1,7 +1,7 @@
 @tool
 extends EditorCase
 
-const FAMILIES = ["Angle", "Cloud", "Conveyor", "Mori", "Throw"]
+const FAMILIES = ["Angle", "Cloud", "Conveyor", "Mori", "Shikake", "Throw"]
 
 
 func classes():

@@ -8,6 +8,7 @@ pub mod conveyor;
 pub mod curve;
 pub mod mesh;
 pub mod mori;
+mod table;
 pub mod throwing;
 pub mod turn_space;
 

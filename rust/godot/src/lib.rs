@@ -5,7 +5,9 @@
 mod cloud_sea;
 mod conveyor;
 mod editor;
+mod grab;
 mod mori;
+mod player;
 mod support;
 mod throwing;
 mod turn_space;

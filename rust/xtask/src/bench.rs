@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: the scripts of `tests/bench`, against a release library.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -23,11 +24,26 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("endurance", Mode::Physics("godot_physics")),
 ];
 
-pub fn run(filter: &str) -> Result<()> {
+/// These are in `rust/bench`.
+const WITHOUT_ENGINE: &[&str] = &["throwing"];
+
+pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
+    let data = data.map(std::path::absolute).transpose()?;
+    let without_engine: Vec<_> =
+        WITHOUT_ENGINE.iter().filter(|name| name.contains(filter)).collect();
+    for name in &without_engine {
+        println!("\n{name}");
+        let mut command = workspace::cargo();
+        command.args(["run", "--quiet", "--release", "--package", "shikake-bench", "--", name]);
+        process::run(command.args(&data))?;
+    }
     let name = |(system, mode): &(&str, Mode)| mode.name(system);
     let chosen: Vec<_> =
         BENCHMARKS.iter().filter(|benchmark| name(benchmark).contains(filter)).collect();
-    ensure!(!chosen.is_empty(), "no benchmark has `{filter}` in its name");
+    if chosen.is_empty() {
+        ensure!(!without_engine.is_empty(), "no benchmark has `{filter}` in its name");
+        return Ok(());
+    }
 
     let (engine, project) = (Engine::find()?, workspace::path("tests"));
     install::into_project(&project, Profile::Release)?;

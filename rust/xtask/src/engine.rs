@@ -72,6 +72,14 @@ impl Engine {
         self.bundle.as_ref().map(|bundle| bundle.program("godot-template-release"))
     }
 
+    /// Monado's service and its OpenXR manifest, which come only with the fetched Godot.
+    pub fn monado(&self) -> Option<(Command, PathBuf)> {
+        let bundle = self.bundle.as_ref()?;
+        let mut service = host::without_real_time(&bundle.program("monado-service"));
+        bundle.force_software_drivers(&mut service);
+        Some((service, bundle.openxr_runtime()))
+    }
+
     /// Imports a project's assets and lists its script classes, as opening it in the editor does.
     pub fn import(&self, project: &Path) -> Result<()> {
         let mut command = self.headless(project);

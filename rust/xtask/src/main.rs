@@ -35,6 +35,9 @@ enum Task {
     Bench {
         /// Run only benchmarks whose name contains this.
         filter: Option<String>,
+        /// A folder of public data to measure against as well: see docs/benchmarks.md.
+        #[arg(long)]
+        data: Option<PathBuf>,
     },
     /// Open the demo project in the Godot editor.
     Editor,
@@ -49,7 +52,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { tour } => demo::play(tour),
         Task::Test { filter } => test::run(filter.as_deref().unwrap_or_default()),
-        Task::Bench { filter } => bench::run(filter.as_deref().unwrap_or_default()),
+        Task::Bench { filter, data } => {
+            bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
+        }
         Task::Editor => demo::edit(),
         Task::Install { dir } => install::into_project(&dir, Profile::Release)
             .map(|addon| println!("Installed Shikake in {}", addon.display())),

@@ -41,9 +41,12 @@ impl Screen {
     }
 
     pub fn show(&self, godot: &mut Command) {
-        godot.args(["--audio-driver", "Dummy"]);
+        self.lend_to(godot.args(["--audio-driver", "Dummy"]));
+    }
+
+    pub fn lend_to(&self, program: &mut Command) {
         if let Some((_, display)) = &self.xvfb {
-            godot.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
+            program.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY");
         }
     }
 }

@@ -80,7 +80,7 @@ func report(sea):
 	}
 	for layer in passes:
 		var calls = root.get_render_info(passes[layer], Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
-		var vertices = sea.get_node(layer).mesh.surface_get_array_len(0)
+		var vertices = sea.get_node(str(layer)).mesh.surface_get_array_len(0)
 		say("%s: %d draw calls of %d vertices" % [layer, calls, vertices])
 	say(
 		"dents: %d bytes uploaded a frame, %d kept" % [sea.get_dent_upload(), sea.get_dent_memory()]

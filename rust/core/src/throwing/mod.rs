@@ -1,25 +1,55 @@
 //! Estimates a throw from the last poses of a hand.
 
 mod adaptive;
+mod carrier;
+mod grip;
+mod jumps;
 mod plane_fit;
+pub mod recording;
 
 use std::collections::VecDeque;
 
 use glam::{Quat, Vec3};
 
-const CAPACITY: usize = 64;
-/// No hand moves faster, in metres per second. A step that seems to is a jump of the tracking.
+pub use carrier::Carrier;
+pub use grip::Grip;
+
+/// About a second, from which the tracking's noise is judged.
+const CAPACITY: usize = 128;
+/// No hand moves faster, in metres per second.
 pub const MAX_SPEED: f32 = 60.0;
 /// Samples closer together than this are the same sample, in seconds.
 const LEAST_STEP: f64 = 5e-4;
 /// A pause this long ends a swing, in seconds.
 const LONGEST_STEP: f64 = 0.5;
+/// A moving hand whose pose repeats exactly for no longer than this has not stopped: its tracker is late.
+const LONGEST_STALL: f64 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub time: f64,
     pub position: Vec3,
     pub rotation: Quat,
+    /// From 0 (open) to 1.
+    pub grip: f32,
+}
+
+impl Sample {
+    pub fn is_finite(&self) -> bool {
+        self.time.is_finite()
+            && self.position.length().is_finite()
+            && self.rotation.is_finite()
+            && self.grip.is_finite()
+    }
+
+    fn velocity_to(&self, next: &Sample) -> Vec3 {
+        (next.position - self.position) / (next.time - self.time) as f32
+    }
+
+    fn spin_to(&self, next: &Sample) -> Vec3 {
+        let turn = next.rotation * self.rotation.inverse();
+        (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / (next.time - self.time) as f32
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,79 +59,98 @@ pub enum Method {
     PlaneFit,
 }
 
-/// The recent poses of one hand, oldest first.
+/// The recent poses of one hand. Adding one allocates nothing: the work is done when it is asked.
 #[derive(Clone, Debug)]
 pub struct Swing {
     samples: VecDeque<Sample>,
+    grip: Grip,
 }
 
 impl Default for Swing {
     fn default() -> Self {
-        Self { samples: VecDeque::with_capacity(CAPACITY) }
+        Self { samples: VecDeque::with_capacity(CAPACITY), grip: Grip::default() }
     }
 }
 
 impl Swing {
     pub fn clear(&mut self) {
         self.samples.clear();
+        self.grip = Grip::default();
     }
 
-    /// Returns false, and changes nothing, if the sample is not finite.
-    pub fn add(&mut self, sample: Sample) -> bool {
-        if !(sample.time.is_finite()
-            && sample.position.length().is_finite()
-            && sample.rotation.is_finite())
-        {
+    /// Oldest first.
+    pub fn samples(&self) -> &VecDeque<Sample> {
+        &self.samples
+    }
+
+    pub fn is_gripping(&self) -> bool {
+        self.grip.is_holding()
+    }
+
+    /// Returns whether the grip has just begun to open. A sample that is not finite is ignored.
+    pub fn add(&mut self, mut sample: Sample) -> bool {
+        if !sample.is_finite() {
             return false;
         }
-        if let Some(&last) = self.samples.back() {
-            let step = sample.time - last.time;
-            if step.abs() > LONGEST_STEP {
-                self.clear();
-            } else if step < LEAST_STEP {
-                return true;
-            } else if sample.position.distance(last.position) > MAX_SPEED * step as f32 {
-                // The swing so far moves with the jump, and is taken to have gone on as it was.
-                let jump = sample.position
-                    - last.position
-                    - self.velocities().next_back().unwrap_or_default() * step as f32;
-                self.samples.iter_mut().for_each(|earlier| earlier.position += jump);
+        sample.grip = sample.grip.clamp(0.0, 1.0);
+        let step = self.samples.back().map_or(f64::INFINITY, |last| sample.time - last.time);
+        if step.abs() > LONGEST_STEP {
+            self.samples.clear();
+        }
+        if !(-LONGEST_STEP..LEAST_STEP).contains(&step) {
+            if self.samples.len() == CAPACITY {
+                self.samples.pop_front();
             }
+            self.samples.push_back(sample);
         }
-        if self.samples.len() == CAPACITY {
-            self.samples.pop_front();
-        }
-        self.samples.push_back(sample);
-        true
+        self.grip.update(sample.grip, &self.samples)
     }
 
-    /// The velocity over each step between samples.
-    fn velocities(&self) -> impl DoubleEndedIterator<Item = Vec3> + ExactSizeIterator {
-        (1..self.samples.len()).map(|index| {
-            let (from, to) = (self.samples[index - 1], self.samples[index]);
-            (to.position - from.position) / (to.time - from.time) as f32
-        })
+    /// The moment of the throw: when the grip began to open, if it just has, and otherwise now.
+    pub fn release_time(&self) -> Option<f64> {
+        let now = self.samples.back()?.time;
+        Some(self.grip.onset(&self.samples).unwrap_or(now))
     }
 
     /// Zero until there are two samples.
     pub fn linear_velocity(&self, method: Method) -> Vec3 {
+        let path = self.path();
         let velocity = match method {
-            Method::Adaptive => adaptive::estimate(&self.samples),
-            Method::PlaneFit => plane_fit::estimate(self.velocities()),
+            Method::Adaptive => adaptive::estimate(&path, self.release_time().unwrap_or_default()),
+            Method::PlaneFit => {
+                plane_fit::estimate(path.windows(2).map(|ends| ends[0].velocity_to(&ends[1])))
+            }
         };
-        velocity.clamp_length_max(MAX_SPEED)
+        if velocity.length().is_finite() {
+            velocity.clamp_length_max(MAX_SPEED)
+        } else {
+            Vec3::ZERO
+        }
     }
 
-    /// Over the last two steps, each measured alone so that a fast spin is not taken the short way.
+    /// From the steps nearest to the release, each measured alone so that a fast spin is not taken
+    /// the short way.
     pub fn angular_velocity(&self) -> Vec3 {
-        let (mut turned, mut elapsed) = (Vec3::ZERO, 0.0);
-        for index in (1..self.samples.len()).rev().take(2) {
-            let (from, to) = (self.samples[index - 1], self.samples[index]);
-            let turn = to.rotation * from.rotation.inverse();
-            turned += (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis();
-            elapsed += (to.time - from.time) as f32;
+        let (path, release) = (self.path(), self.release_time().unwrap_or_default());
+        let first = path.partition_point(|sample| sample.time < release).min(path.len().max(2) - 2);
+        let steps = path[first.max(1) - 1..].windows(2).take(2);
+        let count = steps.len().max(1) as f32;
+        steps.map(|ends| ends[0].spin_to(&ends[1])).sum::<Vec3>() / count
+    }
+
+    /// The samples without stalls and jumps.
+    fn path(&self) -> Vec<Sample> {
+        let mut path: Vec<Sample> = Vec::with_capacity(self.samples.len());
+        for sample in &self.samples {
+            let is_stalled = matches!(path[..], [.., before, last] if last.position == sample.position
+                && sample.time - last.time < LONGEST_STALL
+                && before.velocity_to(&last).length() > 0.5);
+            if !is_stalled {
+                path.push(*sample);
+            }
         }
-        if elapsed > 0.0 { turned / elapsed } else { Vec3::ZERO }
+        jumps::remove(&mut path);
+        path
     }
 }
 
@@ -109,29 +158,6 @@ impl Swing {
 pub fn amplify(velocity: Vec3, power: f32) -> Vec3 {
     let effort = ((velocity.length() - 1.0) / 3.0).clamp(0.0, 1.0);
     velocity * (1.0 + (power - 1.0) * effort * effort * (3.0 - 2.0 * effort))
-}
-
-/// Tells when a grip that was holding begins to open.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Grip {
-    /// The firmest grip of this hold, or the loosest since the last.
-    extreme: f32,
-    is_holding: bool,
-}
-
-impl Grip {
-    /// A holding hand's pressure wavers by less than this.
-    const WAVER: f32 = 0.2;
-
-    /// Takes the grip, from 0 (open) to 1, and returns true once per release.
-    pub fn update(&mut self, grip: f32) -> bool {
-        let was_holding = self.is_holding;
-        self.extreme = if was_holding { self.extreme.max(grip) } else { self.extreme.min(grip) };
-        if (grip - self.extreme).abs() > Self::WAVER && (was_holding || grip > 0.5) {
-            *self = Self { extreme: grip, is_holding: !was_holding };
-        }
-        was_holding && !self.is_holding
-    }
 }
 
 #[cfg(test)]

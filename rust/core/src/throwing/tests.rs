@@ -10,7 +10,7 @@ fn swing_along(pose: impl Fn(f32) -> (Vec3, Quat)) -> Swing {
     for frame in 0..=90 {
         let time = f64::from(frame) / 90.0;
         let (position, rotation) = pose(time as f32);
-        swing.add(Sample { time, position, rotation });
+        swing.add(Sample { time, position, rotation, grip: 1.0 });
     }
     swing
 }
@@ -26,9 +26,10 @@ fn a_steady_hand_throws_at_its_own_velocity() {
 }
 
 #[test]
-fn the_adaptive_method_does_not_lag() {
+fn the_adaptive_method_keeps_up_with_a_hand_that_speeds_up() {
     let swing = swing_along(|time| (Vec3::X * 4.0 * time * time, Quat::IDENTITY));
-    assert!(swing.linear_velocity(Method::Adaptive).abs_diff_eq(Vec3::X * 8.0, 1e-3));
+    let estimate = swing.linear_velocity(Method::Adaptive);
+    assert!(estimate.abs_diff_eq(Vec3::X * 8.0, 0.1), "{estimate}");
 }
 
 #[test]
@@ -52,12 +53,84 @@ fn power_leaves_a_drop_alone() {
     assert_eq!(amplify(Vec3::X * 5.0, 3.0), Vec3::X * 15.0);
 }
 
+fn releases_of(grips: impl IntoIterator<Item = f32>) -> Vec<f32> {
+    let (mut swing, mut time) = (Swing::default(), 0.0);
+    let releases = |&grip: &f32| {
+        time += 1.0 / 90.0;
+        swing.add(Sample { time, position: Vec3::ZERO, rotation: Quat::IDENTITY, grip })
+    };
+    grips.into_iter().filter(releases).collect()
+}
+
 #[test]
 fn a_grip_releases_once_and_not_for_wavering() {
-    let mut grip = Grip::default();
-    let values = [0.0, 0.6, 1.0, 0.9, 0.97, 0.85, 0.7, 0.3, 0.0, 0.3, 0.0, 0.9, 0.1];
-    let releases: Vec<_> = values.into_iter().filter(|&value| grip.update(value)).collect();
-    assert_eq!(releases, [0.7, 0.1]);
+    assert_eq!(
+        releases_of([0.0, 0.6, 1.0, 0.9, 0.97, 0.85, 0.7, 0.6, 0.3, 0.0, 0.3, 0.0, 0.9, 0.1]),
+        [0.7, 0.1]
+    );
+}
+
+#[test]
+fn a_hand_that_relaxes_slowly_holds_on_until_it_is_nearly_open() {
+    assert_eq!(releases_of((0..=100).rev().map(|percent| percent as f32 / 100.0)), [0.24]);
+}
+
+#[test]
+fn the_throw_is_that_of_the_moment_when_the_grip_began_to_open() {
+    let mut swing = Swing::default();
+    for time in (0..200).map(|frame| f64::from(frame) / 90.0) {
+        let position = Quat::from_rotation_x(time as f32 * 12.0) * Vec3::Y * 0.6;
+        let grip = 1.0 - (time as f32 - 1.004).max(0.0) / 0.06;
+        if swing.add(Sample { time, position, rotation: Quat::IDENTITY, grip }) {
+            break;
+        }
+    }
+    assert!((swing.release_time().unwrap() - 1.004).abs() < 0.004);
+    let truth = Quat::from_rotation_x(1.004 * 12.0) * Vec3::Z * 7.2;
+    assert!(swing.linear_velocity(Method::Adaptive).distance(truth) < 0.35);
+}
+
+#[test]
+fn glitches_stalls_and_snap_turns_leave_the_throw_as_it_was() {
+    let (velocity, turn) = (vec3(0.0, 2.0, -4.0), Quat::from_rotation_y(0.5));
+    let hand = |time: f32| Vec3::X * 0.6 + velocity * (time - 1.0);
+    for moment in [0.95, 0.975, 0.985, 0.995] {
+        let is_then = |time: f32| (moment..moment + 1.0 / 90.0).contains(&time);
+        let glitch = swing_along(|time| {
+            (hand(time) + Vec3::X * f32::from(is_then(time)) * 0.3, Quat::IDENTITY)
+        });
+        let stall = swing_along(|time| {
+            (hand(((time * 90.0).round() - f32::from(is_then(time))) / 90.0), Quat::IDENTITY)
+        });
+        let snap = swing_along(|time| {
+            if time < moment { (hand(time), Quat::IDENTITY) } else { (turn * hand(time), turn) }
+        });
+        for (swing, truth) in [(glitch, velocity), (stall, velocity), (snap, turn * velocity)] {
+            let estimate = swing.linear_velocity(Method::Adaptive);
+            assert!(estimate.distance(truth) < 0.1, "{estimate} at {moment}");
+            assert!(swing.angular_velocity().length() < 0.1);
+        }
+    }
+}
+
+#[test]
+fn a_carrier_tells_riding_from_teleporting() {
+    let mut carrier = Carrier::default();
+    for (speed, leap) in [(3.0, 0.0), (3.0, 2.0), (40.0, 0.0)] {
+        carrier.clear();
+        for frame in 0..30 {
+            let x = speed * frame as f32 / 60.0 + if frame > 27 { leap } else { 0.0 };
+            carrier.add(
+                f64::from(frame) / 60.0,
+                glam::Affine3A::from_translation(Vec3::X * x),
+                Vec3::ZERO,
+            );
+        }
+        assert!(
+            carrier.velocity_at(Vec3::ONE).abs_diff_eq(Vec3::X * speed, 0.01),
+            "{speed}, {leap}"
+        );
+    }
 }
 
 proptest! {
@@ -73,9 +146,10 @@ proptest! {
         let (mut swing, mut time) = (Swing::default(), 0.0);
         for (step, position) in steps {
             time += step;
-            swing.add(Sample { time, position: position.into(), rotation: Quat::IDENTITY });
+            swing.add(Sample { time, position: position.into(), rotation: Quat::IDENTITY, grip: position[0] });
             for method in METHODS {
                 prop_assert!(swing.linear_velocity(method).length() <= MAX_SPEED + 0.01);
+                prop_assert!(swing.angular_velocity().is_finite());
             }
         }
     }

@@ -1,6 +1,7 @@
 //! What the systems' classes share.
 
 pub mod convert;
+pub mod files;
 pub mod lifecycle;
 pub mod meshes;
 pub mod properties;

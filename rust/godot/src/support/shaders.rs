@@ -21,6 +21,7 @@ const SOURCES: &[(&str, &str)] = embed![
     "cloud_surface.gdshaderinc",
     "mori_leaves.gdshader",
     "mori_wood.gdshader",
+    "throw_highlight.gdshader",
     "value_noise.gdshaderinc",
 ];
 

@@ -1,12 +1,14 @@
-use godot::classes::XrController3D;
+use glam::{Affine3A, Vec3};
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{XrController3D, XrOrigin3D};
+use godot::global::Error;
 use godot::prelude::*;
-use shikake_core::throwing::{self, Grip, Method, Sample, Swing};
+use shikake_core::throwing::{self, Carrier, Method, Sample, Swing, recording};
 
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::scene;
+use crate::support::{files, scene};
 
 /// Works out how fast, and which way, a hand means to throw.
 ///
@@ -34,8 +36,11 @@ pub struct ThrowEstimator {
     #[init(val = 1.0)]
     power: f32,
 
+    /// Whether a ThrowHand does the sampling.
+    pub is_driven: bool,
+    /// In the play space, if this node samples itself in one.
     swing: Swing,
-    grip: Grip,
+    carrier: Carrier,
     clock: f64,
     has_complained: bool,
     base: Base<Node3D>,
@@ -49,7 +54,8 @@ accessors! {
         set_power(power: f32) in 0.0..=100.0;
     }
     with {
-        /// The slope of a parabola through the last 50 ms, which does not lag behind the hand.
+        /// Fits the hand's path, smoothing as much as the tracking's noise calls for, and takes the velocity
+        /// at the moment when the grip began to open.
         #[constant]
         const METHOD_ADAPTIVE: i64 = 0;
         /// The classic method: the fastest of the last ten velocities, smoothed and fitted to a plane.
@@ -73,14 +79,13 @@ impl Lifecycle for ThrowEstimator {
     const FRAMES: bool = true;
 
     fn on_frame(&mut self, delta: f64) {
-        if !self.auto_sample || scene::is_editor() {
-            return;
+        if self.auto_sample && !self.is_driven && !scene::is_editor() {
+            let controller = scene::ancestor_of_type::<XrController3D>(&self.base());
+            self.sample_self(
+                delta,
+                controller.map_or(1.0, |controller| controller.get_float("grip")),
+            );
         }
-        self.clock += delta;
-        let controller = scene::ancestor_of_type::<XrController3D>(&self.base());
-        let grip = controller.map_or(1.0, |controller| controller.get_float("grip"));
-        let pose = self.base().get_global_transform();
-        self.add_sample(self.clock, pose, grip);
     }
 
     fn on_exit(&mut self) {
@@ -94,39 +99,128 @@ impl ThrowEstimator {
     /// 0 (open) to 1. Turn `auto_sample` off first.
     #[func]
     fn add_sample(&mut self, time: f64, pose: Transform3D, #[opt(default = 1.0)] grip: f32) {
-        let pose = pose.core();
-        let position = pose.transform_point3(self.center_of_mass.core());
-        let sample = Sample { time, position, rotation: convert::rotation_of(&pose) };
-        let is_sound = grip.is_finite() && self.swing.add(sample);
-        if !is_sound && !self.has_complained {
-            scene::error(&self.to_gd().upcast(), "a sample that is not finite was ignored");
-        }
-        self.has_complained = !is_sound;
-        if is_sound && self.grip.update(grip.clamp(0.0, 1.0)) {
-            self.signals().released().emit();
-        }
+        self.carrier.clear();
+        self.add_pose(time, pose.core(), grip);
     }
 
     /// Forgets the swing so far.
     #[func]
-    fn reset(&mut self) {
+    pub fn reset(&mut self) {
         self.swing.clear();
-        self.grip = Grip::default();
+        self.carrier.clear();
     }
 
-    /// The throw's velocity, were it released now, in world space.
+    /// The throw's velocity, were it released now, in world space. For a tenth of a second after
+    /// `released`, the adaptive method gives that of the moment when the grip began to open.
     #[func]
-    fn get_linear_velocity(&self) -> Vector3 {
-        let method = match self.method {
-            Self::METHOD_PLANE_FIT => Method::PlaneFit,
-            _ => Method::Adaptive,
-        };
-        throwing::amplify(self.swing.linear_velocity(method), self.power).engine()
+    pub fn get_linear_velocity(&self) -> Vector3 {
+        self.get_linear_velocity_by(self.method)
+    }
+
+    /// `get_linear_velocity` by either method, to compare them.
+    #[func]
+    fn get_linear_velocity_by(&self, method: i64) -> Vector3 {
+        let method =
+            if method == Self::METHOD_PLANE_FIT { Method::PlaneFit } else { Method::Adaptive };
+        let throw = throwing::amplify(self.swing.linear_velocity(method), self.power);
+        (self.carrier.to_world().transform_vector3(throw)
+            + self.carrier.velocity_at(self.position()))
+        .engine()
     }
 
     /// The throw's spin in radians per second, in world space.
     #[func]
-    fn get_angular_velocity(&self) -> Vector3 {
-        self.swing.angular_velocity().engine()
+    pub fn get_angular_velocity(&self) -> Vector3 {
+        (convert::rotation_of(&self.carrier.to_world()) * self.swing.angular_velocity()).engine()
+    }
+
+    /// What the spin adds to the velocity of a point that is held away from the centre of mass.
+    #[func]
+    pub fn get_lever_velocity(&self, world_position: Vector3) -> Vector3 {
+        let center = self.carrier.to_world().transform_point3(self.position()).engine();
+        self.get_angular_velocity().cross(world_position - center)
+    }
+
+    /// About the last second, oldest first: `times` in seconds from the release, `positions` in world
+    /// space, and `grips`.
+    #[func]
+    fn get_swing(&self) -> VarDictionary {
+        let (samples, release) =
+            (self.swing.samples(), self.swing.release_time().unwrap_or_default());
+        let times: PackedFloat32Array =
+            samples.iter().map(|at| (at.time - release) as f32).collect();
+        let positions: PackedVector3Array =
+            self.in_world().map(|at| at.position.engine()).collect();
+        let grips: PackedFloat32Array = samples.iter().map(|at| at.grip).collect();
+        vdict! { "times" => &times, "positions" => &positions, "grips" => &grips }
+    }
+
+    /// Writes about the last second of the centre of mass as CSV: t, px, py, pz, qx, qy, qz, qw, grip.
+    #[func]
+    fn save_swing(&self, path: GString) -> Error {
+        let saved = files::write(&path, recording::write(self.in_world()).as_bytes());
+        files::report(&self.to_gd().upcast(), &path, saved)
+    }
+
+    /// Feeds it a recorded swing all at once, which emits `released` where the grip opens. After an
+    /// error the present swing is kept.
+    #[func]
+    fn replay_swing(&mut self, path: GString) -> Error {
+        let bytes = files::read(&path, recording::MAX_BYTES);
+        let samples =
+            bytes.and_then(|bytes| recording::read(bytes.as_slice()).map_err(files::unreadable));
+        let replayed = samples.map(|samples| {
+            self.reset();
+            samples.into_iter().for_each(|sample| _ = self.add(sample));
+        });
+        files::report(&self.to_gd().upcast(), &path, replayed)
+    }
+}
+
+impl ThrowEstimator {
+    /// Returns whether the player has just been teleported or snap-turned.
+    pub fn sample_self(&mut self, delta: f64, grip: f32) -> bool {
+        self.clock += delta;
+        let space = scene::ancestor_of_type::<XrOrigin3D>(&self.base());
+        let space = space.map_or(Affine3A::IDENTITY, |origin| origin.get_global_transform().core());
+        let pose = space.inverse() * self.base().get_global_transform().core();
+        let has_jumped =
+            pose.is_finite() && self.carrier.add(self.clock, space, pose.translation.into());
+        self.add_pose(self.clock, pose, grip);
+        has_jumped
+    }
+
+    pub fn is_gripping(&self) -> bool {
+        self.swing.is_gripping()
+    }
+
+    fn add_pose(&mut self, time: f64, pose: Affine3A, grip: f32) {
+        let position = pose.transform_point3(self.center_of_mass.core());
+        let is_sound =
+            self.add(Sample { time, position, rotation: convert::rotation_of(&pose), grip });
+        if !std::mem::replace(&mut self.has_complained, !is_sound) && !is_sound {
+            scene::error(&self.to_gd().upcast(), "a sample that is not finite was ignored");
+        }
+    }
+
+    fn add(&mut self, sample: Sample) -> bool {
+        if self.swing.add(sample) {
+            self.signals().released().emit();
+        }
+        sample.is_finite()
+    }
+
+    fn position(&self) -> Vec3 {
+        self.swing.samples().back().map_or(Vec3::ZERO, |sample| sample.position)
+    }
+
+    /// The swing where the play space is now.
+    fn in_world(&self) -> impl Iterator<Item = Sample> {
+        let to_world = self.carrier.to_world();
+        self.swing.samples().iter().map(move |sample| Sample {
+            position: to_world.transform_point3(sample.position),
+            rotation: convert::rotation_of(&to_world) * sample.rotation,
+            ..*sample
+        })
     }
 }

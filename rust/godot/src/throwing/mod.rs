@@ -1,3 +1,9 @@
 //! Throws that go where they were meant to.
 
+mod carry;
 mod estimator;
+mod hand;
+mod highlight;
+mod reach;
+
+pub use hand::ThrowHand;

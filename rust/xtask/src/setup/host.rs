@@ -33,6 +33,10 @@ pub fn require_software_renderers() -> Result<()> {
     if missing.is_empty() { Ok(()) } else { install(&missing) }
 }
 
+fn is_root() -> bool {
+    process::read(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0")
+}
+
 pub fn install(packages: &[&str]) -> Result<()> {
     let list = packages.join(" ");
     if which::which("apt-get").is_err() {
@@ -42,7 +46,7 @@ pub fn install(packages: &[&str]) -> Result<()> {
     }
     let by_hand =
         format!("run `sudo apt-get update && sudo apt-get install {list}`, then try again");
-    if process::read(Command::new("id").arg("-u"))?.trim() != "0" {
+    if !is_root() {
         bail!("{list} is missing, and installing it takes root: {by_hand}");
     }
     eprintln!("Installing {list} with apt-get");
@@ -60,4 +64,14 @@ pub fn install(packages: &[&str]) -> Result<()> {
     let arguments = [&["install", "-qq", "--yes", "--no-install-recommends"], packages].concat();
     as_batch("apt-get", &arguments).context(by_hand)?;
     Ok(())
+}
+
+/// As root, Monado takes real-time priority, with which a software renderer would stall the machine.
+pub fn without_real_time(program: &Path) -> Command {
+    if !is_root() {
+        return Command::new(program);
+    }
+    let mut command = Command::new("setpriv");
+    command.args(["--bounding-set=-sys_nice", "--inh-caps=-sys_nice"]).arg(program);
+    command
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 mod faults;
+mod headset;
 mod lint;
 mod mode;
 mod projects;
@@ -69,6 +70,7 @@ pub fn run(filter: &str) -> Result<()> {
     let project = suite::prepare(&engine)?;
     let screen = Screen::start()?;
     tally += suite::run_all(&engine, &project, &screen, filter)?;
+    tally += headset::run(&engine, &project, filter)?;
     tally += faults::run(&engine, &project, &screen, filter);
     tally += projects::run(&engine, filter);
     println!("\n{tally}");

@@ -41,21 +41,32 @@ pub fn run_all(engine: &Engine, project: &Path, screen: &Screen, filter: &str) -
         add_runner(&mut command, mode, &format!("res://{folder}"));
         command.arg(format!("--filter={within}"));
 
-        let started = Instant::now();
-        let transcript = process::watch(command, TIME_LIMIT, |_| ())?;
-        let (mut tally, trouble) = judge(&transcript, !within.is_empty());
-        if let Some(trouble) = trouble {
-            let unusual = transcript.lines.iter().filter(|line| !line.starts_with("ok "));
-            unusual.for_each(|line| println!("{line}"));
-            println!("FAIL {name}: {trouble}");
-            tally.failed = tally.failed.max(1);
-        }
-        if tally != Tally::default() {
-            println!("{name}: {tally} in {:.0} s", started.elapsed().as_secs_f32());
-        }
-        total += tally;
+        total += run_one(&name, command, !within.is_empty(), &[])?;
     }
     Ok(total)
+}
+
+/// `engine_faults` are parts of messages that Godot itself is known to log.
+pub fn run_one(
+    name: &str,
+    command: Command,
+    may_be_empty: bool,
+    engine_faults: &[&str],
+) -> Result<Tally> {
+    let started = Instant::now();
+    let mut transcript = process::watch(command, TIME_LIMIT, |_| ())?;
+    transcript.lines.retain(|line| !engine_faults.iter().any(|fault| line.contains(fault)));
+    let (mut tally, trouble) = judge(&transcript, may_be_empty);
+    if let Some(trouble) = trouble {
+        let unusual = transcript.lines.iter().filter(|line| !line.starts_with("ok "));
+        unusual.for_each(|line| println!("{line}"));
+        println!("FAIL {name}: {trouble}");
+        tally.failed = tally.failed.max(1);
+    }
+    if tally != Tally::default() {
+        println!("{name}: {tally} in {:.0} s", started.elapsed().as_secs_f32());
+    }
+    Ok(tally)
 }
 
 /// Ends `godot`'s own arguments. Those added afterwards go to the runner.

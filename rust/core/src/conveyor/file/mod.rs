@@ -1,14 +1,13 @@
 //! Reads curve files: tables of numbers, however they were saved.
 
 mod columns;
-mod text;
 
 use glam::Vec3;
 
 use super::source::Table;
 use crate::curve::{CurvePoints, MAX_COORDINATE};
+use crate::table::{self as text, Dialect};
 use columns::Columns;
-use text::Dialect;
 
 pub const MAX_POINTS: usize = 1_000_000;
 pub const MAX_BYTES: usize = 256 << 20;

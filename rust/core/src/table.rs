@@ -1,4 +1,4 @@
-//! From bytes to lines, cells and numbers.
+//! Tables of numbers as people save them: from bytes to lines, cells and numbers.
 
 use std::borrow::Cow;
 
@@ -41,10 +41,11 @@ fn is_comment(line: &str) -> bool {
 pub struct Dialect(u8);
 
 impl Dialect {
+    pub const ALL: [Self; 5] = [Self(b'\t'), Self(b';'), Self(b'|'), Self(b','), Self(b' ')];
+
     /// The dialect in which `line` is a row of numbers, if there is one.
     pub fn of_row(line: &str) -> Option<Self> {
-        let candidates = [b'\t', b';', b'|', b',', b' '].map(Self);
-        candidates.into_iter().find(|dialect| {
+        Self::ALL.into_iter().find(|dialect| {
             let cells = dialect.cells(line);
             let filled = cells.iter().filter(|cell| !cell.is_empty()).count();
             let numbers = cells.iter().filter(|cell| dialect.number(cell).is_some()).count();

@@ -58,3 +58,58 @@ func test_bad_samples_get_one_message_and_spoil_nothing():
 	estimator.add_sample(0.05, Transform3D(Basis(), Vector3.INF))
 	estimator.add_sample(0.1, Transform3D(Basis(), Vector3.UP))
 	check_near(estimator.get_linear_velocity(), Vector3.UP * 10, 0.001)
+
+
+func test_no_odd_input_gives_an_absurd_throw():
+	var cases = [[], [0.0], [0.0, 0.0, 0.0], [0.3, 0.2, 0.1], [0.0, 1e-9, 2e-9], [0.0, 5.0, -5.0]]
+	for times in cases:
+		for method in METHODS:
+			var estimator = add(ThrowEstimator.new(), {auto_sample = false, method = method})
+			for index in times.size():
+				estimator.add_sample(times[index], Transform3D(Basis(), Vector3.UP * index))
+			check_eq(estimator.get_linear_velocity(), Vector3.ZERO, str(times))
+			check_eq(estimator.get_angular_velocity(), Vector3.ZERO)
+
+
+func test_a_swing_is_recorded_and_replayed():
+	var estimators = [0, 1].map(
+		func(_index): return add(ThrowEstimator.new(), {auto_sample = false})
+	)
+	var throws = []
+	for estimator in estimators:
+		estimator.released.connect(func(): throws.append(estimator.get_linear_velocity()))
+	for frame in 40:
+		var pose = Transform3D(Basis(Vector3.LEFT, frame * 0.1), Vector3.ZERO)
+		estimators[0].add_sample(
+			frame / 90.0, pose.translated_local(Vector3.UP), (39 - frame) / 4.0
+		)
+	var path = "user://swing_%d.csv" % OS.get_process_id()
+	check_eq(estimators[0].save_swing(path), OK)
+	check_eq(estimators[1].replay_swing(path), OK)
+	check_near(throws[1], throws[0], 1e-3)
+	check_near(throws[0].length(), 9.0, 0.1)
+
+	FileAccess.open(path, FileAccess.WRITE).store_string("t,px,py,pz\n0,1,two,3")
+	expect_message("line 2, column 3")
+	check_eq(estimators[1].replay_swing(path), ERR_PARSE_ERROR)
+	check_eq(estimators[1].get_swing().times.size(), 40)
+	DirAccess.remove_absolute(path)
+	expect_message("cannot be opened")
+	check_eq(estimators[1].replay_swing(path), ERR_FILE_NOT_FOUND)
+
+
+func test_the_xr_tools_adapter_replaces_a_dropped_pickables_velocity():
+	var pickup_script = GDScript.new()
+	pickup_script.source_code = "extends Node3D\nsignal has_picked_up(what)\nvar picked_up_object"
+	pickup_script.reload()
+	var pickup = add(pickup_script.new())
+	add(load("res://addons/shikake/xr_tools_throw.gd").new(), {}, pickup)
+	var ball = add(RigidBody3D.new())
+	ball.add_user_signal("dropped")
+	pickup.picked_up_object = ball
+	pickup.has_picked_up.emit(ball)
+	for frame in 20:
+		pickup.position.x += 3.0 / 60
+		await get_tree().process_frame
+	ball.emit_signal("dropped", ball)
+	check_near(ball.linear_velocity, Vector3.RIGHT * 3, 0.01)

@@ -1,0 +1,83 @@
+//! Tells when a grip has begun to open, and then works out when that was.
+
+use std::collections::VecDeque;
+
+use super::Sample;
+
+/// A holding hand's pressure wavers by less than this within `OPENING` seconds.
+const WAVER: f32 = 0.25;
+const OPENING: f64 = 0.12;
+/// A grip takes hold above the first, and lets go below the second however slowly it got there.
+const FIRM: f32 = 0.5;
+const LOOSE: f32 = 0.25;
+/// A release counts as the moment of the throw for this many seconds after it is noticed.
+const MEMORY: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grip {
+    is_holding: bool,
+    /// When the hold began, or when the release was noticed.
+    since: Option<f64>,
+    /// The loosest grip since the last release.
+    loosest: f32,
+}
+
+impl Grip {
+    pub fn is_holding(&self) -> bool {
+        self.is_holding
+    }
+
+    /// Returns true once per release. `samples` end with the present one.
+    pub(super) fn update(&mut self, grip: f32, samples: &VecDeque<Sample>) -> bool {
+        let now = samples.back().map_or(0.0, |sample| sample.time);
+        let changes = if self.is_holding {
+            let start = self.since.unwrap_or(now).max(now - OPENING);
+            let recent = samples.iter().rev().take_while(|sample| sample.time >= start);
+            grip < LOOSE || recent.into_iter().any(|sample| sample.grip - grip > WAVER)
+        } else {
+            self.loosest = self.loosest.min(grip);
+            grip > FIRM && grip - self.loosest > WAVER / 2.0
+        };
+        if changes {
+            *self = Self { is_holding: !self.is_holding, since: Some(now), loosest: grip };
+        }
+        changes && !self.is_holding
+    }
+
+    /// When the fingers began to open, if they just have. It is the mean over many openings, each
+    /// weighed by how well it explains the steps of the grip.
+    pub(super) fn onset(&self, samples: &VecDeque<Sample>) -> Option<f64> {
+        let now = samples.back()?.time;
+        let noticed = self.since.filter(|noticed| !self.is_holding && now - noticed <= MEMORY)?;
+        let steps: Vec<(&Sample, &Sample)> = samples.iter().zip(samples.iter().skip(1)).collect();
+        let (held, opening) =
+            steps.split_at(steps.partition_point(|(_, to)| to.time < noticed - OPENING));
+        let held = &held[held.len().saturating_sub(12)..];
+        let squares = held.iter().map(|(from, to)| (to.grip - from.grip).powi(2).min(0.003));
+        let variance = f64::from((squares.sum::<f32>() + 0.0008) / (held.len() + 2) as f32);
+
+        let mut guesses = Vec::new();
+        for start in (1..=100).map(|age| noticed - f64::from(age) * 0.001) {
+            for duration in
+                [0.005, 0.02, 0.025, 0.03, 0.036, 0.043, 0.05, 0.06, 0.07, 0.082, 0.1, 0.15, 0.3]
+            {
+                for ease in [0.0, 0.5, 1.0] {
+                    let closed = |time: f64| {
+                        let way = ((time - start) / duration).clamp(0.0, 1.0);
+                        1.0 - way - ease * way * (1.0 - way) * (2.0 * way - 1.0)
+                    };
+                    let surprise = |(from, to): &(&Sample, &Sample)| {
+                        let share = closed(to.time) / closed(from.time).max(1e-6);
+                        (f64::from(to.grip) - f64::from(from.grip) * share).powi(2)
+                    };
+                    guesses
+                        .push((start, opening.iter().map(surprise).sum::<f64>() / variance / 2.0));
+                }
+            }
+        }
+        let least = guesses.iter().map(|(_, cost)| *cost).fold(f64::INFINITY, f64::min);
+        let weighed = || guesses.iter().map(|(start, cost)| (start - now, (least - cost).exp()));
+        let total: f64 = weighed().map(|(_, weight)| weight).sum();
+        Some(now + weighed().map(|(start, weight)| start * weight).sum::<f64>() / total)
+    }
+}

@@ -1,0 +1,8 @@
+//! What a hand can take hold of, for the hands and for the rides.
+
+mod grabbable;
+
+pub use grabbable::{GROUP, Holder, ThrowGrabbable};
+
+/// Hands and players climb the areas and bodies in this group.
+pub const CLIMBABLE: &str = "climbable";

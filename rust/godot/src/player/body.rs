@@ -1,0 +1,344 @@
+use godot::classes::display_server::VSyncMode;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{
+    CharacterBody3D, DisplayServer, Engine, ICharacterBody3D, InputEvent,
+    PhysicsShapeQueryParameters3D, ProjectSettings, XrPositionalTracker, XrServer,
+};
+use godot::global::Key;
+use godot::prelude::*;
+
+use super::desktop::{self, Desktop};
+use super::rig::Rig;
+use super::teleport::Arc;
+use crate::grab;
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::scene;
+use crate::throwing::ThrowHand;
+
+/// A stick counts as pushed beyond the first, and as back in the middle within the second.
+const PUSHED: f32 = 0.7;
+const CENTRED: f32 = 0.3;
+const DEAD_ZONE: f32 = 0.15;
+/// How fast a player in the air can change course, in metres per second squared.
+const AIR_CONTROL: f32 = 6.0;
+const CLIMBING_SPEED: f32 = 2.0;
+
+/// A player with a head and two hands, who walks, turns, teleports, climbs and throws.
+///
+/// In a headset: the left stick walks, the right one turns, and pushing it forward aims a teleport.
+/// Without one: WASD walks, Space jumps, the left button holds a thing and the right one throws it.
+/// It makes whichever of its parts are missing; `addons/shikake/player.tscn` has them all, to edit.
+#[derive(GodotClass)]
+#[class(tool, init, base = CharacterBody3D)]
+pub struct ShikakePlayer {
+    /// With the stick pushed all the way.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = 3.5)]
+    walking_speed: f32,
+    /// Upward, at the start of a jump.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = 4.0)]
+    jump_speed: f32,
+    /// A player who falls this far is put back where they last stood for a while. At 0 they fall on.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 30.0)]
+    longest_fall: f32,
+    /// How far one flick of the right stick turns.
+    #[export_group(name = "Headset")]
+    #[export(range = (0.0, 90.0, 1.0, radians_as_degrees))]
+    #[var(set)]
+    #[init(val = std::f32::consts::FRAC_PI_6)]
+    snap_turn: f32,
+    /// How far a teleport carries on level ground. At 0 there is none.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 7.0)]
+    teleport_range: f32,
+    /// Sets the physics tick rate to the headset's refresh rate, so that walking does not judder.
+    #[export]
+    #[init(val = true)]
+    match_refresh_rate: bool,
+    /// Radians that the view turns for each pixel.
+    #[export_group(name = "Desktop")]
+    #[export(range = (0.0, 0.02, 0.0001))]
+    #[var(set)]
+    #[init(val = 0.003)]
+    mouse_sensitivity: f32,
+
+    parts: Option<(Rig, Arc, Desktop)>,
+    is_stick_turned: bool,
+    /// The last two places where it was seen standing, half a second apart.
+    footholds: [Vector3; 2],
+    standing_time: f32,
+    /// Its height when it was last not falling.
+    supported_height: f32,
+    base: Base<CharacterBody3D>,
+}
+
+accessors! {
+    ShikakePlayer,
+    set {
+        set_walking_speed(walking_speed: f32) in 0.0..=100.0;
+        set_jump_speed(jump_speed: f32) in 0.0..=100.0;
+        set_longest_fall(longest_fall: f32) in 0.0..=100_000.0;
+        set_snap_turn(snap_turn: f32) in 0.0..=3.2;
+        set_teleport_range(teleport_range: f32) in 0.0..=100.0;
+        set_mouse_sensitivity(mouse_sensitivity: f32) in 0.0..=1.0;
+    }
+    with {
+        /// It has teleported, or has been put back after a fall.
+        #[signal]
+        fn teleported();
+    }
+}
+
+#[godot_api]
+impl ICharacterBody3D for ShikakePlayer {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn unhandled_input(&mut self, event: Gd<InputEvent>) {
+        let sensitivity = self.mouse_sensitivity;
+        if !self.is_in_headset() {
+            self.with_parts(|_, (rig, _, desktop)| desktop.handle(event, rig, sensitivity));
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let is_on = |name: &str| ProjectSettings::singleton().get_setting(name).booleanize();
+        let has_openxr = is_on("xr/openxr/enabled");
+        scene::warnings([
+            (
+                !has_openxr || !is_on("xr/shaders/enabled"),
+                "To play in a headset, turn on xr/openxr/enabled and xr/shaders/enabled in the project settings.",
+            ),
+            (
+                has_openxr && is_on("xr/openxr/startup_alert"),
+                "Turn off xr/openxr/startup_alert, or players without a headset get an error dialog.",
+            ),
+            (
+                scene::is_scaled(&self.base()),
+                "A player cannot be scaled. Set its XROrigin3D's world_scale.",
+            ),
+        ])
+    }
+}
+
+impl Lifecycle for ShikakePlayer {
+    const FRAMES: bool = true;
+    const TICKS: bool = true;
+
+    fn on_ready(&mut self) {
+        if scene::is_editor() || self.parts.is_some() {
+            return;
+        }
+        let parts = {
+            let mut base = self.base_mut();
+            (Rig::of(&mut base), Arc::new(&mut base), Desktop::new(&mut base))
+        };
+        self.parts = Some(parts);
+        self.footholds = [self.base().get_global_position(); 2];
+        let has_headset =
+            XrServer::singleton().find_interface("OpenXR").is_some_and(|xr| xr.is_initialized());
+        if let Some(mut viewport) = self.base().get_viewport().filter(|_| has_headset) {
+            viewport.set_use_xr(true);
+            DisplayServer::singleton().window_set_vsync_mode(VSyncMode::DISABLED);
+        }
+    }
+
+    fn on_frame(&mut self, delta: f64) {
+        if self.is_in_headset() {
+            self.match_ticks();
+            self.with_parts(|_, (rig, ..)| rig.hands[2].set_visible(false));
+        } else {
+            let rid = self.base().get_rid();
+            self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, rid, delta as f32));
+        }
+    }
+
+    fn on_tick(&mut self, delta: f64) {
+        let Some((rig, ..)) = self.parts.as_ref().filter(|(rig, ..)| rig.is_whole()) else {
+            return;
+        };
+        let [left, right] =
+            rig.controllers.each_ref().map(|controller| controller.get_vector2("primary"));
+        let is_carried = rig.hands.iter().any(|hand| hand.bind().is_carried());
+        let pull = rig.hands.iter().find_map(|hand| hand.bind().ladder_pull());
+        self.turn(right.x);
+        if is_carried {
+            return self.base_mut().set_velocity(Vector3::ZERO);
+        }
+        self.with_parts(|body, (rig, ..)| rig.follow_head(body));
+        let velocity = match pull {
+            Some(pull) => (pull / delta as f32).limit_length(Some(6.0)),
+            None => self.walking_velocity(left, delta as f32),
+        };
+        self.base_mut().set_velocity(velocity);
+        self.base_mut().move_and_slide();
+        self.aim_teleport(right);
+        self.catch_fall(delta as f32);
+    }
+}
+
+#[godot_api(secondary)]
+impl ShikakePlayer {
+    /// Whether the player's viewport is drawn to a headset.
+    #[func]
+    fn is_in_headset(&self) -> bool {
+        self.base().get_viewport().is_some_and(|viewport| viewport.is_using_xr())
+    }
+
+    /// The camera, once the player is ready.
+    #[func]
+    fn get_head(&self) -> Option<Gd<Node3D>> {
+        self.rig().map(|rig| rig.head.clone().upcast())
+    }
+
+    /// The left hand, the right one and the mouse's, once the player is ready.
+    #[func]
+    fn get_hands(&self) -> Array<Gd<ThrowHand>> {
+        self.rig().into_iter().flat_map(|rig| rig.hands.clone()).collect()
+    }
+
+    /// Puts the player's feet at a place, with whatever they carry.
+    #[func]
+    fn teleport(&mut self, world_position: Vector3) {
+        if !world_position.is_finite() {
+            return scene::error(
+                &self.to_gd().upcast(),
+                "cannot teleport to a place that is not finite",
+            );
+        }
+        self.footholds = [world_position; 2];
+        self.base_mut().set_global_position(world_position);
+        self.base_mut().set_velocity(Vector3::ZERO);
+        self.base_mut().reset_physics_interpolation();
+        self.signals().teleported().emit();
+    }
+}
+
+impl ShikakePlayer {
+    fn rig(&self) -> Option<&Rig> {
+        self.parts.as_ref().map(|(rig, ..)| rig).filter(|rig| rig.is_whole())
+    }
+
+    /// The parts' signals may call back into the player.
+    fn with_parts<T>(
+        &mut self,
+        act: impl FnOnce(&mut CharacterBody3D, &mut (Rig, Arc, Desktop)) -> T,
+    ) -> Option<T> {
+        self.rig()?;
+        let mut parts = self.parts.take()?;
+        let outcome = act(&mut self.base_mut(), &mut parts);
+        self.parts = Some(parts);
+        Some(outcome)
+    }
+
+    fn match_ticks(&self) {
+        let openxr =
+            XrServer::singleton().find_interface("OpenXR").filter(|xr| xr.is_initialized());
+        let rate = openxr.and_then(|xr| xr.get("display_refresh_rate").try_to::<f32>().ok());
+        if let Some(rate) = rate.filter(|&rate| self.match_refresh_rate && rate >= 60.0) {
+            Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
+        }
+    }
+
+    fn turn(&mut self, stick: f32) {
+        let is_aiming = self.parts.as_ref().is_some_and(|(_, arc, _)| arc.is_shown());
+        let was_turned = self.is_stick_turned;
+        self.is_stick_turned = stick.abs() > if was_turned { CENTRED } else { PUSHED };
+        if self.is_stick_turned && !was_turned && !is_aiming {
+            let angle = -stick.signum() * self.snap_turn;
+            self.with_parts(|_, (rig, ..)| {
+                let pivot = rig.head.get_global_position();
+                rig.origin.global_rotate(Vector3::UP, angle);
+                rig.origin.global_translate(pivot - rig.head.get_global_position());
+            });
+        }
+    }
+
+    fn walking_velocity(&self, stick: Vector2, step: f32) -> Vector3 {
+        let (body, Some(rig)) = (self.base(), self.rig()) else { return Vector3::ZERO };
+        let stick = if stick.length() > DEAD_ZONE { stick } else { Vector2::ZERO };
+        let wish = (stick + desktop::walking_keys()).limit_length(None);
+        let walk = rig.heading() * Vector3::new(wish.x, 0.0, -wish.y) * self.walking_speed;
+        let wants_jump =
+            desktop::is_pressed(Key::SPACE) || rig.controllers[1].is_button_pressed("ax_button");
+        if self.is_at_ladder(rig) && !wants_jump {
+            // Forward climbs, unless the player is looking down the ladder.
+            let way = if rig.head.get_global_basis().col_c().y > 0.6 { -1.0 } else { 1.0 };
+            return walk * 0.4 + Vector3::UP * wish.y * way * CLIMBING_SPEED;
+        }
+        let velocity = body.get_velocity() + body.get_gravity() * step;
+        if body.is_on_floor() {
+            return Vector3 {
+                y: if wants_jump { self.jump_speed } else { velocity.y.min(0.0) },
+                ..walk
+            };
+        }
+        // Momentum is kept, as after letting go of a ride.
+        let drift = Vector3 { y: 0.0, ..velocity };
+        let steered = drift + walk / self.walking_speed.max(0.01) * AIR_CONTROL * step;
+        Vector3 {
+            y: velocity.y,
+            ..steered.limit_length(Some(drift.length().max(self.walking_speed)))
+        }
+    }
+
+    fn is_at_ladder(&self, rig: &Rig) -> bool {
+        let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
+        let (Some(mut space), Some(shape)) = (space, rig.shape.get_shape()) else { return false };
+        let mut query = PhysicsShapeQueryParameters3D::new_gd();
+        query.set_shape(&shape);
+        query.set_transform(rig.shape.get_global_transform());
+        query.set_margin(0.05);
+        query.set_collide_with_areas(true);
+        query.set_collision_mask(rig.hands[0].bind().collision_mask);
+        let hits = space.intersect_shape(&query);
+        let mut nodes =
+            hits.iter_shared().filter_map(|hit| hit.get("collider")?.try_to::<Gd<Node>>().ok());
+        nodes.any(|node| node.is_in_group(grab::CLIMBABLE))
+    }
+
+    fn aim_teleport(&mut self, stick: Vector2) {
+        let range = self.teleport_range;
+        let landing = self.with_parts(|body, (rig, arc, _)| {
+            let is_aiming =
+                if arc.is_shown() { stick.length() > CENTRED } else { stick.y > PUSHED };
+            if !is_aiming || range == 0.0 {
+                return arc.finish();
+            }
+            let controller = &rig.controllers[1];
+            let tracker = XrServer::singleton().get_tracker(&controller.get_tracker());
+            let tracker =
+                tracker.and_then(|tracker| tracker.try_cast::<XrPositionalTracker>().ok());
+            let aim = tracker.and_then(|tracker| tracker.get_pose("aim"));
+            let pose = aim.map_or(controller.get_global_transform(), |aim| {
+                rig.origin.get_global_transform() * aim.get_adjusted_transform()
+            });
+            arc.aim(body, pose.origin, -pose.basis.col_c(), range);
+            None
+        });
+        landing.flatten().into_iter().for_each(|landing| self.teleport(landing));
+    }
+
+    fn catch_fall(&mut self, step: f32) {
+        let feet = self.base().get_global_position();
+        self.standing_time =
+            if self.base().is_on_floor() { self.standing_time + step } else { 0.0 };
+        if self.base().get_velocity().y > -2.0 * CLIMBING_SPEED {
+            self.supported_height = feet.y;
+        }
+        if self.standing_time > 0.5 {
+            (self.footholds, self.standing_time) = ([self.footholds[1], feet], 0.0);
+        }
+        if self.longest_fall > 0.0 && feet.y < self.supported_height - self.longest_fall {
+            self.teleport(self.footholds[0]);
+        }
+    }
+}

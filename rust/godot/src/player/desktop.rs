@@ -1,0 +1,135 @@
+//! Keys and mouse, for when there is no headset.
+
+use godot::classes::control::{LayoutPreset, MouseFilter};
+use godot::classes::input::MouseMode;
+use godot::classes::{
+    ColorRect, Input, InputEvent, InputEventMouseButton, InputEventMouseMotion,
+    PhysicsRayQueryParameters3D, RigidBody3D,
+};
+use godot::global::{Key, MouseButton};
+use godot::prelude::*;
+
+use super::rig::Rig;
+use crate::grab::{self, ThrowGrabbable};
+use crate::support::scene;
+
+/// How far the mouse's hand reaches, and how far out it holds a body, in metres.
+const REACH: f32 = 3.0;
+const ARMS_LENGTH: f32 = 0.9;
+/// A throw goes from the first speed to the second as the right button is held for a second.
+const THROW_SPEEDS: [f32; 2] = [5.0, 15.0];
+
+pub struct Desktop {
+    dot: Gd<ColorRect>,
+    distance: f32,
+    wind_up: Option<f32>,
+    has_captured: bool,
+}
+
+pub fn is_pressed(key: Key) -> bool {
+    Input::singleton().is_physical_key_pressed(key)
+}
+
+/// X is to the right, and Y forward.
+pub fn walking_keys() -> Vector2 {
+    let any = |keys: [Key; 2]| f32::from(keys.into_iter().any(is_pressed));
+    Vector2::new(
+        any([Key::D, Key::RIGHT]) - any([Key::A, Key::LEFT]),
+        any([Key::W, Key::UP]) - any([Key::S, Key::DOWN]),
+    )
+}
+
+impl Desktop {
+    pub fn new(player: &mut Node) -> Self {
+        let mut dot = ColorRect::new_alloc();
+        dot.set_color(Color::from_rgba(1.0, 1.0, 1.0, 0.7));
+        dot.set_mouse_filter(MouseFilter::IGNORE);
+        dot.set_custom_minimum_size(Vector2::splat(4.0));
+        dot.set_visible(false);
+        scene::add_internal(player, &dot);
+        dot.set_anchors_and_offsets_preset(LayoutPreset::CENTER);
+        Self { dot, distance: ARMS_LENGTH, wind_up: None, has_captured: false }
+    }
+
+    pub fn handle(&mut self, event: Gd<InputEvent>, rig: &mut Rig, radians_per_pixel: f32) {
+        if event.is_action_pressed("ui_cancel") {
+            self.capture(false);
+        }
+        match_class! { event,
+            motion @ InputEventMouseMotion => if self.has_captured {
+                let (turn, angles) = (motion.get_screen_relative() * radians_per_pixel, rig.head.get_rotation());
+                rig.head.set_rotation(Vector3::new((angles.x - turn.y).clamp(-1.5, 1.5), angles.y - turn.x, 0.0));
+            },
+            click @ InputEventMouseButton => match (click.get_button_index(), click.is_pressed()) {
+                (MouseButton::LEFT, true) if !self.has_captured => self.capture(true),
+                (MouseButton::LEFT, is_down) => rig.hands[2].bind_mut().grip = f32::from(is_down),
+                (MouseButton::RIGHT, true) => self.wind_up = Some(0.0),
+                (MouseButton::RIGHT, false) => self.throw(rig),
+                _ => {}
+            },
+        }
+    }
+
+    /// An empty hand goes to what the player looks at. A full one brings a body near, or stays on a handle.
+    pub fn move_hand(&mut self, rig: &mut Rig, player: Rid, step: f32) {
+        self.wind_up.iter_mut().for_each(|seconds| *seconds += step);
+        let held = rig.hands[2].bind().get_held();
+        self.distance = match held {
+            Some(held) if scene::is::<RigidBody3D>(&held.clone().upcast()) => {
+                let goal = ARMS_LENGTH - 0.25 * self.wind_up.unwrap_or(0.0).min(1.0);
+                goal.clamp(self.distance - 5.0 * step, self.distance + 5.0 * step)
+            }
+            Some(_) => self.distance,
+            None => sighted(rig, player).unwrap_or(0.0),
+        };
+        let hand = &mut rig.hands[2];
+        hand.bind_mut().trigger = f32::from(self.wind_up.is_some());
+        hand.set_position(Vector3::FORWARD * self.distance);
+        hand.set_visible(self.distance > 0.0);
+    }
+
+    fn throw(&mut self, rig: &mut Rig) {
+        let effort = self.wind_up.take().unwrap_or(0.0).min(1.0);
+        let held = rig.hands[2].bind().get_held();
+        if held.is_some_and(|held| scene::is::<RigidBody3D>(&held.upcast())) {
+            let aim = rig.head.get_global_basis() * Vector3::new(0.0, 0.15, -1.0);
+            let velocity = aim.normalized_or_zero() * THROW_SPEEDS[0].lerp(THROW_SPEEDS[1], effort);
+            rig.hands[2].bind_mut().release_with(velocity, Vector3::ZERO);
+        }
+    }
+
+    fn capture(&mut self, is_on: bool) {
+        self.has_captured = is_on;
+        self.dot.set_visible(is_on);
+        Input::singleton().set_mouse_mode(if is_on {
+            MouseMode::CAPTURED
+        } else {
+            MouseMode::VISIBLE
+        });
+    }
+}
+
+/// The distance to the body or handle in the middle of the view.
+fn sighted(rig: &Rig, player: Rid) -> Option<f32> {
+    let (eye, ahead) = (rig.head.get_global_position(), -rig.head.get_global_basis().col_c());
+    let mut ray = PhysicsRayQueryParameters3D::create(eye, eye + ahead * REACH)?;
+    ray.set_exclude(&array![player]);
+    ray.set_collision_mask(rig.hands[2].bind().collision_mask);
+    let hit = rig.head.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
+    let clear =
+        hit.get("position").and_then(|at| at.try_to().ok()).map_or(REACH, |at| eye.distance_to(at));
+    let collider = hit.get("collider").and_then(|collider| collider.try_to().ok());
+    let body = collider
+        .filter(|node: &Gd<Node3D>| rig.hands[2].bind().can_grab(node.clone()))
+        .map(|_| clear);
+
+    let handles = scene::in_same_world::<ThrowGrabbable>(&rig.head, grab::GROUP);
+    let in_sight = handles.into_iter().filter_map(|handle| {
+        let offset = handle.get_global_position() - eye;
+        let (along, radius) = (offset.dot(ahead), handle.bind().radius + 0.08);
+        let is_hit =
+            (0.0..clear + radius).contains(&along) && offset.distance_to(ahead * along) < radius;
+        (is_hit && handle.bind().enabled && handle.is_visible_in_tree()).then_some(along)
+    });
+    in_sight.chain(body).min_by(f32::total_cmp)
+}

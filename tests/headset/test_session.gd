@@ -1,0 +1,34 @@
+extends PixelCase
+
+
+func test_both_eyes_are_drawn_and_both_hands_are_tracked():
+	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	add_box(StaticBody3D.new(), Vector3(9, 1, 9), {position = Vector3.DOWN * 0.5})
+	var player = add(load("res://addons/shikake/player.tscn").instantiate())
+	check(player.is_in_headset())
+	var head = player.get_head()
+	environment.background_color = Color.BLUE
+	head.environment = environment
+	add_block(Vector3.ONE * 0.08, unlit(Color.RED), Vector3.FORWARD * 0.4, head)
+	var controllers = [player.get_node("Origin/Left"), player.get_node("Origin/Right")]
+	var columns = []
+	for attempt in 60:
+		await frames(10)
+		# Monado shows both eyes side by side, in the screen's corner.
+		var screen = DisplayServer.screen_get_image(0)
+		columns = [0, 320].map(func(left): return red_column(screen, left))
+		if null not in columns and controllers.all(func(each): return each.get_has_tracking_data()):
+			break
+	if check(null not in columns, "an eye does not see the block"):
+		check(columns[0] - columns[1] > 10, "the eyes see the same: %s" % [columns])
+	for controller in controllers:
+		check(controller.get_has_tracking_data() and controller.visible, controller.name)
+	check(controllers[0].position.x < controllers[1].position.x)
+
+
+## The middle of what is red in one eye, or null.
+func red_column(screen, left):
+	var red = range(320).filter(
+		func(x): return color_distance(screen.get_pixel(left + x, 180), Color.RED) < 0.2
+	)
+	return (red[0] + red[-1]) / 2.0 if red else null
