@@ -1,6 +1,6 @@
 // A cloud sea as it is seen. DEPTH_FADE and PUFF_STEPS are defined in front of this.
 shader_type spatial;
-render_mode blend_mix, depth_draw_always, cull_disabled, specular_disabled;
+render_mode blend_mix, depth_draw_always, specular_disabled;
 
 #include "cloud_surface.gdshaderinc"
 #include "cloud_light.gdshaderinc"
@@ -16,8 +16,8 @@ uniform float puffiness;
 uniform bool is_seen_from_below;
 
 varying vec2 sea_position;
-varying float sea_height;
-// Its depth, and its slopes.
+// Each is a height and its slopes.
+varying vec3 waves;
 varying vec3 dent;
 // How deep the line of sight runs below the surface, how steeply it comes out again, and how far on.
 varying vec3 crest;
@@ -30,21 +30,26 @@ float clearance_at(vec3 point, float spacing) {
 }
 
 void vertex() {
-	sea_position = grid_position(VERTEX);
+	// Swapping X and Z turns the grids' faces down.
+	sea_position = grid_position(is_seen_from_below ? VERTEX.zyx : VERTEX);
 	float spacing = spacing_at(sea_position);
 	vec2 reach = vec2(max(DENT_CELL, spacing), 0.0);
-	vec2 ahead = vec2(dent_at(sea_position + reach.xy), dent_at(sea_position + reach.yx));
-	vec2 behind = vec2(dent_at(sea_position - reach.xy), dent_at(sea_position - reach.yx));
-	dent = vec3(dent_at(sea_position), (ahead - behind) / (2.0 * reach.x));
-	sea_height = waves_at(sea_position, spacing).x - dent.x;
-	VERTEX = vec3(sea_position.x, sea_height, sea_position.y);
+	dent = vec3(dent_at(sea_position), 0.0, 0.0);
+	if (dent.x > 0.0) {
+		vec2 ahead = vec2(dent_at(sea_position + reach.xy), dent_at(sea_position + reach.yx));
+		vec2 behind = vec2(dent_at(sea_position - reach.xy), dent_at(sea_position - reach.yx));
+		dent.yz = (ahead - behind) / (2.0 * reach.x);
+	}
+	waves = waves_at(sea_position, spacing);
+	VERTEX = vec3(sea_position.x, waves.x - dent.x, sea_position.y);
 
 	vec3 sight = normalize(VERTEX - (world_to_sea * INV_VIEW_MATRIX[3]).xyz);
 	float stride = max(0.12 / max(noise_scale, 1e-4), spacing);
 	float deepest = 0.0;
 	float clearest = -1.0;
-	vec2 weighted = vec2(0.0);
-	for (float along = stride; along < stride * 5.0; along *= 2.0) {
+	vec2 weighted = vec2(stride, 1.0) * 1e-12;
+	// A steep line of sight never comes out again.
+	for (float along = stride; along < stride * 5.0 && sight.y > -0.5; along *= 2.0) {
 		float clearance = clearance_at(VERTEX + sight * along, spacing) / along;
 		deepest = max(deepest, clearest > 0.0 ? 0.0 : -clearance * along);
 		clearest = max(clearest, clearance);
@@ -68,6 +73,9 @@ vec4 puff_along(vec2 uv, vec2 travel, float blur) {
 		share *= 1.0 - gathered;
 		puff += here * share;
 		gathered += share;
+		if (gathered > 0.995) {
+			break;
+		}
 	}
 	return puff;
 #else
@@ -78,8 +86,6 @@ vec4 puff_along(vec2 uv, vec2 travel, float blur) {
 void fragment() {
 	vec2 along_x = dFdx(sea_position);
 	vec2 along_y = dFdy(sea_position);
-	float footprint = sqrt(length(along_x) * length(along_y));
-	vec3 waves = waves_at(sea_position, footprint * 2.0);
 	vec2 slope = waves.yz - dent.yz;
 	mat3 view_to_sea = mat3(world_to_sea) * mat3(INV_VIEW_MATRIX);
 	vec3 sight = view_to_sea * -VIEW;
@@ -114,20 +120,20 @@ void fragment() {
 	float coverage = 1.0;
 	if (crest.y > 0.0 && !is_seen_from_below) {
 		// Unless this very pixel's line comes out, there is no cloud behind to show.
-		vec3 beyond = vec3(sea_position.x, sea_height, sea_position.y) + sight * crest.z;
+		vec3 beyond = vec3(sea_position.x, waves.x - dent.x, sea_position.y) + sight * crest.z;
 		float clearance = min(crest.y, clearance_at(beyond, spacing_at(beyond.xz)) / crest.z);
 		float gaps = layer * 0.8 * (1.1 - puff.r) * (1.5 - wisp.r) + 1e-6;
 		float thinning = 1.0 - smoothstep(0.0, gaps, crest.x + dive * layer * 0.25);
 		coverage -= thinning * smoothstep(0.025, 0.09, clearance);
 	}
-	float facing = max(dot(NORMAL, VIEW), 0.0);
+	float facing = clamp(dot(NORMAL, VIEW), 0.0, 1.0);
 	thinness = pow(1.0 - facing, 3.0) * openness * openness * 0.7;
 
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
 	AO = mix(0.7, 1.0, openness);
 	ALPHA = opacity_of(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX));
-	ALPHA *= coverage * inland_at(sea_position) * float(FRONT_FACING || is_seen_from_below);
+	ALPHA *= coverage * inland_at(sea_position);
 	if (ALPHA < 0.004) {
 		discard;
 	}

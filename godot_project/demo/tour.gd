@@ -3,7 +3,7 @@ extends Node
 
 const OPTION: String = "--tour="
 
-@export var visitor: Visitor
+@export var visitor: ShikakePlayer
 @export var axis: AngleAxis
 @export var skiff: Node3D
 
@@ -37,14 +37,23 @@ func _play() -> void:
 	get_tree().quit()
 
 
+## A hand with no controller takes the ball from its stand, and acts out an overhand throw.
 func _throw() -> void:
-	visitor.global_transform = Transform3D(Basis(), Vector3(1.7, 1.1, -17.5))
-	await _wait(0.5)
-	visitor.desktop_hand.swing()
-	var ball: RigidBody3D = await visitor.desktop_hand.thrown
-	print("The ball left the hand at %.1f m/s" % ball.linear_velocity.length())
-	await _wait(0.72)
-	await _shoot("throwing", Vector3(7.2, 3.0, -18.6), Vector3(1.5, 2.2, -21.6))
+	var hand: ThrowHand = visitor.get_hands()[0]
+	var stand: Node3D = get_parent().get_node("ThrowingRange/Review/BallStand")
+	var shoulder: Vector3 = stand.global_position + Vector3(-0.5, 0.2, 0.0)
+	hand.global_position = stand.global_position
+	hand.grab(stand.get_child(-1) as Node3D)
+	var time: float = -0.8
+	while hand.get_held():
+		var angle: float = 0.6 - 1.2 * tanh(time / 0.1)
+		var swung: Vector3 = shoulder + Vector3(0.0, cos(angle), sin(angle)) * 0.6
+		hand.global_position = stand.global_position.lerp(swung, smoothstep(-0.8, -0.4, time))
+		hand.grip = 1.0 - clampf(time / 0.06, 0.0, 1.0)
+		await get_tree().process_frame
+		time += get_process_delta_time()
+	await _wait(0.45)
+	await _shoot("throwing", shoulder + Vector3(2.6, 0.7, 0.2), shoulder + Vector3(-0.7, 0.4, -3.6))
 
 
 ## Three laps, which lead through three rooms and back to the first.

@@ -7,14 +7,17 @@ use glam::{DMat3, DVec3, Vec3};
 use super::Sample;
 
 /// How far back it looks, in seconds.
-const WINDOW: f64 = 0.085;
+const WINDOW: f64 = 0.136;
 /// How long a swerve usually lasts at 5 m/s, in seconds. It is shorter in a faster swing.
 const USUAL_SPAN: f64 = 0.048;
 /// How much a swerve usually changes the velocity along each of `swing_axes`, as a share of the speed.
-const USUAL_SWAY: [f64; 3] = [0.4, 0.32, 0.075];
+const USUAL_SWAY: [f64; 3] = [0.4, 0.25, 0.12];
 /// How far the logarithms of the span and of the sway stray from the usual.
 const SPAN_SPREAD: f64 = 0.17;
-const SWAY_SPREAD: f64 = 0.39;
+const SWAY_SPREAD: f64 = 0.3;
+/// An arm's usual arc: its curvature per metre, and how its speed falls away from the peak, per square metre.
+const USUAL_BEND: f64 = 1.15;
+const USUAL_PEAK: f64 = 5.0;
 const MOST_SAMPLES: usize = 20;
 const LEAST_SAMPLES: usize = 4;
 /// The tracking's noise in metres, when there are too few poses to tell, and at the least.
@@ -38,7 +41,7 @@ pub fn estimate(path: &[Sample], time: f64) -> Vec3 {
 
     let rough = path[next.max(2) - 2].velocity_to(&path[next.max(2)]).as_dvec3();
     let axes = swing_axes(window, rough);
-    let offsets: Vec<DVec3> = window
+    let mut offsets: Vec<DVec3> = window
         .iter()
         .map(|sample| {
             (sample.position - path[next].position).as_dvec3() - rough * (sample.time - time)
@@ -46,12 +49,13 @@ pub fn estimate(path: &[Sample], time: f64) -> Vec3 {
         .map(|offset| axes.transpose() * offset)
         .collect();
     let times: Vec<f64> = window.iter().map(|sample| sample.time - time).collect();
+    remove_usual_arc(&times, &mut offsets, rough.length());
     let (noise, speed) = (noise_of(path), rough.length().max(0.3));
 
     let mut answers = Vec::new();
-    for stretch in (-2..=2).map(|step| 0.22 * f64::from(step)) {
+    for stretch in [-0.25_f64, 0.0, 0.25] {
         let span = USUAL_SPAN * stretch.exp() / (speed / 5.0).sqrt();
-        let fits: Vec<_> = (-4..=3)
+        let fits: Vec<_> = (-3..=2)
             .filter_map(|step| {
                 let share = USUAL_SWAY[0] * (0.7 * f64::from(step)).exp();
                 Some((share, fit(&times, &offsets, Process { span, sway: share * speed, noise })?))
@@ -72,6 +76,15 @@ pub fn estimate(path: &[Sample], time: f64) -> Vec3 {
     }
     let correction = axes * mean_by_evidence(answers.into_iter()).0;
     (if correction.is_finite() { rough + correction } else { rough }).as_vec3()
+}
+
+/// What is left is smaller, and so can be smoothed more. A path that is seen to be straight stays so.
+fn remove_usual_arc(times: &[f64], offsets: &mut [DVec3], speed: f64) {
+    let seen_bend = 2.0 * offsets[0].y / (times[0] * speed).powi(2).max(1e-9);
+    let share = (2.0 * seen_bend / USUAL_BEND).clamp(0.0, 1.0);
+    for (way, offset) in times.iter().map(|time| time * speed).zip(offsets) {
+        *offset -= DVec3::new(-USUAL_PEAK * way / 3.0, USUAL_BEND, 0.0) * way * way / 2.0 * share;
+    }
 }
 
 /// Along the throw, towards the inside of its arc, and out of its plane.
@@ -114,7 +127,7 @@ fn noise_of(path: &[Sample]) -> f64 {
     (*squares.select_nth_unstable_by(middle, f64::total_cmp).1 / 2.366).sqrt().max(LEAST_NOISE)
 }
 
-/// A straight line, plus a Matérn 7/2 process, plus white noise.
+/// A straight line, plus a steady push, plus a Matérn 7/2 process, plus white noise.
 #[derive(Clone, Copy)]
 struct Process {
     /// How long a swerve lasts, in seconds.
@@ -131,7 +144,11 @@ impl Process {
     fn covariance(&self, a: f64, b: f64) -> f64 {
         let r = (a - b).abs() / self.span;
         let swerve = (5.0 + r * (5.0 + r * (2.0 + r / 3.0))) * (-r).exp();
-        Self::LINE[0] + Self::LINE[1] * a * b + (self.sway * self.span).powi(2) * swerve
+        let steady_push = (3.0 * self.sway * a * b).powi(2);
+        Self::LINE[0]
+            + Self::LINE[1] * a * b
+            + steady_push
+            + (self.sway * self.span).powi(2) * swerve
     }
 
     /// Between the position at `time` and the velocity at 0.

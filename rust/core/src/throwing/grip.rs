@@ -4,14 +4,21 @@ use std::collections::VecDeque;
 
 use super::Sample;
 
-/// A holding hand's pressure wavers by less than this within `OPENING` seconds.
-const WAVER: f32 = 0.25;
+/// A grip that falls by this much within `OPENING` seconds is opening. A holding hand wavers by far
+/// less, and the poses that come in meanwhile make the estimate better.
+const FALL: f32 = 0.45;
+/// A grip has to tighten by this much to take hold again.
+const RISE: f32 = 0.125;
 const OPENING: f64 = 0.12;
 /// A grip takes hold above the first, and lets go below the second however slowly it got there.
 const FIRM: f32 = 0.5;
 const LOOSE: f32 = 0.25;
 /// A release counts as the moment of the throw for this many seconds after it is noticed.
 const MEMORY: f64 = 0.1;
+/// The openings that are tried: their seconds, and how they ease at both ends and lean towards one.
+const DURATIONS: [f64; 12] =
+    [0.005, 0.02, 0.026, 0.032, 0.04, 0.048, 0.056, 0.064, 0.072, 0.08, 0.11, 0.25];
+const SHAPES: [(f64, f64); 5] = [(0.0, 0.0), (0.5, 0.0), (1.0, 0.0), (0.0, 0.6), (0.0, -0.6)];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Grip {
@@ -33,10 +40,10 @@ impl Grip {
         let changes = if self.is_holding {
             let start = self.since.unwrap_or(now).max(now - OPENING);
             let recent = samples.iter().rev().take_while(|sample| sample.time >= start);
-            grip < LOOSE || recent.into_iter().any(|sample| sample.grip - grip > WAVER)
+            grip < LOOSE || recent.into_iter().any(|sample| sample.grip - grip > FALL)
         } else {
             self.loosest = self.loosest.min(grip);
-            grip > FIRM && grip - self.loosest > WAVER / 2.0
+            grip > FIRM && grip - self.loosest > RISE
         };
         if changes {
             *self = Self { is_holding: !self.is_holding, since: Some(now), loosest: grip };
@@ -58,13 +65,11 @@ impl Grip {
 
         let mut guesses = Vec::new();
         for start in (1..=100).map(|age| noticed - f64::from(age) * 0.001) {
-            for duration in
-                [0.005, 0.02, 0.025, 0.03, 0.036, 0.043, 0.05, 0.06, 0.07, 0.082, 0.1, 0.15, 0.3]
-            {
-                for ease in [0.0, 0.5, 1.0] {
+            for duration in DURATIONS {
+                for (ease, lean) in SHAPES {
                     let closed = |time: f64| {
                         let way = ((time - start) / duration).clamp(0.0, 1.0);
-                        1.0 - way - ease * way * (1.0 - way) * (2.0 * way - 1.0)
+                        (1.0 - way) * (1.0 + way * (lean - ease * (2.0 * way - 1.0)))
                     };
                     let surprise = |(from, to): &(&Sample, &Sample)| {
                         let share = closed(to.time) / closed(from.time).max(1e-6);

@@ -65,8 +65,8 @@ fn releases_of(grips: impl IntoIterator<Item = f32>) -> Vec<f32> {
 #[test]
 fn a_grip_releases_once_and_not_for_wavering() {
     assert_eq!(
-        releases_of([0.0, 0.6, 1.0, 0.9, 0.97, 0.85, 0.7, 0.6, 0.3, 0.0, 0.3, 0.0, 0.9, 0.1]),
-        [0.7, 0.1]
+        releases_of([0.0, 0.6, 1.0, 0.9, 0.97, 0.85, 0.7, 0.5, 0.55, 0.3, 0.0, 0.3, 0.0, 0.9, 0.1]),
+        [0.5, 0.1]
     );
 }
 

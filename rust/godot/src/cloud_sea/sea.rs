@@ -128,6 +128,8 @@ pub struct CloudSea {
 
     /// How long the editor's preview has run.
     preview_time: f64,
+    /// Asking the engine would add a good part to each query.
+    is_in_tree: bool,
     dents: Dents,
     strokes: Vec<Stroke>,
     surface: Option<Surface>,
@@ -178,6 +180,14 @@ impl INode3D for CloudSea {
 
 impl Lifecycle for CloudSea {
     const FRAMES: bool = true;
+
+    fn on_enter(&mut self) {
+        self.is_in_tree = true;
+    }
+
+    fn on_exit(&mut self) {
+        self.is_in_tree = false;
+    }
 
     fn on_ready(&mut self) {
         self.base_mut().add_to_group(GROUP);
@@ -270,7 +280,7 @@ impl CloudSea {
     pub fn field(&self) -> Field<'_> {
         let base = self.base();
         let transform =
-            if base.is_inside_tree() { base.get_global_transform() } else { base.get_transform() };
+            if self.is_in_tree { base.get_global_transform() } else { base.get_transform() };
         let drift = waves::drift(self.noise_speed.core(), self.time + self.preview_time);
         Field {
             to_world: field::levelled(transform),
