@@ -3,14 +3,15 @@ shader_type spatial;
 render_mode cull_disabled, diffuse_lambert_wrap, specular_disabled;
 
 #include "value_noise.gdshaderinc"
+#include "mori_weather.gdshaderinc"
 
-uniform vec3 dark_color : source_color = vec3(0.2, 0.4, 0.17);
-uniform vec3 light_color : source_color = vec3(0.56, 0.7, 0.24);
+uniform vec3 dark_color : source_color = vec3(0.11, 0.29, 0.16);
+uniform vec3 light_color : source_color = vec3(0.5, 0.65, 0.22);
 
 varying float patch_tone;
 
 void vertex() {
-	patch_tone = noise_3d(VERTEX * 0.35).x;
+	patch_tone = noise_3d(VERTEX * 0.22).x;
 }
 
 void fragment() {
@@ -24,8 +25,11 @@ void fragment() {
 	if (abs(leaf.y) > breadth * (1.0 - leaf.x * leaf.x) || length(floor(grid) - 2.0) > 2.4) {
 		discard;
 	}
-	ALBEDO = mix(dark_color, light_color, patch_tone * 0.75 + fract(character * 9.0) * 0.25);
-	BACKLIGHT = light_color * 0.6;
+	// The vertex colour tells how open to the sky the spray is.
+	ALBEDO = mix(dark_color, light_color, COLOR.r * COLOR.r * 0.55 + patch_tone * 0.3 + fract(character * 9.0) * 0.15);
+	AO = mix(0.35, 1.0, COLOR.r);
+	BACKLIGHT = ALBEDO * 0.9;
 	// The normal is the crown's, whichever side of the card is seen.
 	NORMAL = FRONT_FACING ? NORMAL : -NORMAL;
+	weather(ALBEDO, EMISSION, SPECULAR, NORMAL, VERTEX, EYE_OFFSET, INV_VIEW_MATRIX);
 }

@@ -2,12 +2,16 @@
 shader_type spatial;
 
 #include "value_noise.gdshaderinc"
+#include "mori_weather.gdshaderinc"
 
 uniform vec3 color : source_color = vec3(0.6, 0.45, 0.3);
 // 0 for one piece of wood.
 uniform float board_width = 0.0;
 uniform vec2 grain_size = vec2(1.0, 0.04);
 uniform float relief = 0.2;
+// Above 0 it is bark, and this much of it is overgrown, most of all where it faces up.
+uniform float moss = 0.0;
+uniform vec3 glow : source_color = vec3(0.0);
 
 const float BOARD_LENGTH = 2.6;
 
@@ -34,8 +38,18 @@ void fragment() {
 	vec3 grain = (noise_2d(point) - middle) * (1.0 - smoothstep(0.4, 1.2, blur));
 	grain += (noise_2d(point * 3.1) - middle) * 0.5 * (1.0 - smoothstep(0.15, 0.4, blur));
 	ALBEDO = color * shade * (1.0 + grain.x * mix(0.4, 1.1, relief)) * mix(0.85, 1.1, noise_2d(UV * 0.35).x);
+	if (moss > 0.0) {
+		// Bark splits along the lines where its grain is average.
+		float furrow = (1.0 - smoothstep(0.0, 0.13, abs(grain.x))) * (1.0 - smoothstep(0.1, 0.35, blur));
+		ALBEDO *= 1.0 - 0.55 * furrow + 0.35 * (noise_2d(point * vec2(7.0, 30.0)).x - 0.5) * (1.0 - smoothstep(0.02, 0.1, blur));
+		float upward = (INV_VIEW_MATRIX * vec4(NORMAL, 0.0)).y;
+		float growth = noise_2d(UV * vec2(1.0, 0.5) + 7.0).x + 0.35 * upward + 0.3 * grain.x;
+		ALBEDO = mix(ALBEDO, vec3(0.07, 0.11, 0.03), smoothstep(1.05 - moss, 1.4 - moss, growth) * 0.65);
+	}
+	EMISSION = glow;
 	vec2 slope = grain.yz * min(grain_size.x, grain_size.y) / grain_size * relief;
 	NORMAL_MAP = normalize(vec3(-slope.x, slope.y, 1.5)) * 0.5 + 0.5;
 	ROUGHNESS = 0.85;
 	SPECULAR = 0.25;
+	weather(ALBEDO, EMISSION, SPECULAR, NORMAL, VERTEX, EYE_OFFSET, INV_VIEW_MATRIX);
 }

@@ -2,13 +2,21 @@
 extends EditorCase
 
 const FAMILIES = ["Angle", "Cloud", "Conveyor", "Mori", "Shikake", "Throw"]
+const INTERNAL = [
+	"AngleProbe",
+	"ConveyorCurveImporter",
+	"MoriGizmos",
+	"MoriToolbar",
+	"ShikakeEditorPlugin",
+	"ShikakeGizmos"
+]
 
 
 func classes():
 	var listed = Array(ClassDB.get_class_list()).filter(
 		func(name): return ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
 	)
-	return listed.filter(func(name): return FAMILIES.any(name.begins_with) and name != "AngleProbe")
+	return listed.filter(func(name): return FAMILIES.any(name.begins_with) and name not in INTERNAL)
 
 
 func meshes_below(node):
@@ -36,24 +44,6 @@ func test_every_node_survives_its_defaults_and_saves_nothing_generated():
 	check_eq(text.count("[sub_resource"), 0)
 	for name in ["ConveyorBody", "CloudSea"]:
 		check(meshes_below(scene.get_node(name)).size() > 0, name + " shows nothing")
-
-
-func test_the_generate_button_builds_floors_a_bridge_and_a_tree():
-	var generator = place(MoriGenerator.new())
-	var near = place(MoriFloor.new(), {}, generator)
-	place(MoriFloor.new(), {position = Vector3(0, 0.2, 5)}, generator)
-	var far = place(MoriFloor.new(), {position = Vector3(15, 0, 0)}, generator)
-	place(MoriBridge.new(), {from_floor = near, to_floor = far}, generator)
-	var root = place(MoriJoint.new(), {position = Vector3.DOWN * 5}, generator)
-	place(MoriJoint.new(), {position = Vector3.UP * 10}, root)
-	check_eq(meshes_below(generator), [])
-
-	await press_inspector_button(generator, "Generate")
-	var parts = ["Deck", "Trim", "Underside", "Rope", "Bark"]
-	check_eq(meshes_below(generator).map(func(mesh): return str(mesh.name)), parts)
-	check_eq(generator.find_children("*", "CollisionShape3D", true, false).size(), 1)
-	check("ArrayMesh" not in await save_and_reopen())
-	check_eq(meshes_below(scene).size(), parts.size())
 
 
 func test_warnings_say_what_to_do():

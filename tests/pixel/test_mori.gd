@@ -6,7 +6,7 @@ func test_decks_bridge_bark_and_leaves_are_drawn():
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
 	environment.ambient_light_color = Color.GRAY
 	environment.background_color = Color.BLUE
-	var generator = add(MoriGenerator.new(), {}, stage)
+	var generator = add(MoriGenerator.new(), {railings = false, lamp_spacing = 0}, stage)
 	var floors = [-7, 7].map(
 		func(x): return add(MoriFloor.new(), {position = Vector3.RIGHT * x}, generator)
 	)

@@ -1,5 +1,6 @@
 //! `shikake-bench NAME [DATA]`, which `cargo xtask bench` runs. DATA is a folder of public data.
 
+mod mori;
 mod throwing;
 
 use std::alloc::System;
@@ -16,7 +17,8 @@ fn main() -> Result<()> {
     let data = env::args_os().nth(2).map(PathBuf::from);
     match env::args().nth(1).as_deref() {
         Some("throwing") => throwing::run(data.as_deref()),
-        _ => bail!("name a benchmark: throwing"),
+        Some("mori") => mori::run(data.as_deref()),
+        _ => bail!("name a benchmark: throwing or mori"),
     }
 }
 

@@ -15,6 +15,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("forward_plus")),
     ("cloud_sea", Mode::Renderer("mobile")),
     ("cloud_sea", Mode::Renderer("gl_compatibility")),
+    ("mori", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("godot_physics")),
     ("turn_space", Mode::Renderer("forward_plus")),
@@ -25,7 +26,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
 ];
 
 /// These are in `rust/bench`.
-const WITHOUT_ENGINE: &[&str] = &["throwing"];
+const WITHOUT_ENGINE: &[&str] = &["throwing", "mori"];
 
 pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
     let data = data.map(std::path::absolute).transpose()?;

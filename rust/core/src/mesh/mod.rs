@@ -12,6 +12,8 @@ pub struct Mesh {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
+    /// How much light reaches each vertex. Empty if all does.
+    pub shades: Vec<f32>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -53,6 +55,12 @@ impl Mesh {
         self.add_quad(indices);
     }
 
+    /// A quad that faces both ways.
+    pub fn add_sheet(&mut self, [a, b, c, d]: [Vec3; 4]) {
+        self.add_face([a, b, c, d], Vec2::ZERO);
+        self.add_face([d, c, b, a], Vec2::ZERO);
+    }
+
     /// Joins the vertices added since `first`, in rows of `columns`, into a sheet. Seen from the
     /// front, the columns run right and the rows run up.
     pub fn stitch_rows(&mut self, first: usize, columns: usize) {
@@ -69,6 +77,7 @@ impl Mesh {
         self.positions.extend(&other.positions);
         self.normals.extend(&other.normals);
         self.uvs.extend(&other.uvs);
+        self.shades.extend(&other.shades);
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|i| i + first)));
     }
 

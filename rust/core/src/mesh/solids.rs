@@ -7,7 +7,7 @@ use glam::{Quat, Vec2, Vec3};
 use super::Mesh;
 
 /// A tube's cross-section.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Ring {
     pub center: Vec3,
     /// The way the tube runs, of unit length.
@@ -66,6 +66,20 @@ impl Mesh {
             let place = |corner| center + rotation * ((corner + along.cross(up)) * size / 2.0);
             self.add_face(corners.map(place), uv_origin);
         }
+    }
+
+    /// A timber of a rectangular section, with its grain along it and its sides upright.
+    pub fn add_beam(&mut self, from: Vec3, to: Vec3, width: f32, height: f32) {
+        let Some(along) = (to - from).try_normalize() else { return };
+        let across = along.cross(Vec3::Y).normalize_or(Vec3::Z);
+        let rotation = Quat::from_mat3(&glam::Mat3::from_cols(along, across.cross(along), across));
+        let size = Vec3::new(from.distance(to), height, width);
+        self.add_box(
+            from.midpoint(to),
+            rotation,
+            size,
+            Vec2::new(from.x + from.y, from.z).fract() * 9.0,
+        );
     }
 
     /// An open tube, round which U runs from 0 to `u_span`.

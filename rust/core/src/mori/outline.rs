@@ -11,7 +11,7 @@ use i_triangle::i_overlay::float::single::SingleFloatOverlay;
 use i_triangle::i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_triangle::i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 
-use super::layout::{Floor, OUT_OF_RANGE, Shape, is_in_range};
+use super::layout::{Floor, MAX_CORNERS, OUT_OF_RANGE, Shape, is_in_range};
 
 type Contour = Vec<[f64; 2]>;
 
@@ -21,6 +21,29 @@ pub struct Outline(Vec<Contour>);
 
 fn point(corner: [f64; 2]) -> Vec2 {
     vec2(corner[0] as f32, corner[1] as f32)
+}
+
+impl Shape {
+    pub fn corners(&self) -> Vec<Vec2> {
+        let arc = |radius: f32, angle: f32| {
+            // Enough corners to stay within about a centimetre of the true arc.
+            let steps = (angle * (radius.abs() / 0.08).sqrt().clamp(3.0, 40.0)).ceil().max(1.0);
+            (0..=steps as u32)
+                .map(move |step| Vec2::from_angle(-angle * step as f32 / steps) * radius.max(0.0))
+        };
+        match *self {
+            Shape::Sector { radius, angle } if angle < TAU - 1e-4 => {
+                arc(radius, angle.max(0.0)).chain([Vec2::ZERO]).collect()
+            }
+            Shape::Circle { radius } | Shape::Sector { radius, .. } => {
+                arc(radius, TAU).skip(1).collect()
+            }
+            Shape::Rectangle { size } => [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+                .map(|(x, z)| size * vec2(x, z))
+                .into(),
+            Shape::Polygon(ref corners) => corners.clone(),
+        }
+    }
 }
 
 impl Outline {
@@ -34,24 +57,10 @@ impl Outline {
     }
 
     pub fn of_floor(floor: &Floor) -> Result<Self, &'static str> {
-        let arc = |radius: f32, angle: f32| {
-            // Enough corners to stay within about a centimetre of the true arc.
-            let steps = (angle * (radius.abs() / 0.08).sqrt().clamp(3.0, 40.0)).ceil().max(1.0);
-            (0..=steps as u32)
-                .map(move |step| Vec2::from_angle(-angle * step as f32 / steps) * radius.max(0.0))
-        };
-        let corners: Vec<Vec2> = match floor.shape {
-            Shape::Sector { radius, angle } if angle < TAU - 1e-4 => {
-                arc(radius, angle.max(0.0)).chain([Vec2::ZERO]).collect()
-            }
-            Shape::Circle { radius } | Shape::Sector { radius, .. } => {
-                arc(radius, TAU).skip(1).collect()
-            }
-            Shape::Rectangle { size } => [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
-                .map(|(x, z)| size * vec2(x, z))
-                .into(),
-            Shape::Polygon(ref corners) => corners.clone(),
-        };
+        let corners = floor.shape.corners();
+        if corners.len() > MAX_CORNERS {
+            return Err("its polygon has over 10,000 corners");
+        }
         let place =
             |corner: &Vec2| floor.transform.transform_point3(Vec3::new(corner.x, 0.0, corner.y));
         if !corners.iter().map(place).all(is_in_range) {
@@ -77,6 +86,35 @@ impl Outline {
         Self(self.0.overlay(&other.0, OverlayRule::Difference, FillRule::NonZero).concat())
     }
 
+    /// `without`, for an outline that lies wholly inside this one.
+    pub fn around(&self, inner: &Self) -> Self {
+        let holes = inner.0.iter().map(|contour| contour.iter().rev().copied().collect());
+        Self(self.0.iter().cloned().chain(holes).collect())
+    }
+
+    pub fn contains(&self, target: Vec2) -> bool {
+        let is_crossed = |[from, to]: &[Vec2; 2]| {
+            (from.y > target.y) != (to.y > target.y)
+                && ((*to - *from).perp_dot(target - *from) > 0.0) == (to.y > from.y)
+        };
+        self.edges().filter(is_crossed).count() % 2 == 1
+    }
+
+    /// The shares of the way from `start` to `end` at which it crosses the boundary.
+    pub fn crossings(&self, start: Vec2, end: Vec2) -> impl Iterator<Item = f32> {
+        self.edges().filter_map(move |[from, to]| {
+            let slant = (end - start).perp_dot(to - from);
+            let [share, along] =
+                [to - from, end - start].map(|way| (from - start).perp_dot(way) / slant);
+            ((0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&along)).then_some(share)
+        })
+    }
+
+    /// Outer boundaries and holes alike.
+    pub fn contours(&self) -> impl ExactSizeIterator<Item = Vec<Vec2>> {
+        self.0.iter().map(|contour| contour.iter().copied().map(point).collect())
+    }
+
     pub fn inset(&self, distance: f32) -> Self {
         if self.is_empty() {
             return Self::default();
@@ -95,8 +133,9 @@ impl Outline {
     }
 
     pub fn touches(&self, other: &Self) -> bool {
+        // Floors that meet in a point, such as tangent circles, stay apart.
         let grown = self.inset(-1e-3);
-        grown.without(other).area() < grown.area() - 1e-5
+        grown.without(other).area() < grown.area() - 1e-4
     }
 
     pub fn is_empty(&self) -> bool {
@@ -104,7 +143,9 @@ impl Outline {
     }
 
     pub fn area(&self) -> f64 {
-        self.edges().map(|[from, to]| from.as_dvec2().perp_dot(to.as_dvec2()) / 2.0).sum()
+        let steps =
+            self.0.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
+        steps.map(|(from, to)| (from[0] * to[1] - from[1] * to[0]) / 2.0).sum()
     }
 
     /// The lowest corner and the highest.
@@ -136,6 +177,19 @@ impl Outline {
         self.edges()
             .map(on_edge)
             .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
+    }
+
+    /// A point well inside, and its distance from the boundary. It is the middle unless that is cramped.
+    pub fn heart(&self) -> (Vec2, f32) {
+        let (low, high) = self.bounds();
+        let grid = (0..81).map(|index| {
+            low + (high - low) * vec2((index % 9 + 1) as f32, (index / 9 + 1) as f32) / 10.0
+        });
+        let rooms = grid
+            .filter(|&at| self.contains(at))
+            .filter_map(|at| Some((at, self.closest(at)?.distance(at))));
+        let score = |(at, room): &(Vec2, f32)| room - 0.05 * at.distance(low.midpoint(high));
+        rooms.max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or((low.midpoint(high), 0.0))
     }
 
     /// The corners, and triangles of them with positive area.

@@ -2,29 +2,43 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
+use serde::Serialize;
 
 use super::layout::{Fault, Joint, Marker, OUT_OF_RANGE, is_in_range};
 use super::outline::Outline;
-use super::{Part, Village};
+use super::piece::{Part, Piece};
 use crate::mesh::{Mesh, Ring};
 
-const STEPS: usize = 8;
-const SIDES: usize = 20;
+const MOST_STEPS: u32 = 64;
+
+/// What is the same all the way up a tree.
+#[derive(Clone, Copy, Serialize)]
+struct Bark {
+    sides: usize,
+    /// A whole number, so that the bark meets itself.
+    u_span: f32,
+    root_radius: f32,
+    gnarl: f32,
+}
 
 /// The tube from a joint's parent to the joint.
+#[derive(Serialize)]
 pub struct Limb {
+    #[serde(skip)]
     pub joint: usize,
     pub rings: Vec<Ring>,
-    /// A whole number, so that the bark meets itself, and the same all the way up a tree.
-    u_span: f32,
+    bark: Bark,
     is_root: bool,
     is_tip: bool,
 }
 
-pub fn limbs(joints: &[Joint], faults: &mut Vec<Fault>) -> Vec<Limb> {
-    let is_sound =
-        |joint: &Joint| is_in_range(joint.position) && (1e-3..=1e3).contains(&joint.radius);
+pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb> {
+    let is_sound = |joint: &Joint| {
+        is_in_range(joint.position)
+            && joint.handle.is_none_or(is_in_range)
+            && (1e-3..=1e3).contains(&joint.radius)
+    };
     let parent_of = |index: usize| {
         joints[index].parent.filter(|&parent| parent < index && is_sound(&joints[parent]))
     };
@@ -44,39 +58,66 @@ pub fn limbs(joints: &[Joint], faults: &mut Vec<Fault>) -> Vec<Limb> {
         }
     }
 
-    let mut ends: Vec<(Ring, f32)> = Vec::with_capacity(joints.len());
+    let mut ends: Vec<(Ring, Bark)> = Vec::with_capacity(joints.len());
     let mut limbs = Vec::new();
     for (index, joint) in joints.iter().enumerate() {
         let Some(parent) = parent_of(index).filter(|_| is_sound(joint)) else {
-            let ring = Ring::new(joint.position, onward[index].normalize_or(Vec3::Y), joint.radius);
-            ends.push((ring, (TAU * joint.radius * 0.7).round().max(1.0)));
+            let ring = Ring::new(
+                joint.position,
+                joint.handle.unwrap_or(onward[index]).normalize_or(Vec3::Y),
+                joint.radius,
+            );
+            let sides = (joint.radius.sqrt() * 18.0).clamp(8.0, 32.0) as usize;
+            ends.push((
+                ring,
+                Bark {
+                    sides,
+                    u_span: (TAU * joint.radius * 0.7).round().max(1.0),
+                    root_radius: joint.radius,
+                    gnarl,
+                },
+            ));
             continue;
         };
-        let (start, u_span) = ends[parent];
+        let (start, bark) = ends[parent];
         let chord = joint.position - start.center;
-        let direction = (chord.normalize_or_zero() + onward[index].normalize_or_zero())
-            .normalize_or(start.direction);
-        let rings = bezier(start, joint, direction);
-        ends.push((rings[STEPS], u_span));
+        let automatic = chord.normalize_or_zero() + onward[index].normalize_or_zero();
+        let direction = joint.handle.unwrap_or(automatic).normalize_or(start.direction);
+        let handles = [&joints[parent], joint]
+            .map(|end| end.handle.map_or(chord.length() / 3.0, Vec3::length));
+        let is_root = parent_of(parent).is_none();
+        let rings = bezier(start, joint, direction, handles, is_root);
+        ends.push((rings[rings.len() - 1], bark));
         if chord.length() > 1e-3 {
-            let (is_root, is_tip) = (parent_of(parent).is_none(), onward[index] == Vec3::ZERO);
-            limbs.push(Limb { joint: index, rings, u_span, is_root, is_tip });
+            limbs.push(Limb {
+                joint: index,
+                rings,
+                bark,
+                is_root,
+                is_tip: onward[index] == Vec3::ZERO,
+            });
         }
     }
     limbs
 }
 
-fn bezier(start: Ring, end: &Joint, direction: Vec3) -> Vec<Ring> {
-    let handle = start.center.distance(end.position) / 3.0;
+fn bezier(
+    start: Ring,
+    end: &Joint,
+    direction: Vec3,
+    handles: [f32; 2],
+    is_root: bool,
+) -> Vec<Ring> {
     let controls = [
         start.center,
-        start.center + start.direction * handle,
-        end.position - direction * handle,
+        start.center + start.direction * handles[0],
+        end.position - direction * handles[1],
         end.position,
     ];
-    let mut rings = vec![start];
-    for step in 1..=STEPS {
-        let t = step as f32 / STEPS as f32;
+    let (mut rings, steps) = (vec![start], end.steps.clamp(1, MOST_STEPS) as usize);
+    for step in 1..=steps {
+        // Buttresses need their rings close together.
+        let t = (step as f32 / steps as f32).powf(if is_root { 1.6 } else { 1.0 });
         let [a, b, c] = [0, 1, 2].map(|index| controls[index].lerp(controls[index + 1], t));
         let (from, to) = (a.lerp(b, t), b.lerp(c, t));
         // Most of the narrowing comes early, as at a tree's foot and where a branch leaves it.
@@ -86,51 +127,116 @@ fn bezier(start: Ring, end: &Joint, direction: Vec3) -> Vec<Ring> {
     rings
 }
 
-impl Limb {
-    pub fn build(&self, village: &mut Village) {
-        let mut mesh = Mesh::default();
-        mesh.add_tube(&self.rings, SIDES, self.u_span);
-        if self.is_root {
-            mesh.add_cap(&self.rings[0], SIDES, self.u_span, -0.2);
-        }
-        if self.is_tip {
-            mesh.add_cap(&self.rings[STEPS], SIDES, self.u_span, 0.5);
-        }
-        village.mesh_mut(Part::Bark).append(&mesh);
-        village.collision.append(&mesh);
-    }
-
-    /// Where the limb passes through the level `height`, within `bounds`. Each length between two
-    /// rings is cut alone, which also serves where the limb runs nearly level.
-    pub fn sections(&self, height: f32, (low, high): (Vec2, Vec2)) -> Vec<Outline> {
-        if self.rings.iter().all(|ring| ring.center.y <= height) {
-            return Vec::new();
-        }
-        let is_near = |pair: &&[Ring]| {
-            let reach = pair[0].radius.max(pair[1].radius);
-            let (least, most) = (
-                pair[0].center.min(pair[1].center) - reach,
-                pair[0].center.max(pair[1].center) + reach,
-            );
-            (least.y..=most.y).contains(&height)
-                && least.xz().cmple(high).all()
-                && most.xz().cmpge(low).all()
-        };
-        self.rings
-            .windows(2)
-            .filter(is_near)
-            .map(|pair| section(&pair[0], &pair[1], height))
-            .collect()
+impl Bark {
+    /// Flutes wander up the trunk, and swell into buttresses at its foot.
+    fn point(&self, ring: &Ring, side: usize) -> Vec3 {
+        let turns = (side % self.sides) as f32 / self.sides as f32;
+        let (angle, height) = (turns * TAU, ring.distance / self.root_radius);
+        let phase = self.root_radius * 17.0;
+        let flute = (angle * 6.0 + 1.1 * (angle * 2.0 + phase).sin() + (height * 0.8).sin()).sin();
+        let swell = (angle * 2.0 + height * 1.3 + phase).sin() * (height * 0.9 + phase).cos();
+        let buttress = (-height * 1.1).exp() * (0.7 + 0.65 * flute);
+        ring.center
+            + ring.spoke(turns)
+                * ring.radius
+                * (1.0 + self.gnarl * (0.09 * flute + 0.08 * swell + buttress))
     }
 }
 
-fn section(lower: &Ring, upper: &Ring, height: f32) -> Outline {
+impl Limb {
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let reach = |ring: &Ring| ring.radius * (1.0 + 1.6 * self.bark.gnarl);
+        let join = |(low, high): (Vec3, Vec3), ring: &Ring| {
+            (low.min(ring.center - reach(ring)), high.max(ring.center + reach(ring)))
+        };
+        self.rings.iter().fold((Vec3::MAX, Vec3::MIN), join)
+    }
+
+    pub fn end(&self) -> &Ring {
+        &self.rings[self.rings.len() - 1]
+    }
+
+    fn row(&self, ring: &Ring) -> Vec<Vec3> {
+        (0..self.bark.sides).map(|side| self.bark.point(ring, side)).collect()
+    }
+
+    pub fn build(&self) -> Piece {
+        let (mut mesh, sides) = (Mesh::default(), self.bark.sides);
+        let rows: Vec<Vec<Vec3>> = self.rings.iter().map(|ring| self.row(ring)).collect();
+        for (index, ring) in self.rings.iter().enumerate() {
+            let (below, above) = (&rows[index.max(1) - 1], &rows[(index + 1).min(rows.len() - 1)]);
+            for side in 0..=sides {
+                let [before, this, after] =
+                    [side + sides - 1, side, side + 1].map(|side| side % sides);
+                // At a joint it is the ring's own direction, which the next limb shares.
+                let is_joint = index + 1 == rows.len() || (index == 0 && !self.is_root);
+                let along = if is_joint { ring.direction } else { above[this] - below[this] };
+                let turns = side as f32 / sides as f32;
+                let normal = (rows[index][after] - rows[index][before])
+                    .cross(along)
+                    .normalize_or(ring.spoke(turns));
+                mesh.add_vertex(
+                    rows[index][this],
+                    normal,
+                    vec2(turns * self.bark.u_span, ring.distance),
+                );
+            }
+        }
+        mesh.stitch_rows(0, sides + 1);
+        if self.is_root {
+            add_lid(&mut mesh, &self.rings[0], &rows[0], -1.0);
+        }
+        if self.is_tip {
+            add_lid(&mut mesh, self.end(), &rows[rows.len() - 1], 1.0);
+        }
+        let mut piece = Piece::default();
+        piece.collision = mesh.clone();
+        *piece.mesh_mut(Part::Bark) = mesh;
+        piece
+    }
+
+    /// Where the limb passes through the level `height`. Each length between two rings is cut alone,
+    /// which also serves where the limb runs nearly level.
+    pub fn sections(&self, height: f32) -> Vec<Outline> {
+        let is_support = self.is_tip && self.end().direction.y > 0.5;
+        if is_support && self.rings.iter().all(|ring| ring.center.y <= height) {
+            return Vec::new();
+        }
+        let is_near = |pair: &&[Ring]| {
+            let reach = |ring: &Ring| {
+                ring.radius * 2.6 * (1.0 - ring.direction.y.powi(2)).max(0.0).sqrt() + 1e-3
+            };
+            pair.iter().any(|ring| ring.center.y - reach(ring) <= height)
+                && pair.iter().any(|ring| ring.center.y + reach(ring) >= height)
+        };
+        let cut = |pair: &[Ring]| section(&self.row(&pair[0]), &self.row(&pair[1]), height);
+        self.rings.windows(2).filter(is_near).map(cut).collect()
+    }
+}
+
+/// Closes the tube with a low cone, ahead of the ring or behind it.
+fn add_lid(mesh: &mut Mesh, ring: &Ring, row: &[Vec3], way: f32) {
+    let normal = ring.direction * way;
+    let uv = |point: Vec3| vec2(point.dot(ring.start), point.dot(ring.direction.cross(ring.start)));
+    let apex = mesh.add_vertex(
+        ring.center + normal * (ring.radius * 0.1).min(0.1),
+        normal,
+        uv(ring.center),
+    );
+    let rim: Vec<u32> =
+        row.iter().map(|&point| mesh.add_vertex(point, normal, uv(point))).collect();
+    for (&this, &next) in rim.iter().zip(rim.iter().cycle().skip(1)) {
+        mesh.add_triangle(if way > 0.0 { [apex, this, next] } else { [apex, next, this] });
+    }
+}
+
+fn section(lower: &[Vec3], upper: &[Vec3], height: f32) -> Outline {
     let mut corners: Vec<Vec2> = Vec::new();
-    for side in 0..SIDES {
-        let [this, next] = [side, side + 1].map(|side| side as f32 / SIDES as f32);
-        let edges =
-            [(lower, this, upper, this), (lower, this, lower, next), (upper, this, upper, next)];
-        for (from, to) in edges.map(|(a, at_a, b, at_b)| (a.point(at_a), b.point(at_b))) {
+    for this in 0..lower.len() {
+        let next = (this + 1) % lower.len();
+        for (from, to) in
+            [(lower[this], upper[this]), (lower[this], lower[next]), (upper[this], upper[next])]
+        {
             if (from.y > height) != (to.y > height) {
                 corners.push(from.lerp(to, (height - from.y) / (to.y - from.y)).xz());
             }
@@ -139,5 +245,7 @@ fn section(lower: &Ring, upper: &Ring, height: f32) -> Outline {
     let center = corners.iter().sum::<Vec2>() / corners.len().max(1) as f32;
     corners.sort_by(|a, b| (*a - center).to_angle().total_cmp(&(*b - center).to_angle()));
     // The growth closes the hairline between one length's section and the next.
-    Outline::of_polygon(corners).inset(-1e-3)
+    Outline::of_polygon(
+        corners.into_iter().map(|corner| corner + (corner - center).normalize_or_zero() * 3e-3),
+    )
 }

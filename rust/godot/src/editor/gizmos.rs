@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use godot::classes::base_material_3d::{Flags, ShadingMode};
+use godot::classes::base_material_3d::{Flags, ShadingMode, Transparency};
 use godot::classes::{
     EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, StandardMaterial3D,
 };
@@ -10,6 +10,7 @@ use godot::prelude::*;
 
 use crate::conveyor::{CARTON, ConveyorBody, ConveyorSink, ConveyorSpawner};
 use crate::support::convert::ToEngine;
+use crate::support::shared;
 use crate::turn_space::AngleAxis;
 
 const GREEN: Color = Color::from_rgb(0.3, 1.0, 0.5);
@@ -49,17 +50,35 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
             _ @ ConveyorSpawner => vec![(GREEN, box_lines(CARTON))],
             _ => Vec::new(),
         };
-        for (color, lines) in drawing.into_iter().filter(|(_, lines)| !lines.is_empty()) {
-            let mut material = StandardMaterial3D::new_gd();
-            material.set_albedo(color);
-            material.set_shading_mode(ShadingMode::UNSHADED);
+        for (color, lines) in drawing {
             // An axis is inside its pillar.
-            material.set_flag(Flags::DISABLE_DEPTH_TEST, node.is_class("AngleAxis"));
-            material.set_render_priority(100);
-            gizmo.add_lines(&lines, &material);
-            gizmo.add_collision_segments(&lines);
+            add_lines(&mut gizmo, &lines, color, node.is_class("AngleAxis"));
         }
     }
+}
+
+/// Lines that can be clicked.
+pub fn add_lines(
+    gizmo: &mut EditorNode3DGizmo,
+    lines: &PackedVector3Array,
+    color: Color,
+    is_on_top: bool,
+) {
+    if lines.is_empty() {
+        return;
+    }
+    let material = shared::resource(&format!("gizmo {color} {is_on_top}"), || {
+        let mut material = StandardMaterial3D::new_gd();
+        material.set_albedo(color);
+        material.set_shading_mode(ShadingMode::UNSHADED);
+        material.set_transparency(Transparency::ALPHA);
+        material.set_flag(Flags::DISABLE_DEPTH_TEST, is_on_top);
+        material.set_flag(Flags::DISABLE_FOG, true);
+        material.set_render_priority(100);
+        material
+    });
+    gizmo.add_lines(lines, &material);
+    gizmo.add_collision_segments(lines);
 }
 
 /// The axis with an arrow the way that turns count up, the doorway, and the seam.

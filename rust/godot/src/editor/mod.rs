@@ -2,17 +2,21 @@
 
 mod curve_importer;
 mod gizmos;
+mod mori;
 
+use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 
 use curve_importer::ConveyorCurveImporter;
 use gizmos::ShikakeGizmos;
+use mori::{MoriGizmos, MoriToolbar};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct ShikakeEditorPlugin {
     added: Option<(Gd<ShikakeGizmos>, Gd<ConveyorCurveImporter>)>,
+    mori: Option<(Gd<MoriGizmos>, Gd<MoriToolbar>)>,
     base: Base<EditorPlugin>,
 }
 
@@ -23,12 +27,25 @@ impl IEditorPlugin for ShikakeEditorPlugin {
             self.added.insert((ShikakeGizmos::new_gd(), ConveyorCurveImporter::new_gd())).clone();
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().add_import_plugin(&importer);
+        let (gizmos, toolbar) =
+            self.mori.insert((MoriGizmos::new_gd(), MoriToolbar::new_alloc())).clone();
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
+        self.base_mut()
+            .add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &toolbar);
         if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
             files.connect("resources_reimporting", &importer.callable("_choose_importers"));
         }
     }
 
     fn exit_tree(&mut self) {
+        if let Some((gizmos, toolbar)) = self.mori.take() {
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+            self.base_mut().remove_control_from_container(
+                CustomControlContainer::SPATIAL_EDITOR_MENU,
+                &toolbar,
+            );
+            toolbar.free();
+        }
         if let Some((gizmos, importer)) = self.added.take() {
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
             self.base_mut().remove_import_plugin(&importer);

@@ -1,28 +1,92 @@
 //! The village's default materials, which need no texture files.
 
-use godot::classes::Material;
+use godot::classes::base_material_3d::{CullMode, Feature, Flags, TextureParam, Transparency};
+use godot::classes::image::Format;
+use godot::classes::{Image, ImageTexture, Material, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
 use shikake_core::mori::Part;
 
 use crate::support::shaders;
 
-pub fn default_for(part: Part) -> Gd<Material> {
-    // The colour, the width of a board or 0, the size of the grain along U and V, and its relief.
-    let (color, board_width, grain, relief) = match part {
-        Part::Deck => (Color::from_rgb(0.68, 0.50, 0.33), 0.24, Vector2::new(1.0, 0.04), 0.15),
-        Part::Trim => (Color::from_rgb(0.50, 0.33, 0.21), 0.0, Vector2::new(1.0, 0.04), 0.2),
+const GLOW: Color = Color::from_rgb(1.5, 1.05, 0.55);
+
+/// The colour, the width of a board or 0, the size of the grain along U and V, and its relief.
+fn wood(part: Part) -> (Color, f32, Vector2, f32) {
+    match part {
+        Part::Deck => (Color::from_rgb(0.66, 0.50, 0.35), 0.24, Vector2::new(1.0, 0.04), 0.15),
+        Part::Trim => (Color::from_rgb(0.48, 0.33, 0.22), 0.0, Vector2::new(1.0, 0.04), 0.2),
         Part::Underside => (Color::from_rgb(0.50, 0.37, 0.26), 0.48, Vector2::new(1.0, 0.06), 0.15),
         Part::Rope => (Color::from_rgb(0.78, 0.67, 0.47), 0.0, Vector2::new(0.25, 0.02), 0.3),
-        Part::Bark => (Color::from_rgb(0.42, 0.32, 0.25), 0.0, Vector2::new(0.2, 1.6), 1.0),
-        Part::Leaves => return shaders::material("mori_leaves.gdshader").upcast(),
-    };
-    let mut material = shaders::material("mori_wood.gdshader");
+        Part::Bark => (Color::from_rgb(0.40, 0.32, 0.26), 0.0, Vector2::new(0.17, 1.3), 1.0),
+        Part::Leaves => (Color::from_rgb(0.38, 0.56, 0.2), 0.0, Vector2::ONE, 0.0),
+        Part::Lamp => (Color::from_rgb(0.5, 0.35, 0.2), 0.0, Vector2::ONE, 0.0),
+    }
+}
+
+pub fn default_for(part: Part) -> Gd<ShaderMaterial> {
+    if part == Part::Leaves {
+        return shaders::material("mori_leaves.gdshader");
+    }
+    let ((color, board_width, grain, relief), mut material) =
+        (wood(part), shaders::material("mori_wood.gdshader"));
     let uniforms = [
         ("color", color.to_variant()),
         ("board_width", board_width.to_variant()),
         ("grain_size", grain.to_variant()),
         ("relief", relief.to_variant()),
+        ("moss", if part == Part::Bark { 0.45 } else { 0.0 }.to_variant()),
+        ("glow", if part == Part::Lamp { GLOW } else { Color::BLACK }.to_variant()),
     ];
     shaders::set_uniforms(&mut material, &uniforms);
+    material
+}
+
+/// A plainer likeness that glTF can carry. Its texture covers a unit of UV.
+pub fn standard_for(part: Part) -> Gd<Material> {
+    const SIDE: i32 = 128;
+    let scatter = |cell: f32| ((cell * 12.9898).sin() * 43758.547).rem_euclid(1.0);
+    let texel = |uv: Vector2| match part {
+        Part::Leaves => {
+            let (cell, within) =
+                ((uv * 5.0).floor(), uv * 5.0 - (uv * 5.0).floor() - Vector2::splat(0.5));
+            let character = scatter(cell.x + cell.y * 7.0);
+            let leaf = within.rotated(character * 6.3) * 1.8;
+            let is_leaf = leaf.y.abs() < 0.7 * (1.0 - leaf.x * leaf.x)
+                && cell.distance_to(Vector2::splat(2.0)) < 2.4;
+            (0.8 + 0.2 * character, f32::from(is_leaf))
+        }
+        Part::Deck | Part::Underside if (uv.y * 4.0).fract() < 0.04 => (0.4, 1.0),
+        Part::Deck | Part::Underside => {
+            (0.75 + 0.17 * scatter((uv.y * 4.0).floor()) + 0.08 * scatter(uv.y * 64.0), 1.0)
+        }
+        Part::Bark => (
+            0.6 + 0.4
+                * scatter(
+                    (uv.x * 16.0 + (uv.y * std::f32::consts::TAU).sin() * 0.4)
+                        .rem_euclid(16.0)
+                        .floor(),
+                ),
+            1.0,
+        ),
+        _ => (0.88 + 0.12 * scatter(uv.y * 64.0), 1.0),
+    };
+    let mut image =
+        Image::create_empty(SIDE, SIDE, false, Format::RGBA8).expect("the size is sound");
+    for (x, y) in (0..SIDE * SIDE).map(|index| (index % SIDE, index / SIDE)) {
+        let (shade, alpha) = texel(Vector2::new(x as f32, y as f32) / SIDE as f32);
+        image.set_pixel(x, y, Color::from_rgba(shade, shade, shade, alpha));
+    }
+    image.generate_mipmaps();
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_name(&format!("{part:?}"));
+    material.set_albedo(wood(part).0);
+    material.set_texture(TextureParam::ALBEDO, ImageTexture::create_from_image(&image).as_ref());
+    if part == Part::Leaves {
+        material.set_transparency(Transparency::ALPHA_SCISSOR);
+        material.set_cull_mode(CullMode::DISABLED);
+        material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+    }
+    material.set_feature(Feature::EMISSION, part == Part::Lamp);
+    material.set_emission(GLOW * (1.0 / GLOW.r));
     material.upcast()
 }

@@ -2,90 +2,110 @@
 
 use glam::Affine3A;
 use godot::prelude::*;
-use shikake_core::mori::{Bridge, Crown, Floor, Joint, Layout, Marker};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shikake_core::mori::{Bridge, Floor, Layout, Marker, Settings};
 
-use super::generator::MoriGenerator;
-use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
-use crate::support::convert::{self, ToCore};
-use crate::support::scene;
+use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint, MoriTreeAnchor};
+use crate::support::convert::ToCore;
+
+/// A node, its place in the generator's space, and the joint that it belongs to.
+type Visit = (Gd<Node>, Affine3A, Option<usize>);
 
 /// A layout, and the node behind each of its markers.
 #[derive(Default)]
 pub struct Survey {
     pub layout: Layout,
-    floors: Vec<Gd<MoriFloor>>,
-    bridges: Vec<Gd<MoriBridge>>,
-    joints: Vec<Gd<MoriJoint>>,
-    crowns: Vec<Gd<MoriCrown>>,
+    pub floors: Vec<Gd<MoriFloor>>,
+    pub bridges: Vec<Gd<MoriBridge>>,
+    pub joints: Vec<Gd<MoriJoint>>,
+    pub crowns: Vec<Gd<MoriCrown>>,
+}
+
+/// Where `node` is in `root`'s space. It needs no scene tree.
+pub fn place_in(root: &Gd<Node>, node: &Gd<Node>) -> Affine3A {
+    let up_to_root = |start: Option<Gd<Node>>| {
+        let line =
+            std::iter::successors(start, |node| node.get_parent()).take_while(|node| node != root);
+        line.fold(Affine3A::IDENTITY, |place, node| own_place(&node) * place)
+    };
+    let place = up_to_root(Some(node.clone()));
+    if root == node || root.is_ancestor_of(node) {
+        return place;
+    }
+    (up_to_root(root.get_parent()) * own_place(root)).inverse() * place
+}
+
+fn own_place(node: &Gd<Node>) -> Affine3A {
+    node.clone().try_cast::<Node3D>().map_or(Affine3A::IDENTITY, |node| node.get_transform().core())
 }
 
 impl Survey {
-    /// Adds the markers to `settings`. It needs no scene tree.
-    pub fn of(generator: &Node, settings: Layout) -> Self {
-        let mut survey = Self { layout: settings, ..Self::default() };
-        let mut waiting: Vec<_> = children(generator, Affine3A::IDENTITY, None).collect();
-        while let Some((node, outer, joint)) = waiting.pop() {
-            // A generator within a generator has its own markers.
-            if !scene::is::<MoriGenerator>(&node) {
-                let own = node.clone().try_cast::<Node3D>().map(|node| node.get_transform().core());
-                let transform = outer * own.unwrap_or_default();
-                let joint = survey.add(node.clone(), transform, joint);
-                waiting.extend(children(&node, transform, joint));
+    pub fn of(generator: &Gd<Node>, settings: Settings) -> Self {
+        let mut survey =
+            Self { layout: Layout { settings, ..Layout::default() }, ..Self::default() };
+        let (mut waiting, mut seen) = (Vec::new(), FxHashSet::default());
+        push_children(&mut waiting, generator, Affine3A::IDENTITY, None);
+        while let Some((node, place, joint)) = waiting.pop() {
+            // A generator within a generator has its own markers, and anchors may form a loop.
+            if node.is_class("MoriGenerator") || !seen.insert(node.instance_id()) {
+                continue;
             }
+            let joint = survey.add(node.clone(), place, joint);
+            push_children(&mut waiting, &node, place, joint);
+            let tree = node
+                .try_cast::<MoriTreeAnchor>()
+                .ok()
+                .and_then(|anchor| anchor.bind().get_tree_node());
+            waiting.extend(
+                tree.map(Gd::upcast::<Node>)
+                    .map(|tree| (tree.clone(), place_in(generator, &tree), joint)),
+            );
         }
-        for bridge in &survey.bridges {
-            let bridge = bridge.bind();
-            let index = |floor: Option<Gd<MoriFloor>>| {
-                survey.floors.iter().position(|known| Some(known) == floor.as_ref())
-            };
-            let floors = [bridge.get_from_floor(), bridge.get_to_floor()].map(index);
-            survey.layout.bridges.push(Bridge { floors, sag: bridge.sag, width: bridge.width });
+        let numbers: FxHashMap<InstanceId, usize> =
+            survey.floors.iter().map(Gd::instance_id).zip(0..).collect();
+        for bridge in survey.bridges.iter().map(Gd::bind) {
+            let floors = [bridge.get_from_floor(), bridge.get_to_floor()];
+            let floors = floors.map(|floor| numbers.get(&floor?.instance_id()).copied());
+            survey.layout.bridges.push(Bridge { floors, ..bridge.describe() });
         }
         survey
     }
 
     /// Returns the joint that the node's children belong to.
     fn add(&mut self, node: Gd<Node>, transform: Affine3A, parent: Option<usize>) -> Option<usize> {
-        let position = transform.translation.into();
         match_class! { node,
+            joint @ MoriJoint => {
+                self.layout.joints.push(joint.bind().describe(transform, parent));
+                self.joints.push(joint);
+                return Some(self.joints.len() - 1);
+            },
             floor @ MoriFloor => {
-                self.layout.floors.push(Floor { transform, shape: floor.bind().outline() });
+                let (shape, railing) = (floor.bind().outline(), floor.bind().railing);
+                self.layout.floors.push(Floor { name: floor.get_name().to_string(), transform, shape, railing });
                 self.floors.push(floor);
             },
             bridge @ MoriBridge => self.bridges.push(bridge),
-            crown @ MoriCrown => {
-                let (radii, rotation) = (crown.bind().size.core() / 2.0, convert::rotation_of(&transform));
-                let transform = Affine3A::from_scale_rotation_translation(radii, rotation, position);
-                self.layout.crowns.push(Crown { joint: parent, transform });
+            crown @ MoriCrown => if crown.bind().enabled {
+                self.layout.crowns.push(crown.bind().describe(transform, parent));
                 self.crowns.push(crown);
-            },
-            joint @ MoriJoint => {
-                let radius = transform.matrix3.determinant().abs().cbrt();
-                self.layout.joints.push(Joint { parent, position, radius });
-                self.joints.push(joint);
-                return Some(self.joints.len() - 1);
             },
         }
         parent
     }
 
-    pub fn node(&self, marker: Marker) -> Gd<Node> {
+    /// The node may have been freed since.
+    pub fn id_of(&self, marker: Marker) -> InstanceId {
         match marker {
-            Marker::Floor(index) => self.floors[index].clone().upcast(),
-            Marker::Bridge(index) => self.bridges[index].clone().upcast(),
-            Marker::Joint(index) => self.joints[index].clone().upcast(),
-            Marker::Crown(index) => self.crowns[index].clone().upcast(),
+            Marker::Floor(index) => self.floors[index].instance_id_unchecked(),
+            Marker::Bridge(index) => self.bridges[index].instance_id_unchecked(),
+            Marker::Joint(index) => self.joints[index].instance_id_unchecked(),
+            Marker::Crown(index) => self.crowns[index].instance_id_unchecked(),
         }
     }
 }
 
 /// Last first, so that a stack takes them in order.
-fn children(
-    node: &Node,
-    transform: Affine3A,
-    joint: Option<usize>,
-) -> impl Iterator<Item = (Gd<Node>, Affine3A, Option<usize>)> {
-    (0..node.get_child_count())
-        .rev()
-        .filter_map(move |index| Some((node.get_child(index)?, transform, joint)))
+fn push_children(waiting: &mut Vec<Visit>, node: &Node, place: Affine3A, joint: Option<usize>) {
+    let children = (0..node.get_child_count()).rev().filter_map(|index| node.get_child(index));
+    waiting.extend(children.map(|child| (child.clone(), place * own_place(&child), joint)));
 }

@@ -16,7 +16,7 @@ pub fn unreadable(cause: impl Display) -> Failure {
     (Error::ERR_PARSE_ERROR, cause.to_string())
 }
 
-fn failed(what: &str, error: Error) -> Failure {
+pub fn failed(what: &str, error: Error) -> Failure {
     (error, format!("cannot be {what} ({})", error_string(error.ord().into())))
 }
 

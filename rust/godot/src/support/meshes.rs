@@ -12,17 +12,31 @@ fn clockwise<T>([a, b, c]: [T; 3]) -> [T; 3] {
     [a, c, b]
 }
 
+/// Several times faster than collecting into the packed array itself.
+fn packed<T: godot::meta::PackedElement>(values: impl Iterator<Item = T>) -> PackedArray<T> {
+    values.collect::<Vec<T>>().into()
+}
+
 /// Adds nothing for an empty mesh.
 pub fn add_surface(target: &mut Gd<ArrayMesh>, mesh: &Mesh, material: Option<&Gd<Material>>) {
+    add_surface_with(target, mesh, &mesh.tangents(), material);
+}
+
+/// For when the tangents were worked out on another thread.
+pub fn add_surface_with(
+    target: &mut Gd<ArrayMesh>,
+    mesh: &Mesh,
+    tangents: &[glam::Vec4],
+    material: Option<&Gd<Material>>,
+) {
     if mesh.is_empty() {
         return;
     }
-    let positions: PackedVector3Array = mesh.positions.iter().map(|v| v.engine()).collect();
-    let normals: PackedVector3Array = mesh.normals.iter().map(|v| v.engine()).collect();
-    let tangents: PackedFloat32Array = mesh.tangents().iter().flat_map(|v| v.to_array()).collect();
-    let uvs: PackedVector2Array = mesh.uvs.iter().map(|v| v.engine()).collect();
-    let indices: PackedInt32Array =
-        mesh.triangles.iter().flat_map(|&t| clockwise(t)).map(|i| i as i32).collect();
+    let positions = packed(mesh.positions.iter().map(|v| v.engine()));
+    let normals = packed(mesh.normals.iter().map(|v| v.engine()));
+    let tangents = packed(tangents.iter().flat_map(|v| v.to_array()));
+    let uvs = packed(mesh.uvs.iter().map(|v| v.engine()));
+    let indices = packed(mesh.triangles.iter().flat_map(|&t| clockwise(t)).map(|i| i as i32));
 
     let mut arrays = VarArray::new();
     arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
@@ -35,6 +49,10 @@ pub fn add_surface(target: &mut Gd<ArrayMesh>, mesh: &Mesh, material: Option<&Gd
     ] {
         arrays.set(slot.ord() as usize, &values);
     }
+    if !mesh.shades.is_empty() {
+        let colors = packed(mesh.shades.iter().map(|&shade| Color::from_rgb(shade, shade, shade)));
+        arrays.set(ArrayType::COLOR.ord() as usize, &colors.to_variant());
+    }
     let surface = target.get_surface_count();
     target.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     target.surface_set_material(surface, material);
@@ -42,6 +60,6 @@ pub fn add_surface(target: &mut Gd<ArrayMesh>, mesh: &Mesh, material: Option<&Gd
 
 pub fn collision_shape(mesh: &Mesh) -> Gd<ConcavePolygonShape3D> {
     let mut shape = ConcavePolygonShape3D::new_gd();
-    shape.set_faces(&mesh.faces().flat_map(clockwise).map(ToEngine::engine).collect());
+    shape.set_faces(&packed(mesh.faces().flat_map(clockwise).map(ToEngine::engine)));
     shape
 }

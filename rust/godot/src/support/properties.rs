@@ -33,7 +33,7 @@ ranged! {
 
 /// Reports a value that is out of range or not a number.
 pub fn accepts(
-    node: &Gd<Node>,
+    owner: &Gd<Object>,
     property: &str,
     value: impl Ranged,
     range: RangeInclusive<f64>,
@@ -43,10 +43,11 @@ pub fn accepts(
     let widened = low - low.abs() * 1e-7..=high + high.abs() * 1e-7;
     let is_sound = value.components().into_iter().all(|component| widened.contains(&component));
     if !is_sound {
-        scene::error(
-            node,
-            format!("{property} has to be from {low} to {high}, so {value} was ignored"),
-        );
+        let cause = format!("{property} has to be from {low} to {high}, so {value} was ignored");
+        match owner.clone().try_cast::<Node>() {
+            Ok(node) => scene::error(&node, cause),
+            Err(resource) => godot_error!("{}: {cause}.", resource.get_class()),
+        }
     }
     is_sound
 }
@@ -69,8 +70,8 @@ macro_rules! accessors {
                 #[func]
                 fn $setter(&mut self, value: $type) {
                     $(
-                        let node = self.to_gd().upcast();
-                        if !$crate::support::properties::accepts(&node, stringify!($field), value, $range) {
+                        let owner = self.to_gd().upcast();
+                        if !$crate::support::properties::accepts(&owner, stringify!($field), value, $range) {
                             return;
                         }
                     )?

@@ -20,6 +20,8 @@ const SOURCES: &[(&str, &str)] = embed![
     "cloud_shadow.gdshader",
     "cloud_surface.gdshaderinc",
     "mori_leaves.gdshader",
+    "mori_material.gdshader",
+    "mori_weather.gdshaderinc",
     "mori_wood.gdshader",
     "throw_highlight.gdshader",
     "value_noise.gdshaderinc",

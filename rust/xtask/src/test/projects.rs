@@ -17,7 +17,8 @@ use crate::{demo, install, process};
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 4] = [
+    let checks: [(&str, Check); 5] = [
+        ("install/baked_village", baked_village),
         ("install/exported_game", exported_game),
         ("install/first_headless_run", first_run),
         ("lint/typed_gdscript", typed_gdscript),
@@ -45,11 +46,15 @@ fn run_to_end(command: Command, what: &str) -> Result<()> {
 
 /// Runs a script of `tests/projects` in another project.
 fn run_script(engine: &Engine, project: &Path, script: &str) -> Result<()> {
+    run_to_end(script_command(engine, project, script), script)
+}
+
+fn script_command(engine: &Engine, project: &Path, script: &str) -> Command {
     let mut command = engine.headless(project);
     command
         .args(["--fixed-fps", "60", "--script"])
         .arg(workspace::path("tests/projects").join(script));
-    run_to_end(command, script)
+    command
 }
 
 fn new_project(settings: &str) -> Result<TempDir> {
@@ -63,6 +68,15 @@ fn first_run(engine: &Engine) -> Result<()> {
     let project = new_project("")?;
     run_script(engine, project.path(), "first_run.gd")?;
     engine.import(project.path())
+}
+
+fn baked_village(engine: &Engine) -> Result<()> {
+    let (project, bare) = (new_project("")?, tempfile::tempdir()?);
+    fs::write(bare.path().join("project.godot"), "config_version=5\n")?;
+    let mut bake = script_command(engine, project.path(), "bake.gd");
+    bake.arg("--").arg(bare.path());
+    run_to_end(bake, "baking")?;
+    run_script(engine, bare.path(), "open_baked.gd")
 }
 
 /// A belt from a curve file, in a release export.

@@ -190,7 +190,7 @@ impl AngleAxis {
     #[func]
     fn set_turns(&self, node: Gd<Node>, turns: f64) {
         let this = self.to_gd().upcast();
-        if properties::accepts(&this, "turns", turns, -MAX_TURNS..=MAX_TURNS)
+        if properties::accepts(&self.to_gd().upcast(), "turns", turns, -MAX_TURNS..=MAX_TURNS)
             && !self.with_space(|space| space.set_turns_of(&node, Turns::new(turns)))
         {
             scene::error(

@@ -1,0 +1,374 @@
+//! From a layout to chunks of meshes, building only what has changed since the last time.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::crown::{self, Skeleton};
+use super::deck::{self, Deck, Floor, Index, lift};
+use super::layout::{Crown, Fault, Joint, Kind, Layout, Marker, TooLarge, is_in_range};
+use super::memo::{Memo, key_of};
+use super::outline::Outline;
+use super::piece::{Chunk, Piece};
+use super::span::{Landing, Span};
+use super::tree::{self, Limb};
+use super::{bridge, fittings, ladder, slab};
+use crate::mesh::Ring;
+
+type Built<T> = Result<T, &'static str>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Village {
+    pub chunks: Vec<Chunk>,
+    /// For each of the layout's bridges.
+    pub spans: Vec<Option<Span>>,
+    /// The markers that were left out.
+    pub faults: Vec<Fault>,
+}
+
+/// Shared with the thread that builds.
+#[derive(Default)]
+pub struct Progress {
+    done: AtomicUsize,
+    total: AtomicUsize,
+}
+
+impl Progress {
+    /// From 0 to 1.
+    pub fn share(&self) -> f32 {
+        self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
+    }
+}
+
+#[derive(Default)]
+pub struct Builder {
+    outlines: Memo<Built<Arc<Outline>>>,
+    contacts: Memo<bool>,
+    decks: Memo<Deck>,
+    spans: Memo<Built<Span>>,
+    pieces: Memo<Built<Arc<Piece>>>,
+}
+
+/// Where everything goes.
+struct Plan<'a> {
+    layout: &'a Layout,
+    limbs: Vec<(u64, Limb)>,
+    decks: Vec<(u64, Arc<Deck>)>,
+    /// For each of the layout's bridges, with the decks that it joins.
+    spans: Vec<Option<(Span, [usize; 2])>>,
+    faults: Vec<Fault>,
+}
+
+enum Job<'a> {
+    Deck(&'a Deck, Vec<Span>),
+    Span(Span),
+    Limb(&'a Limb),
+    Tuft(Vec3, f32),
+    Crown(usize, Site<'a>),
+}
+
+/// What a crown grows from, and what it has to keep clear of.
+struct Site<'a> {
+    foot: Ring,
+    decks: Vec<&'a (u64, Arc<Deck>)>,
+    spans: Vec<Span>,
+}
+
+impl Village {
+    pub fn grow(layout: &Layout) -> Result<Self, TooLarge> {
+        Builder::default().build(layout, true, &Progress::default())
+    }
+
+    pub fn merged(&self) -> Piece {
+        Piece::merged(self.chunks.iter().flat_map(|chunk| &chunk.pieces).map(Arc::as_ref))
+    }
+}
+
+impl Builder {
+    /// Without `has_lamp_posts`, lamps are placed but not built.
+    pub fn build(
+        &mut self,
+        layout: &Layout,
+        has_lamp_posts: bool,
+        progress: &Progress,
+    ) -> Result<Village, TooLarge> {
+        layout.check_size()?;
+        let (plan, settings) = (self.plan(layout), &layout.settings);
+        let mut faults = plan.faults.clone();
+        let (places, jobs): (Vec<Vec3>, Vec<(u64, Job)>) =
+            plan.jobs(has_lamp_posts, &mut faults).into_iter().unzip();
+        progress.total.store(jobs.len(), Relaxed);
+        let pieces = self.pieces.resolve(&jobs, |job| {
+            let piece = match job {
+                Job::Deck(deck, arrivals) => {
+                    let mut piece = slab::build(deck, settings.floor_thickness);
+                    fittings::add(&mut piece, deck, arrivals, settings, has_lamp_posts);
+                    piece
+                }
+                Job::Span(span) if span.kind == Kind::Ladder => ladder::build(span),
+                Job::Span(span) => bridge::build(span),
+                Job::Limb(limb) => limb.build(),
+                Job::Tuft(center, radius) => crown::tuft(*center, *radius),
+                Job::Crown(index, site) => {
+                    let (crown, obstacles) =
+                        (&layout.crowns[*index], site.obstacles(settings.headroom));
+                    Skeleton::grow(crown, &site.foot, settings.seed, &obstacles)?
+                        .build(crown, &obstacles)
+                }
+            };
+            progress.done.fetch_add(1, Relaxed);
+            Ok(Arc::new(piece))
+        });
+
+        let mut chunks: BTreeMap<_, Chunk> = BTreeMap::new();
+        for ((place, (key, job)), piece) in places.into_iter().zip(&jobs).zip(pieces) {
+            let (cell, is_crowns) =
+                ((place.xz() / Chunk::SIDE).round().as_ivec2(), matches!(job, Job::Crown(..)));
+            match (&*piece, job) {
+                (Ok(piece), _) => {
+                    let empty = Chunk { cell, is_crowns, key: 0, pieces: Vec::new() };
+                    let chunk = chunks.entry((is_crowns, cell.to_array())).or_insert(empty);
+                    chunk.key = key_of((chunk.key, key));
+                    chunk.pieces.push(piece.clone());
+                }
+                (Err(cause), Job::Crown(index, _)) => {
+                    faults.push(Fault { marker: Marker::Crown(*index), cause })
+                }
+                (Err(_), _) => {}
+            }
+        }
+        let spans = plan.spans.iter().map(|span| span.map(|(span, _)| span)).collect();
+        Ok(Village { chunks: chunks.into_values().collect(), spans, faults })
+    }
+
+    /// The main branches that a crown grows, as joints.
+    pub fn joints_of_crown(&mut self, layout: &Layout, index: usize) -> Built<Vec<Joint>> {
+        let (plan, crown) = (self.plan(layout), &layout.crowns[index]);
+        let site = plan.site(crown, &plan.obstacle_index())?;
+        let skeleton = Skeleton::grow(
+            crown,
+            &site.foot,
+            layout.settings.seed,
+            &site.obstacles(layout.settings.headroom),
+        );
+        Ok(skeleton?.joints())
+    }
+
+    fn plan<'a>(&mut self, layout: &'a Layout) -> Plan<'a> {
+        let mut faults = Vec::new();
+        let limbs = tree::limbs(&layout.joints, layout.settings.gnarl, &mut faults);
+        let limbs: Vec<(u64, Limb)> = limbs.into_iter().map(|limb| (key_of(&limb), limb)).collect();
+        let floors = self.floors(layout, &mut faults);
+        let groups = self.groups(&floors, layout.settings.merge_height);
+
+        let limb_index = Index::new(limbs.iter().map(|(_, limb)| limb.bounds()));
+        let job = |group: &Vec<usize>| {
+            let members: Vec<&Floor> = group.iter().map(|&slot| &floors[slot]).collect();
+            let mut near: Vec<usize> = members
+                .iter()
+                .flat_map(|floor| limb_index.near(floor.reach(layout.settings.merge_height)))
+                .collect();
+            near.sort_unstable();
+            near.dedup();
+            let keys: Vec<u64> = members
+                .iter()
+                .map(|floor| floor.key)
+                .chain(near.iter().map(|&limb| limbs[limb].0))
+                .collect();
+            (key_of(keys), (members, near.iter().map(|&limb| &limbs[limb].1).collect::<Vec<_>>()))
+        };
+        let jobs: Vec<_> = groups.iter().map(job).collect();
+        let decks = self.decks.resolve(&jobs, |(floors, limbs)| Deck::new(floors, limbs));
+        let decks: Vec<(u64, Arc<Deck>)> = jobs.iter().map(|(key, _)| *key).zip(decks).collect();
+
+        let mut homes = vec![None; layout.floors.len()];
+        for (deck, group) in groups.iter().enumerate() {
+            group.iter().for_each(|&slot| homes[floors[slot].index] = Some((&floors[slot], deck)));
+        }
+        let spans = self.spans(layout, &homes, &decks, &mut faults);
+        Plan { layout, limbs, decks, spans, faults }
+    }
+
+    /// The largest come first, and so set the height of their decks.
+    fn floors(&mut self, layout: &Layout, faults: &mut Vec<Fault>) -> Vec<Floor> {
+        let jobs: Vec<_> = layout
+            .floors
+            .iter()
+            .map(|floor| (key_of((floor.transform, &floor.shape, floor.railing)), floor))
+            .collect();
+        let outlines = self.outlines.resolve(&jobs, |floor| Outline::of_floor(floor).map(Arc::new));
+        let mut floors = Vec::new();
+        for (index, ((key, floor), outline)) in jobs.into_iter().zip(outlines).enumerate() {
+            let (height, has_railing) = (floor.transform.translation.y, floor.railing);
+            match Built::clone(&outline) {
+                Ok(outline) => floors.push(Floor { index, key, height, has_railing, outline }),
+                Err(cause) => faults.push(Fault { marker: Marker::Floor(index), cause }),
+            }
+        }
+        floors.sort_by_cached_key(|floor| {
+            std::cmp::Reverse((floor.outline.area() * 100.0).round() as u64)
+        });
+        floors
+    }
+
+    fn groups(&mut self, floors: &[Floor], merge_height: f32) -> Vec<Vec<usize>> {
+        let reaches: Vec<_> =
+            floors.iter().map(|floor| floor.reach(merge_height / 2.0 + 1e-4)).collect();
+        let index = Index::new(reaches.iter().copied());
+        // A few neighbours each are enough to hold a heap of floors together.
+        let pairs = (0..floors.len()).flat_map(|later| {
+            index
+                .near(reaches[later])
+                .into_iter()
+                .filter(move |&earlier| earlier < later)
+                .take(64)
+                .map(move |earlier| [earlier, later])
+        });
+        let jobs: Vec<_> =
+            pairs.map(|pair| (key_of(pair.map(|slot| floors[slot].key)), pair)).collect();
+        let contacts =
+            self.contacts.resolve(&jobs, |&[a, b]| floors[a].outline.touches(&floors[b].outline));
+        deck::groups(
+            floors.len(),
+            jobs.iter().zip(contacts).filter(|(_, touches)| **touches).map(|(job, _)| job.1),
+        )
+    }
+
+    /// `homes` has each of the layout's floors, if it is sound, and its deck.
+    fn spans(
+        &mut self,
+        layout: &Layout,
+        homes: &[Option<(&Floor, usize)>],
+        decks: &[(u64, Arc<Deck>)],
+        faults: &mut Vec<Fault>,
+    ) -> Vec<Option<(Span, [usize; 2])>> {
+        let thickness = layout.settings.floor_thickness;
+        let ends_of = |index: usize| -> Built<[(&Floor, usize); 2]> {
+            let [from, to] = layout.bridges[index].floors.map(|floor| {
+                let home = floor.and_then(|floor| homes.get(floor));
+                home.ok_or("it needs a from_floor and a to_floor under the same generator")?
+                    .ok_or("one of its floors is faulty")
+            });
+            Ok([from?, to?])
+        };
+        let key = |index: usize| {
+            let keys =
+                ends_of(index).map(|ends| ends.map(|(floor, deck)| (floor.key, decks[deck].0)));
+            key_of((&layout.bridges[index], keys, thickness))
+        };
+        let jobs: Vec<_> = (0..layout.bridges.len()).map(|index| (key(index), index)).collect();
+        let spans = self.spans.resolve(&jobs, |&index| {
+            let (bridge, ends) = (&layout.bridges[index], ends_of(index)?);
+            let landings = [0, 1].map(|end| {
+                let (floor, deck) = ends[end];
+                let place =
+                    |point| layout.floors[floor.index].transform.transform_point3(lift(point, 0.0));
+                let chosen = bridge.ends[end].map(place).filter(|&point| is_in_range(point));
+                Landing {
+                    floor: &floor.outline,
+                    deck: &decks[deck].1,
+                    chosen: chosen.map(|point| point.xz()),
+                }
+            });
+            Span::new(bridge, landings, thickness)
+        });
+        let joined = |(index, span): (usize, Arc<Built<Span>>)| {
+            let span = (*span)
+                .map_err(|cause| faults.push(Fault { marker: Marker::Bridge(index), cause }))
+                .ok()?;
+            Some((span, ends_of(index).ok()?.map(|(_, deck)| deck)))
+        };
+        spans.into_iter().enumerate().map(joined).collect()
+    }
+}
+
+impl Plan<'_> {
+    /// Each with its place and its key.
+    fn jobs(&self, has_lamp_posts: bool, faults: &mut Vec<Fault>) -> Vec<(Vec3, (u64, Job<'_>))> {
+        let (settings, mut jobs) = (&self.layout.settings, Vec::new());
+        let mut arrivals = vec![Vec::new(); self.decks.len()];
+        for &(span, decks) in self.spans.iter().flatten() {
+            decks.iter().for_each(|&deck| arrivals[deck].push(span));
+            jobs.push((span.ends[0].midpoint(span.ends[1]), (key_of(span), Job::Span(span))));
+        }
+        let style =
+            (settings.floor_thickness, settings.railings, settings.lamp_spacing, has_lamp_posts);
+        for ((key, deck), arrivals) in self.decks.iter().zip(arrivals) {
+            let center = lift(deck.bounds.0.midpoint(deck.bounds.1), deck.height);
+            jobs.push((center, (key_of((key, &arrivals, style)), Job::Deck(deck, arrivals))));
+        }
+        for (key, limb) in &self.limbs {
+            let (center, foliage) = (limb.end().center, self.layout.joints[limb.joint].foliage);
+            jobs.push((center, (*key, Job::Limb(limb))));
+            jobs.extend(
+                (foliage > 0.0)
+                    .then(|| (center, (key_of((center, foliage)), Job::Tuft(center, foliage)))),
+            );
+        }
+        let obstacles = self.obstacle_index();
+        for (index, crown) in self.layout.crowns.iter().enumerate() {
+            match self.site(crown, &obstacles) {
+                Ok(site) => {
+                    let decks: Vec<u64> = site.decks.iter().map(|(key, _)| *key).collect();
+                    let own = Crown { name: String::new(), joint: None, ..*crown };
+                    let key = key_of((
+                        own,
+                        site.foot,
+                        decks,
+                        &site.spans,
+                        settings.seed,
+                        settings.headroom,
+                    ));
+                    jobs.push((site.foot.center, (key, Job::Crown(index, site))));
+                }
+                Err(cause) => faults.push(Fault { marker: Marker::Crown(index), cause }),
+            }
+        }
+        jobs
+    }
+
+    /// The decks, and after them the spans.
+    fn obstacle_index(&self) -> Index {
+        let room = self.layout.settings.headroom;
+        let decks = self.decks.iter().map(|(_, deck)| {
+            (lift(deck.bounds.0, deck.height), lift(deck.bounds.1, deck.height + room))
+        });
+        let spans = self.spans.iter().map(|span| {
+            span.map_or((Vec3::splat(-1e6), Vec3::splat(-1e6)), |(span, _)| {
+                let ([a, b], middle) = (span.ends, span.point(span.length() / 2.0));
+                (a.min(b).min(middle) - span.width, a.max(b) + span.width + Vec3::Y * room)
+            })
+        });
+        Index::new(decks.chain(spans))
+    }
+
+    fn site(&self, crown: &Crown, obstacles: &Index) -> Built<Site<'_>> {
+        let limb = crown
+            .joint
+            .and_then(|joint| self.limbs.binary_search_by_key(&joint, |(_, limb)| limb.joint).ok());
+        let foot =
+            *self.limbs[limb.ok_or("its parent has to be a joint at the end of a limb")?].1.end();
+        let near = Some(crown::bounds(crown, &foot)).filter(|_| crown.transform.is_finite());
+        let near = near.map_or_else(Vec::new, |bounds| obstacles.near(bounds));
+        let spans = near
+            .iter()
+            .filter_map(|index| Some(self.spans[index.checked_sub(self.decks.len())?]?.0))
+            .collect();
+        Ok(Site {
+            foot,
+            decks: near.iter().filter_map(|&index| self.decks.get(index)).collect(),
+            spans,
+        })
+    }
+}
+
+impl Site<'_> {
+    fn obstacles(&self, headroom: f32) -> impl Fn(Vec3, f32) -> bool {
+        move |point, margin| {
+            self.decks.iter().any(|(_, deck)| deck.blocks(point, headroom, margin))
+                || self.spans.iter().any(|span| span.blocks(point, headroom, margin))
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Railings and lamps, along the rim of a deck.
+
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::deck::{Deck, lift};
+use super::layout::Settings;
+use super::piece::{Part, Piece};
+use super::slab::{RIM_TOP, RIM_WIDTH};
+use super::span::Span;
+use crate::mesh::Ring;
+
+/// The rim is followed in steps of at most this many metres.
+const STEP: f32 = 0.12;
+const POST_SPACING: f32 = 1.7;
+const RAILING_HEIGHT: f32 = 1.0;
+/// A corner whose cosine is below this gets a post.
+const SHARP: f32 = 0.9;
+/// Where a lamp's light is, from its foot.
+pub const LANTERN: Vec3 = vec3(0.0, 2.3, -0.55);
+
+#[derive(Clone, Copy)]
+struct Spot {
+    at: Vec2,
+    inward: Vec2,
+    is_corner: bool,
+}
+
+/// `arrivals` are the bridges and ladders that end on it.
+pub fn add(
+    piece: &mut Piece,
+    deck: &Deck,
+    arrivals: &[Span],
+    settings: &Settings,
+    has_lamp_posts: bool,
+) {
+    if !settings.railings && settings.lamp_spacing <= 0.0 {
+        return;
+    }
+    let height = deck.height + RIM_TOP * settings.floor_thickness;
+    let gates: Vec<(Vec2, f32)> = (arrivals.iter())
+        .flat_map(|span| span.ends.map(|end| (end, span.width / 2.0 + 0.05)))
+        .filter(|(end, _)| (end.y - height).abs() < settings.floor_thickness)
+        .map(|(end, half_width)| (end.xz(), half_width.max(0.55)))
+        .collect();
+    let is_free = |spot: &Spot, margin: f32| {
+        gates.iter().all(|(gate, half_width)| gate.distance(spot.at) > half_width + margin)
+            && deck.outline.contains(spot.at)
+    };
+    for contour in deck.whole.inset(RIM_WIDTH / 2.0).contours() {
+        let mut spots = spots_along(&contour);
+        let length = spots.len() as f32 * STEP;
+        let lamps = if settings.lamp_spacing > 0.0 {
+            (length / settings.lamp_spacing.max(1.0)).round() as usize
+        } else {
+            0
+        };
+        for stretch in spots.chunks(spots.len().div_ceil(lamps.max(1))).take(lamps) {
+            if let Some(spot) = stretch[stretch.len() / 3..].iter().find(|spot| is_free(spot, 0.5))
+            {
+                let turn = Quat::from_rotation_y((-spot.inward.x).atan2(-spot.inward.y));
+                add_lamp(
+                    piece,
+                    Affine3A::from_rotation_translation(turn, lift(spot.at, height)),
+                    has_lamp_posts,
+                );
+            }
+        }
+        if settings.railings {
+            let is_gap = |spot: &Spot| !is_free(spot, 0.0) || deck.open.contains(spot.at);
+            let first = spots.iter().position(is_gap).unwrap_or(0);
+            spots.rotate_left(first);
+            spots.push(spots[0]);
+            spots
+                .split(is_gap)
+                .filter(|run| run.len() > 2)
+                .for_each(|run| add_railing(piece, run, height));
+        }
+    }
+}
+
+fn spots_along(contour: &[Vec2]) -> Vec<Spot> {
+    let corner = |index: usize| contour[index % contour.len()];
+    let way = |edge: usize| (corner(edge + 1) - corner(edge)).normalize_or(Vec2::X);
+    let on_edge = |edge: usize| {
+        let count = (corner(edge).distance(corner(edge + 1)) / STEP).round().max(1.0);
+        (0..count as u32).map(move |step| Spot {
+            at: corner(edge).lerp(corner(edge + 1), step as f32 / count),
+            inward: way(edge).perp(),
+            is_corner: step == 0 && way(edge - 1).dot(way(edge)) < SHARP,
+        })
+    };
+    (contour.len()..2 * contour.len()).flat_map(on_edge).collect()
+}
+
+fn add_railing(piece: &mut Piece, run: &[Spot], height: f32) {
+    let is_stop = |&index: &usize| index == 0 || index == run.len() - 1 || run[index].is_corner;
+    let stops: Vec<usize> = (0..run.len()).filter(is_stop).collect();
+    let mut posts = vec![lift(run[0].at, height)];
+    for stretch in stops.windows(2) {
+        let steps = stretch[1] - stretch[0];
+        let count = (steps as f32 * STEP / POST_SPACING).ceil() as usize;
+        posts.extend(
+            (1..=count).map(|post| lift(run[stretch[0] + steps * post / count].at, height)),
+        );
+    }
+    let up = |share: f32| Vec3::Y * RAILING_HEIGHT * share;
+    for &post in &posts[usize::from(posts.first() == posts.last())..] {
+        piece.mesh_mut(Part::Trim).add_beam(post, post + up(1.08), 0.09, 0.09);
+    }
+    for pair in posts.windows(2) {
+        piece.mesh_mut(Part::Trim).add_beam(pair[0] + up(0.97), pair[1] + up(0.97), 0.07, 0.06);
+        for share in [0.33, 0.64] {
+            let rope = [
+                pair[0] + up(share),
+                pair[0].midpoint(pair[1]) + up(share - 0.05),
+                pair[1] + up(share),
+            ];
+            piece.mesh_mut(Part::Rope).add_tube(&Ring::along(&rope, 0.015), 3, 1.0);
+        }
+        piece.collision.add_sheet([pair[0], pair[1], pair[1] + up(1.0), pair[0] + up(1.0)]);
+    }
+}
+
+/// A post with an arm, from which a paper lantern hangs.
+fn add_lamp(piece: &mut Piece, place: Affine3A, has_post: bool) {
+    piece.lamps.push(place);
+    if !has_post {
+        return;
+    }
+    let at = |y: f32, z: f32| place.transform_point3(vec3(0.0, y, z));
+    let wood = piece.mesh_mut(Part::Trim);
+    wood.add_beam(at(0.0, 0.0), at(2.85, 0.0), 0.12, 0.12);
+    wood.add_beam(at(2.7, 0.15), at(2.7, -0.7), 0.07, 0.07);
+    wood.add_beam(at(2.3, 0.0), at(2.7, -0.32), 0.05, 0.05);
+    let turned = |profile: &[(f32, f32)]| -> Vec<Ring> {
+        let ring = |&(rise, radius): &(f32, f32)| Ring {
+            distance: rise,
+            ..Ring::new(at(LANTERN.y + rise, LANTERN.z), Vec3::Y, radius)
+        };
+        profile.iter().map(ring).collect()
+    };
+    wood.add_tube(&turned(&[(0.2, 0.09), (0.24, 0.08), (0.25, 0.01), (0.38, 0.01)]), 8, 0.5);
+    let paper = turned(&[
+        (-0.24, 0.0),
+        (-0.22, 0.08),
+        (-0.13, 0.16),
+        (0.0, 0.18),
+        (0.13, 0.16),
+        (0.22, 0.08),
+    ]);
+    piece.mesh_mut(Part::Lamp).add_tube(&paper, 10, 1.0);
+}

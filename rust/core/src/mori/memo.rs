@@ -1,0 +1,38 @@
+//! Remembers what was built from what, so that an edit rebuilds only what it touches.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+pub fn key_of(inputs: impl Serialize) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(&postcard::to_allocvec(&inputs).expect("plain data can be written"));
+    hasher.finish()
+}
+
+pub struct Memo<T>(FxHashMap<u64, Arc<T>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<T: Send + Sync> Memo<T> {
+    /// The value for each job, built on all cores if it is new. Everything else is forgotten.
+    pub fn resolve<Job: Sync>(
+        &mut self,
+        jobs: &[(u64, Job)],
+        build: impl Fn(&Job) -> T + Sync,
+    ) -> Vec<Arc<T>> {
+        let value = |(key, job): &(u64, Job)| {
+            self.0.get(key).cloned().unwrap_or_else(|| Arc::new(build(job)))
+        };
+        let values: Vec<Arc<T>> = jobs.par_iter().map(value).collect();
+        self.0 = jobs.iter().map(|(key, _)| *key).zip(values.iter().cloned()).collect();
+        values
+    }
+}

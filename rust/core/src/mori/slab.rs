@@ -1,0 +1,122 @@
+//! A deck's solid: boards with a raised rim round them and a beam below.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::deck::{Deck, lift};
+use super::outline::Outline;
+use super::piece::{Part, Piece};
+use crate::mesh::Mesh;
+
+pub const RIM_WIDTH: f32 = 0.35;
+pub const BEAM_REACH: f32 = 1.5;
+/// Heights from the marker, in floor thicknesses.
+pub const RIM_TOP: f32 = 0.3;
+pub const DECK_TOP: f32 = -0.01;
+const RIM_BOTTOM: f32 = -1.0;
+const BEAM_BOTTOM: f32 = -1.5;
+const DECK_BOTTOM: f32 = -0.3;
+/// A wall is shaded smoothly round a corner whose cosine is above this.
+const SMOOTH: f32 = 0.9;
+
+pub fn build(deck: &Deck, thickness: f32) -> Piece {
+    let level = |thicknesses: f32| deck.height + thicknesses * thickness;
+    let mut piece = Piece::default();
+    for outer in deck.outline.parts() {
+        let within_rim = outer.inset(RIM_WIDTH);
+        let mut flat = |region: &Outline, faces: &[(Part, f32)]| {
+            let triangles = region.triangulate();
+            for &(part, height) in faces {
+                add_level(piece.mesh_mut(part), &triangles, level(height), height >= DECK_TOP);
+                // Nothing meets the steps underneath, so the collision has a plain bottom.
+                if height >= DECK_TOP {
+                    add_level(&mut piece.collision, &triangles, level(height), true);
+                    add_level(&mut piece.collision, &triangles, level(RIM_BOTTOM), false);
+                }
+            }
+        };
+        let (top, within_beam) = if within_rim.is_empty() {
+            flat(&outer, &[(Part::Deck, DECK_TOP), (Part::Underside, RIM_BOTTOM)]);
+            (DECK_TOP, Outline::default())
+        } else {
+            let within_beam = outer.inset(BEAM_REACH);
+            flat(
+                &outer.around(&within_rim),
+                &[(Part::Trim, RIM_TOP), (Part::Underside, RIM_BOTTOM)],
+            );
+            flat(&within_rim, &[(Part::Deck, DECK_TOP)]);
+            flat(&within_rim.around(&within_beam), &[(Part::Trim, BEAM_BOTTOM)]);
+            flat(&within_beam, &[(Part::Underside, DECK_BOTTOM)]);
+            (RIM_TOP, within_beam)
+        };
+        for (region, start, end) in [
+            (&outer, RIM_BOTTOM, top),
+            (&within_rim, RIM_TOP, DECK_TOP),
+            (&within_rim, BEAM_BOTTOM, RIM_BOTTOM),
+            (&within_beam, DECK_BOTTOM, BEAM_BOTTOM),
+        ] {
+            add_walls(piece.mesh_mut(Part::Trim), region, level(start), level(end));
+        }
+        add_walls(&mut piece.collision, &outer, level(RIM_BOTTOM), level(top));
+        add_ramps(&mut piece.collision, &within_rim, level(RIM_TOP), level(DECK_TOP));
+    }
+    piece
+}
+
+fn add_level(
+    mesh: &mut Mesh,
+    (corners, indices): &(Vec<Vec2>, Vec<u32>),
+    height: f32,
+    is_top: bool,
+) {
+    let first = mesh.positions.len() as u32;
+    for &corner in corners {
+        mesh.add_vertex(lift(corner, height), if is_top { Vec3::Y } else { Vec3::NEG_Y }, corner);
+    }
+    for &[a, b, c] in indices.as_chunks().0 {
+        // Positive area in X and Z faces down.
+        mesh.add_triangle((if is_top { [a, c, b] } else { [a, b, c] }).map(|index| first + index));
+    }
+}
+
+/// Walls that rise from `start` to `end` face out of the region. Those that fall face into it.
+fn add_walls(mesh: &mut Mesh, region: &Outline, start: f32, end: f32) {
+    for contour in region.contours() {
+        let corner = |index: usize| contour[index % contour.len()];
+        let facing = |edge: usize| {
+            (corner(edge) - corner(edge + 1)).perp().normalize_or(Vec2::X) * (end - start).signum()
+        };
+        let add_column = |mesh: &mut Mesh, at: usize, edge: usize, other: usize, run: f32| {
+            let is_smooth = facing(edge).dot(facing(other)) > SMOOTH;
+            let normal = lift(
+                if is_smooth { (facing(edge) + facing(other)).normalize() } else { facing(edge) },
+                0.0,
+            );
+            let column = [start, end].map(|height| {
+                mesh.add_vertex(lift(corner(at), height), normal, vec2(run, -height))
+            });
+            (column, is_smooth)
+        };
+        let (mut run, mut shared) = (0.0, None);
+        for edge in contour.len()..2 * contour.len() {
+            let near = shared.unwrap_or_else(|| add_column(mesh, edge, edge, edge - 1, run).0);
+            run -= corner(edge).distance(corner(edge + 1));
+            let (far, is_smooth) = add_column(mesh, edge + 1, edge, edge + 1, run);
+            mesh.add_quad([far[0], near[0], near[1], far[1]]);
+            shared = is_smooth.then_some(far);
+        }
+    }
+}
+
+/// Slopes from the rim down onto the deck, since a plain step stops a capsule.
+fn add_ramps(mesh: &mut Mesh, within_rim: &Outline, top: f32, bottom: f32) {
+    for [from, to] in within_rim.edges() {
+        let inward = (to - from).perp().normalize_or_zero() * RIM_WIDTH.max(3.0 * (top - bottom));
+        let corners = [
+            lift(to, top),
+            lift(from, top),
+            lift(from + inward, bottom),
+            lift(to + inward, bottom),
+        ];
+        mesh.add_face(corners, Vec2::ZERO);
+    }
+}

@@ -1,0 +1,51 @@
+//! A village as ordinary nodes and resources, which need no extension.
+
+use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::mesh::PrimitiveType;
+use godot::classes::{ArrayMesh, ImporterMesh, MeshInstance3D, Os};
+use godot::prelude::*;
+use shikake_core::mori::Village;
+
+use super::output::{self, Style};
+use super::{planting, worker};
+
+/// Metres to a texel of the lightmap.
+const TEXEL: f32 = 0.2;
+
+pub fn bake(village: &Village, style: &Style) -> Gd<Node3D> {
+    let mut root = Node3D::new_alloc();
+    root.set_name("BakedVillage");
+    for chunk in &village.chunks {
+        let node = output::chunk_node(&worker::prepare(chunk), style);
+        for mut instance in
+            node.get_children().iter_shared().filter_map(|child| child.try_cast().ok())
+        {
+            finish(&mut instance, chunk.is_crowns);
+        }
+        root.add_child(&node);
+        planting::give_to(&root.clone().upcast(), &node.upcast());
+    }
+    root
+}
+
+fn finish(instance: &mut Gd<MeshInstance3D>, is_crown: bool) -> Option<()> {
+    let mut mesh = instance.get_mesh()?.try_cast::<ArrayMesh>().ok()?;
+    let name = instance.get_name();
+    // Twigs, leaves and ropes would be a chart to each triangle, so probes light them.
+    if is_crown || ["Leaves", "Rope", "Lamp"].iter().any(|part| name == *part) {
+        instance.set_gi_mode(GiMode::DYNAMIC);
+    } else if Os::singleton().has_feature("editor") {
+        // Only the editor's build has the unwrapper.
+        mesh.lightmap_unwrap(Transform3D::IDENTITY, TEXEL);
+    }
+    if name == "Leaves" {
+        return None;
+    }
+    let mut importer = ImporterMesh::new_gd();
+    let (arrays, material) = (mesh.surface_get_arrays(0), mesh.surface_get_material(0));
+    importer.add_surface_ex(PrimitiveType::TRIANGLES, &arrays).material(material.as_ref()).done();
+    importer.set_lightmap_size_hint(mesh.get_lightmap_size_hint());
+    importer.generate_lods(25.0, 60.0, &VarArray::new());
+    instance.set_mesh(&importer.get_mesh()?);
+    Some(())
+}

@@ -1,0 +1,426 @@
+mod tools;
+
+use std::time::Duration;
+
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Material, ShaderMaterial};
+use godot::prelude::*;
+use shikake_core::mori::{Part, Settings, Span, Village};
+
+use super::output::{Output, Style};
+use super::survey::Survey;
+use super::weather::MoriWeather;
+use super::worker::{Order, Outcome, Worker};
+use super::{markers, materials};
+use crate::support::convert::ToEngine;
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::scene;
+
+/// How long a frame may spend on showing what was built in the background.
+const FRAME_BUDGET: Duration = Duration::from_millis(6);
+
+/// Grows a treetop village from the MoriFloor, MoriBridge, MoriJoint and MoriCrown nodes below it.
+///
+/// The village is not saved in the scene: it is generated when the scene loads, and follows its
+/// markers from then on. Select this node or a marker to get the Mori tools above the 3D view.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct MoriGenerator {
+    /// Calls `generate`.
+    #[export_tool_button(fn = Self::press_generate, name = "Generate", icon = "Reload")]
+    generate_button: PhantomVar<Callable>,
+    /// Whether there is a village. Baking in the editor turns this off.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+    /// Whether changes are built by themselves, in the background. Otherwise call `generate`.
+    #[export]
+    #[init(val = true)]
+    auto_update: bool,
+    /// The same markers and the same seed grow the same village.
+    #[export]
+    #[var(set)]
+    seed: i64,
+
+    /// The scale of a floor's rim, beam and boards.
+    #[export_group(name = "Floors")]
+    #[export(range = (0.02, 1.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.3)]
+    floor_thickness: f32,
+    /// Floors that touch are united if their heights differ by no more than this.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    merge_height: f32,
+    /// Railings round the decks, which open where a bridge or a ladder arrives.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    railings: bool,
+
+    /// From 0 for round trunks to 1 for fluted ones with buttresses.
+    #[export_group(name = "Trees")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.7)]
+    gnarl: f32,
+    /// The height that crowns leave free above decks and bridges.
+    #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 3.0)]
+    headroom: f32,
+    /// The local height at which the tools put the feet of trees.
+    #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[var(set)]
+    #[init(val = -14.0)]
+    ground_level: f32,
+
+    /// The distance between street lamps along the edges of decks. At 0 there are none.
+    #[export_group(name = "Lamps")]
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 14.0)]
+    lamp_spacing: f32,
+    /// Stands on the rim in place of each built lamp, with its -Z towards the deck.
+    #[export]
+    #[var(set)]
+    lamp_scene: Option<Gd<PackedScene>>,
+    /// Whether each built lamp has a real light as well as its glow.
+    #[export]
+    #[var(set)]
+    lamp_lights: bool,
+
+    /// Whether there is collision, and ladders can be climbed.
+    #[export_group(name = "Collision")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    use_collision: bool,
+    /// The physics layers that the village is on.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    collision_layer: u32,
+
+    /// Snow and fog for the default materials.
+    #[export_group(name = "Materials")]
+    #[export]
+    #[var(set = wear_weather)]
+    weather: Option<Gd<MoriWeather>>,
+    /// For the tops of floors. UVs are in metres, here and on all wood.
+    #[export]
+    #[var(set)]
+    deck_material: Option<Gd<Material>>,
+    /// For rims, beams, planks and posts.
+    #[export]
+    #[var(set)]
+    trim_material: Option<Gd<Material>>,
+    /// For the undersides of floors.
+    #[export]
+    #[var(set)]
+    underside_material: Option<Gd<Material>>,
+    /// For the ropes of bridges and railings.
+    #[export]
+    #[var(set)]
+    rope_material: Option<Gd<Material>>,
+    /// For trunks and branches.
+    #[export]
+    #[var(set)]
+    bark_material: Option<Gd<Material>>,
+    /// For sprays of leaves: square cards with UVs from 0 to 1, whose vertex colour is their shade.
+    #[export]
+    #[var(set)]
+    leaf_material: Option<Gd<Material>>,
+    /// For the paper of the lamps.
+    #[export]
+    #[var(set)]
+    lamp_material: Option<Gd<Material>>,
+
+    #[init(val = Part::ALL.map(|_| None))]
+    defaults: [Option<Gd<ShaderMaterial>>; Part::ALL.len()],
+    worker: Worker,
+    output: Output,
+    /// What is being built, or was last.
+    survey: Survey,
+    /// The markers' count of edits at that survey, or 0 once this node's own settings have changed.
+    seen_edits: u64,
+    is_unannounced: bool,
+    faults: Vec<(InstanceId, &'static str)>,
+    spans: Vec<(InstanceId, Span)>,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    MoriGenerator,
+    set {
+        set_enabled(enabled: bool) => outdate;
+        set_seed(seed: i64) => outdate;
+        set_floor_thickness(floor_thickness: f32) in 0.02..=10.0 => outdate;
+        set_merge_height(merge_height: f32) in 0.0..=100.0 => outdate;
+        set_railings(railings: bool) => outdate;
+        set_gnarl(gnarl: f32) in 0.0..=1.0 => outdate;
+        set_headroom(headroom: f32) in 0.0..=100.0 => outdate;
+        set_ground_level(ground_level: f32) in -10_000.0..=10_000.0;
+        set_lamp_spacing(lamp_spacing: f32) in 0.0..=1000.0 => outdate;
+        set_lamp_scene(lamp_scene: Option<Gd<PackedScene>>) => outdate;
+        set_lamp_lights(lamp_lights: bool) => outdate;
+        set_use_collision(use_collision: bool) => outdate;
+        set_collision_layer(collision_layer: u32) => outdate;
+        set_deck_material(deck_material: Option<Gd<Material>>) => outdate;
+        set_trim_material(trim_material: Option<Gd<Material>>) => outdate;
+        set_underside_material(underside_material: Option<Gd<Material>>) => outdate;
+        set_rope_material(rope_material: Option<Gd<Material>>) => outdate;
+        set_bark_material(bark_material: Option<Gd<Material>>) => outdate;
+        set_leaf_material(leaf_material: Option<Gd<Material>>) => outdate;
+        set_lamp_material(lamp_material: Option<Gd<Material>>) => outdate;
+    }
+    with {
+        /// The village has caught up with its markers.
+        #[signal]
+        fn generated();
+
+        #[func]
+        fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
+            let mut old = std::mem::replace(&mut self.weather, weather);
+            for material in self.defaults.iter().flatten() {
+                old.iter_mut().for_each(|old| old.bind_mut().remove_material(material.clone()));
+                self.weather.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), true));
+            }
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for MoriGenerator {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let is_bare = self.base().get_child_count() == 0;
+        scene::warnings([(
+            is_bare,
+            "Press Starter Village or Floor above the 3D view, or add MoriFloor nodes below this one.",
+        )])
+    }
+}
+
+impl Lifecycle for MoriGenerator {
+    const FRAMES: bool = true;
+
+    fn on_ready(&mut self) {
+        if !scene::is_editor() {
+            self.generate();
+        }
+    }
+
+    fn on_frame(&mut self, _delta: f64) {
+        if let Some(outcome) = self.worker.poll() {
+            self.accept(outcome);
+        }
+        if self.is_unannounced {
+            self.show(FRAME_BUDGET);
+        }
+        let is_wanted =
+            self.auto_update || (scene::is_editor() && self.survey.layout == Default::default());
+        if is_wanted && self.seen_edits != markers::edit_count() && !self.is_busy() {
+            let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.layout));
+            let order = self.order();
+            if is_forced || order.layout != last {
+                self.worker.start(order);
+            }
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl MoriGenerator {
+    /// Builds whatever has changed, and finishes before it returns. A faulty marker is named in a
+    /// warning, and the rest is still built. Returns false, and keeps the last village, only if
+    /// there are too many markers.
+    #[func]
+    fn generate(&mut self) -> bool {
+        let order = self.order();
+        let outcome = self.worker.run(&order);
+        let is_built = self.accept(outcome);
+        if is_built {
+            self.show(Duration::MAX);
+        }
+        is_built
+    }
+
+    /// Whether it is building in the background.
+    #[func]
+    pub fn is_busy(&self) -> bool {
+        self.worker.progress().is_some() || self.output.is_busy()
+    }
+
+    /// How far that has got, from 0 to 1.
+    #[func]
+    pub fn get_progress(&self) -> f32 {
+        self.worker.progress().unwrap_or(1.0)
+    }
+
+    /// Points along the middle of a bridge's walkway, or of a ladder, in this node's space.
+    #[func]
+    fn get_bridge_points(&self, bridge: Gd<markers::MoriBridge>) -> PackedVector3Array {
+        let points = self.span_of(bridge.instance_id()).map(|span| span.points());
+        points.into_iter().flatten().map(ToEngine::engine).collect()
+    }
+}
+
+impl MoriGenerator {
+    pub fn faults_of(&self, marker: InstanceId) -> PackedStringArray {
+        let own = self.faults.iter().filter(|(id, _)| *id == marker);
+        own.map(|(_, cause)| GString::from(&format!("This marker was left out: {cause}.")))
+            .collect()
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = Span> {
+        self.spans.iter().map(|(_, span)| *span)
+    }
+
+    pub fn span_of(&self, bridge: InstanceId) -> Option<Span> {
+        self.spans.iter().find(|(id, _)| *id == bridge).map(|(_, span)| *span)
+    }
+
+    /// The markers as they are now.
+    pub fn resurvey(&self) -> Survey {
+        let Self {
+            seed,
+            floor_thickness,
+            merge_height,
+            railings,
+            lamp_spacing,
+            headroom,
+            gnarl,
+            ..
+        } = *self;
+        let settings = Settings {
+            seed,
+            floor_thickness,
+            merge_height,
+            railings,
+            lamp_spacing,
+            headroom,
+            gnarl,
+        };
+        Survey::of(&self.to_gd().upcast(), settings)
+    }
+
+    fn outdate(&mut self) {
+        self.seen_edits = 0;
+    }
+
+    fn press_generate(&mut self) {
+        self.generate();
+    }
+
+    fn order(&mut self) -> Order {
+        self.seen_edits = markers::edit_count();
+        self.survey = if self.enabled { self.resurvey() } else { Survey::default() };
+        let style = self.style(false);
+        Order {
+            layout: self.survey.layout.clone(),
+            has_lamp_posts: style.lamp_scene.is_none(),
+            shown: self.output.shown(style),
+        }
+    }
+
+    fn accept(&mut self, outcome: Outcome) -> bool {
+        let (village, prepared) = match outcome {
+            Ok(built) => built,
+            Err(error) => {
+                scene::error(&self.to_gd().upcast(), error);
+                return false;
+            }
+        };
+        self.output.accept(&village, prepared);
+        self.is_unannounced = true;
+        self.report(&village);
+        true
+    }
+
+    fn show(&mut self, budget: Duration) {
+        // A lamp's script may call back.
+        let mut output = std::mem::take(&mut self.output);
+        output.show(&mut self.base_mut(), budget);
+        self.output = output;
+        if !self.output.is_busy() {
+            self.is_unannounced = false;
+            self.signals().generated().emit();
+        }
+    }
+
+    fn report(&mut self, village: &Village) {
+        let faults: Vec<_> = village
+            .faults
+            .iter()
+            .map(|fault| (self.survey.id_of(fault.marker), fault.cause))
+            .collect();
+        let spans = self.survey.bridges.iter().zip(&village.spans);
+        let spans: Vec<_> = spans
+            .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
+            .collect();
+        let old_faults = std::mem::replace(&mut self.faults, faults.clone());
+        self.spans = spans;
+        let bridges = if scene::is_editor() { self.survey.bridges.clone() } else { Vec::new() };
+        // The editor asks each marker for its warnings, and each asks this node.
+        let mut base = self.base_mut();
+        base.update_configuration_warnings();
+        for fault in old_faults
+            .iter()
+            .chain(&faults)
+            .filter(|fault| old_faults.contains(fault) != faults.contains(fault))
+        {
+            let Ok(mut node) = Gd::<Node>::try_from_instance_id(fault.0) else { continue };
+            node.update_configuration_warnings();
+            if faults.contains(fault) && !scene::is_editor() {
+                scene::warn(&node, format!("left out, because {}", fault.1));
+            }
+        }
+        bridges
+            .into_iter()
+            .filter(Gd::is_instance_valid)
+            .for_each(|mut bridge| bridge.update_gizmos());
+    }
+
+    fn style(&mut self, is_standard: bool) -> Style {
+        let material = |part: Part| {
+            let chosen = match part {
+                Part::Deck => &self.deck_material,
+                Part::Trim => &self.trim_material,
+                Part::Underside => &self.underside_material,
+                Part::Rope => &self.rope_material,
+                Part::Bark => &self.bark_material,
+                Part::Leaves => &self.leaf_material,
+                Part::Lamp => &self.lamp_material,
+            };
+            let make_default = || {
+                let material = materials::default_for(part);
+                self.weather
+                    .iter_mut()
+                    .for_each(|weather| weather.bind_mut().add_material(material.clone(), true));
+                material
+            };
+            match chosen.clone().filter(|chosen| !is_standard || chosen.is_class("BaseMaterial3D"))
+            {
+                Some(chosen) => chosen,
+                None if is_standard => materials::standard_for(part),
+                None => {
+                    self.defaults[part as usize].get_or_insert_with(make_default).clone().upcast()
+                }
+            }
+        };
+        Style {
+            materials: Part::ALL.map(material),
+            has_collision: self.use_collision,
+            collision_layer: self.collision_layer,
+            lamp_scene: self.lamp_scene.clone(),
+            has_lamp_lights: self.lamp_lights,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The nodes that a village is laid out with. They hold settings, and the generator reads them.
+
+mod anchor;
+mod bridge;
+mod crown;
+mod floor;
+mod joint;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use godot::prelude::*;
+
+use super::generator::MoriGenerator;
+use crate::support::scene;
+pub use anchor::MoriTreeAnchor;
+pub use bridge::MoriBridge;
+pub use crown::MoriCrown;
+pub use floor::MoriFloor;
+pub use joint::MoriJoint;
+
+/// Counts changes to any marker. An anchored tree does not know its generator, so generators watch this.
+static EDITS: AtomicU64 = AtomicU64::new(1);
+
+pub fn edit_count() -> u64 {
+    EDITS.load(Relaxed)
+}
+
+pub fn note_edit() {
+    EDITS.fetch_add(1, Relaxed);
+}
+
+fn warnings_for(marker: &Gd<Node3D>, may_be_anchored: bool) -> PackedStringArray {
+    match scene::ancestor_of_type::<MoriGenerator>(marker) {
+        Some(generator) => generator.bind().faults_of(marker.instance_id()),
+        None => {
+            let is_anchored = may_be_anchored && anchor::is_anchored(marker);
+            scene::warnings([(!is_anchored, "Put this marker below a MoriGenerator.")])
+        }
+    }
+}
+
+/// What every marker does: it warns of its faults, and tells when it has changed.
+macro_rules! is_marker {
+    ($class:ident, may_be_anchored: $anchored:literal $(, hides: $hides:ident)?) => {
+        #[godot_api]
+        impl INode3D for $class {
+            fn get_configuration_warnings(&self) -> PackedStringArray {
+                super::warnings_for(&self.base(), $anchored)
+            }
+
+            fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
+                use godot::classes::notify::Node3DNotification::*;
+                if what == ENTER_TREE {
+                    self.base_mut().set_notify_transform(true);
+                }
+                if matches!(what, ENTER_TREE | EXIT_TREE | TRANSFORM_CHANGED) {
+                    super::note_edit();
+                }
+            }
+
+            $(fn on_validate_property(&self, property: &mut godot::register::info::PropertyInfo) {
+                if self.$hides(&property.property_name.to_string()) {
+                    property.usage = godot::register::info::PropertyUsageFlags::STORAGE;
+                }
+            })?
+        }
+
+        impl $class {
+            fn changed(&mut self) {
+                super::note_edit();
+                self.base_mut().update_gizmos();
+            }
+        }
+    };
+}
+
+use is_marker;

@@ -1,0 +1,93 @@
+//! Adds marker nodes to a generator.
+
+use glam::{Affine3A, Quat, Vec3};
+use godot::prelude::*;
+use shikake_core::mori::{Joint, Layout};
+
+use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
+use super::survey::place_in;
+use crate::support::convert::{self, ToEngine};
+
+/// Has `node` and what is below it saved with `owner`'s scene, but for the insides of other scenes.
+pub fn give_to(owner: &Gd<Node>, node: &Gd<Node>) {
+    if node.get_owner().is_none() {
+        node.clone().set_owner(owner);
+    }
+    node.get_children().iter_shared().for_each(|child| give_to(owner, &child));
+}
+
+/// Puts `node` below `parent`, at a place in the generator's space.
+pub fn put<T: Inherits<Node3D> + Inherits<Node>>(
+    generator: &Gd<Node>,
+    parent: &Gd<Node>,
+    node: &Gd<T>,
+    place: Affine3A,
+) {
+    let mut node = node.clone().upcast::<Node3D>();
+    if node.get_parent().is_some() {
+        node.reparent_ex(parent).keep_global_transform(false).done();
+    } else {
+        parent.clone().add_child_ex(&node).force_readable_name(true).done();
+    }
+    node.set_transform((place_in(generator, parent).inverse() * place).engine());
+    give_to(&generator.get_owner().unwrap_or_else(|| generator.clone()), &node.upcast());
+}
+
+pub fn named<T: Inherits<Node> + godot::obj::NewAlloc>(name: &str, otherwise: &str) -> Gd<T> {
+    let mut node = T::new_alloc();
+    node.upcast_mut::<Node>().set_name(if name.is_empty() { otherwise } else { name });
+    node
+}
+
+pub fn add_joint(generator: &Gd<Node>, parent: &Gd<Node>, joint: &Joint) -> Gd<MoriJoint> {
+    let mut node = named::<MoriJoint>(&joint.name, "Joint");
+    node.bind_mut().adopt(joint);
+    let turn =
+        Quat::from_rotation_arc(Vec3::Y, joint.handle.unwrap_or(Vec3::Y).normalize_or(Vec3::Y));
+    put(
+        generator,
+        parent,
+        &node,
+        Affine3A::from_scale_rotation_translation(Vec3::splat(joint.radius), turn, joint.position),
+    );
+    node
+}
+
+/// Joints without a parent go below `root`.
+pub fn add_joints(generator: &Gd<Node>, root: &Gd<Node>, joints: &[Joint]) -> Vec<Gd<Node>> {
+    let mut nodes: Vec<Gd<Node>> = Vec::new();
+    for joint in joints {
+        let node = add_joint(generator, joint.parent.map_or(root, |parent| &nodes[parent]), joint);
+        nodes.push(node.upcast());
+    }
+    nodes
+}
+
+pub fn add_layout(generator: &Gd<Node>, layout: &Layout) {
+    let mut floors = Vec::new();
+    for floor in &layout.floors {
+        let mut node = named::<MoriFloor>(&floor.name, "Floor");
+        node.bind_mut().set_outline(&floor.shape);
+        node.bind_mut().railing = floor.railing;
+        put(generator, generator, &node, floor.transform);
+        floors.push(node);
+    }
+    for bridge in &layout.bridges {
+        let mut node = named::<MoriBridge>(&bridge.name, "Bridge");
+        let [from, to] = bridge.floors.map(|floor| floor.map(|floor| floors[floor].clone()));
+        node.bind_mut().adopt(bridge);
+        node.bind_mut().from_floor = from;
+        node.bind_mut().to_floor = to;
+        put(generator, generator, &node, Affine3A::IDENTITY);
+    }
+    let joints = add_joints(generator, generator, &layout.joints);
+    for crown in &layout.crowns {
+        let mut node = named::<MoriCrown>(&crown.name, "Crown");
+        node.bind_mut().adopt(crown);
+        let turn = Some(convert::rotation_of(&crown.transform))
+            .filter(|turn| turn.is_finite())
+            .unwrap_or_default();
+        let place = Affine3A::from_rotation_translation(turn, crown.transform.translation.into());
+        put(generator, crown.joint.map_or(generator, |joint| &joints[joint]), &node, place);
+    }
+}

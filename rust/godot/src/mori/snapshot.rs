@@ -1,0 +1,83 @@
+//! The state of the nodes below a generator, as far as its tools change it. One before a tool and one
+//! after are all that undo needs.
+
+use godot::prelude::*;
+
+/// The generator's own properties that loading a layout or baking changes.
+const SETTINGS: [&str; 8] = [
+    "enabled",
+    "seed",
+    "floor_thickness",
+    "merge_height",
+    "railings",
+    "lamp_spacing",
+    "headroom",
+    "gnarl",
+];
+
+/// The user's nodes below `root`, each after its parent.
+pub fn descendants(root: &Gd<Node>) -> Vec<Gd<Node>> {
+    let mut nodes: Vec<Gd<Node>> = root.get_children().iter_shared().collect();
+    let mut next = 0;
+    while let Some(node) = nodes.get(next).cloned() {
+        nodes.extend(node.get_children().iter_shared());
+        next += 1;
+    }
+    nodes
+}
+
+pub fn take(generator: &Gd<Node>) -> VarArray {
+    let entry = |node: &Gd<Node>, names: &[&str]| {
+        let values: VarDictionary =
+            names.iter().map(|&name| (name.to_variant(), node.get(name))).collect();
+        varray![node, &node.get_parent().to_variant(), &node.get_owner().to_variant(), &values]
+            .to_variant()
+    };
+    let below = descendants(generator).into_iter().map(|node| {
+        match node.get_class().to_string().as_str() {
+            "MoriCrown" => entry(&node, &["name", "transform", "enabled"]),
+            _ if node.is_class("Node3D") => entry(&node, &["name", "transform"]),
+            _ => entry(&node, &["name"]),
+        }
+    });
+    [entry(generator, &SETTINGS)].into_iter().chain(below).collect()
+}
+
+/// Nodes that are not in the snapshot leave the tree, and stay alive in the undo history.
+pub fn restore(generator: &Gd<Node>, snapshot: &VarArray) {
+    type Entry = (Gd<Node>, Option<Gd<Node>>, Option<Gd<Node>>, VarDictionary);
+    let read = |entry: Variant| -> Option<Entry> {
+        let entry: VarArray = entry.try_to().ok()?;
+        Some((
+            entry.at(0).try_to().ok()?,
+            entry.at(1).try_to().ok(),
+            entry.at(2).try_to().ok(),
+            entry.at(3).try_to().ok()?,
+        ))
+    };
+    let entries: Vec<Entry> = snapshot.iter_shared().filter_map(read).collect();
+    let parents: rustc_hash::FxHashMap<InstanceId, Option<Gd<Node>>> =
+        entries.iter().map(|(node, parent, ..)| (node.instance_id(), parent.clone())).collect();
+    for node in descendants(generator).into_iter().rev() {
+        if let Some(mut parent) = node
+            .get_parent()
+            .filter(|_| parents.get(&node.instance_id()) != Some(&node.get_parent()))
+        {
+            parent.remove_child(&node);
+        }
+    }
+    for (mut node, parent, owner, values) in entries {
+        if let Some(mut parent) = parent.filter(|_| node != *generator) {
+            if node.get_parent().is_none() {
+                parent.add_child(&node);
+            }
+            parent.move_child(&node, -1);
+            node.set_owner(owner.as_ref());
+        }
+        for (name, value) in values.iter_shared() {
+            if node.get(&name.to_string()) != value {
+                node.set(&name.to_string(), &value);
+            }
+        }
+    }
+}

@@ -1,0 +1,162 @@
+@tool
+extends EditorCase
+
+var generator
+
+
+func before_each():
+	await super()
+	generator = place(MoriGenerator.new())
+	EditorInterface.set_main_screen_editor("3D")
+
+
+func toolbar():
+	return EditorInterface.get_base_control().find_children("*", "MoriToolbar", true, false)[0]
+
+
+func history():
+	var manager = EditorInterface.get_editor_undo_redo()
+	return manager.get_history_undo_redo(manager.get_object_history_id(scene))
+
+
+func select(nodes):
+	EditorInterface.get_selection().clear()
+	nodes.map(EditorInterface.get_selection().add_node)
+	await frames(2)
+
+
+## Selects the nodes, and presses one of the toolbar's buttons or menu items.
+func press(text, nodes = [generator]):
+	await select(nodes)
+	var buttons = toolbar().get_children().filter(func(child): return child is Button)
+	var menu = buttons[0].get_popup()
+	for index in menu.item_count:
+		if menu.get_item_text(index) == text and check(not menu.is_item_disabled(index)):
+			menu.id_pressed.emit(menu.get_item_id(index))
+	for button in buttons:
+		if button.text == text and check(button.is_visible_in_tree() and not button.disabled, text):
+			button.pressed.emit()
+	await settle()
+	return EditorInterface.get_selection().get_selected_nodes()[0]
+
+
+func settle():
+	await frames(3)
+	while generator.is_busy():
+		await frames()
+
+
+## Every marker, and the size of what is shown.
+func state():
+	var markers = generator.find_children("*").map(
+		func(node): return [generator.get_path_to(node), node.transform, node.owner == scene]
+	)
+	var meshes = generator.find_children("*", "MeshInstance3D", true, false)
+	return [
+		markers,
+		meshes.reduce(func(sum, found): return sum + found.mesh.surface_get_array_len(0), 0)
+	]
+
+
+func drag_handle(node, from, to):
+	await select([node])
+	var view = EditorInterface.get_editor_viewport_3d()
+	var surface = view.get_parent().get_parent().get_child(1)
+	var pixels = [from, to].map(view.get_camera_3d().unproject_position)
+	for step in 3:
+		var event = InputEventMouseMotion.new() if step == 1 else InputEventMouseButton.new()
+		event.position = pixels[mini(step, 1)]
+		event.button_mask = MOUSE_BUTTON_MASK_LEFT if step < 2 else 0
+		if step != 1:
+			event.button_index = MOUSE_BUTTON_LEFT
+			event.pressed = step == 0
+		surface.gui_input.emit(event)
+		await frames()
+	await settle()
+
+
+func test_a_village_is_made_with_buttons_and_every_step_is_undone_and_redone():
+	await settle()
+	var states = [state()]
+	var floors = []
+	for height in [0, 1, 5]:
+		floors.append(await press("Floor"))
+		floors[-1].position.y = height
+		await settle()
+		states.append(state())
+	for step in [
+		["Bridge", floors.slice(0, 2)],
+		["Ladder", floors.slice(1)],
+		["Tree", [floors[0]]],
+		["Joints Under Floors", floors]
+	]:
+		await press(step[0], step[1])
+		states.append(state())
+	await press("Merge", generator.find_children("*Support"))
+	states.append(state())
+	await press("Grow Trunks")
+	states.append(state())
+	var crown = await press("Crown", [generator.find_child("*Support")])
+	states.append(state())
+	await press("Crown to Joints", [crown])
+	states.append(state())
+
+	for index in range(states.size() - 2, -1, -1):
+		check(states[index] != states[index + 1], "step %d did nothing" % index)
+		history().undo()
+		await settle()
+		check(state() == states[index], "undoing step %d" % index)
+	while history().has_redo():
+		history().redo()
+	await settle()
+	check(state() == states[-1], "redoing")
+
+	check("ArrayMesh" not in await save_and_reopen())
+	generator = scene.get_node("MoriGenerator")
+	await settle()
+	check_eq(state()[0].size(), states[-1][0].size())
+	check_near(float(state()[1]) / states[-1][1], 1.0, 0.02)
+
+
+func test_the_preview_follows_a_moved_floor():
+	await press("Starter Village")
+	var bridge = generator.get_node("BridgeToEast")
+	var before = generator.get_bridge_points(bridge)[-1]
+	bridge.to_floor.position.y += 1
+	await settle()
+	check_near(generator.get_bridge_points(bridge)[-1], before + Vector3.UP, 1e-3)
+	bridge.to_floor.position = Vector3.ZERO
+	await settle()
+	check("nothing to span" in await warning_of(bridge))
+
+
+func test_handles_size_a_floor_and_are_undone():
+	var deck = place(MoriFloor.new(), {radius = 1.5, position = Vector3(0, 0, 0.3)}, generator)
+	await drag_handle(deck, deck.to_global(Vector3.RIGHT * 1.5), deck.to_global(Vector3.RIGHT * 2))
+	check_near(deck.radius, 2.0, 0.06)
+	history().undo()
+	check_eq(deck.radius, 1.5)
+	deck.shape = MoriFloor.SHAPE_POLYGON
+	var middle = (deck.polygon[0] + deck.polygon[1]) / 2
+	await drag_handle(
+		deck, deck.to_global(Vector3(middle.x, 0, middle.y)), deck.to_global(Vector3(1.5, 0, 1))
+	)
+	if check_eq(deck.polygon.size(), 6):
+		check_near(deck.polygon[1], Vector2(1.5, 1), 0.06)
+
+
+func test_baking_shows_a_scene_with_lightmap_uvs_and_levels_of_detail():
+	var deck = await press("Floor")
+	await press("Tree", [deck])
+	await press("Bake...")
+	var dialog = toolbar().find_children("*", "EditorFileDialog", false, false)[0]
+	dialog.file_selected.emit("res://scratch/baked.scn")
+	await settle()
+	var baked = generator.get_node("BakedVillage")
+	check(not generator.enabled and baked.owner == scene)
+	var bark = baked.get_node("Chunk_0_0/Bark").mesh
+	check(bark.surface_get_format(0) & Mesh.ARRAY_FORMAT_TEX_UV2 and bark.lightmap_size_hint.x > 0)
+	check(bark._surfaces[0].has("lods"), "no levels of detail")
+	history().undo()
+	check(generator.enabled and not generator.has_node("BakedVillage"))
+	DirAccess.remove_absolute("res://scratch/baked.scn")
