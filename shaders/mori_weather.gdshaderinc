@@ -16,15 +16,26 @@ float mean_fog(float from, float to) {
 	return (1.0 - mean_exp) * share_below;
 }
 
+// Compatibility takes a fragment's colours as sRGB, and the others as linear.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#define MORI_LINEAR(color) pow(max(color, vec3(0.0)), vec3(2.2))
+#define MORI_NATIVE(color) pow(color, vec3(1.0 / 2.2))
+#else
+#define MORI_LINEAR(color) (color)
+#define MORI_NATIVE(color) (color)
+#endif
+
 // Call it last in fragment(). The fog is mixed into the surface, and so adds to the environment's own.
-void weather(inout vec3 albedo, inout vec3 emission, inout float specular, vec3 normal, vec3 vertex, vec3 eye, mat4 to_world) {
-	float upward = (to_world * vec4(normal, 0.0)).y;
-	albedo = mix(albedo, vec3(0.8), min(smoothstep(0.0, 1.0, upward) * 0.5 * snow, 1.0));
+void weather(inout vec3 surface_tint, inout vec3 surface_glow, inout float surface_shine, vec3 normal, vec3 vertex, vec3 eye, mat4 to_world) {
+	if (snow > 0.0) {
+		float cover = smoothstep(0.0, 1.0, (to_world * vec4(normal, 0.0)).y) * 0.5 * snow;
+		surface_tint = MORI_NATIVE(mix(MORI_LINEAR(surface_tint), vec3(0.8), min(cover, 1.0)));
+	}
 	if (fog_density > 0.0) {
 		float mean = mean_fog((to_world * vec4(eye, 1.0)).y - fog_level, (to_world * vec4(vertex, 1.0)).y - fog_level);
 		float clear = exp(-fog_density * mean * distance(vertex, eye));
-		albedo *= clear;
-		specular *= sqrt(clear);
-		emission = mix(fog_color, emission, clear);
+		surface_tint = MORI_NATIVE(MORI_LINEAR(surface_tint) * clear);
+		surface_shine *= sqrt(clear);
+		surface_glow = MORI_NATIVE(mix(MORI_LINEAR(fog_color), MORI_LINEAR(surface_glow), clear));
 	}
 }

@@ -6,6 +6,7 @@ const INTERNAL = [
 	"AngleProbe",
 	"ConveyorCurveImporter",
 	"MoriGizmos",
+	"MoriPhotoExporter",
 	"MoriToolbar",
 	"ShikakeEditorPlugin",
 	"ShikakeGizmos"

@@ -15,6 +15,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("forward_plus")),
     ("cloud_sea", Mode::Renderer("mobile")),
     ("cloud_sea", Mode::Renderer("gl_compatibility")),
+    ("furnishings", Mode::Renderer("mobile")),
     ("mori", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("godot_physics")),

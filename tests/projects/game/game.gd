@@ -11,6 +11,10 @@ func _ready():
 	)
 	is_read = is_read and ResourceLoader.load_threaded_get("res://belt.csv").get_point_count() == 3
 	await $Sink.consumed
-	if is_read and OS.has_feature("template"):
+	while $Gallery.is_loading():
+		await get_tree().process_frame
+	var photos = $Gallery.get_photos()
+	is_read = is_read and photos.size() == 4 and photos[1].transform.basis.x.x < 0.4
+	if is_read and $Village.get_child_count(true) > 1 and OS.has_feature("template"):
 		print("done")
 	get_tree().quit()

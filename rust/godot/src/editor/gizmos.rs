@@ -9,6 +9,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use crate::conveyor::{CARTON, ConveyorBody, ConveyorSink, ConveyorSpawner};
+use crate::mori::MoriBuilding;
 use crate::support::convert::ToEngine;
 use crate::support::shared;
 use crate::turn_space::AngleAxis;
@@ -35,7 +36,8 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        let classes = ["AngleAxis", "ConveyorBody", "ConveyorSink", "ConveyorSpawner"];
+        let classes =
+            ["AngleAxis", "ConveyorBody", "ConveyorSink", "ConveyorSpawner", "MoriBuilding"];
         node.is_some_and(|node| classes.into_iter().any(|class| node.is_class(class)))
     }
 
@@ -47,6 +49,7 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
             axis @ AngleAxis => axis_lines(axis.bind().view().viewer.fraction as f32 + 0.5),
             belt @ ConveyorBody => vec![(YELLOW, arrows(&belt.bind()))],
             sink @ ConveyorSink => vec![(ORANGE, box_lines(sink.bind().size()))],
+            building @ MoriBuilding => vec![(YELLOW, box_lines(building.bind().size))],
             _ @ ConveyorSpawner => vec![(GREEN, box_lines(CARTON))],
             _ => Vec::new(),
         };

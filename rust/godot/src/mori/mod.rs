@@ -1,15 +1,18 @@
 //! A treetop village, grown from markers.
 
 mod bake;
+mod furnishings;
 mod generator;
 pub mod markers;
 mod materials;
 mod output;
 pub mod planting;
+mod rides;
 pub mod snapshot;
 mod survey;
 mod trunks;
 mod weather;
 mod worker;
 
+pub use furnishings::{MoriBuilding, photos_in};
 pub use generator::MoriGenerator;

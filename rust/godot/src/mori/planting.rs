@@ -57,7 +57,10 @@ pub fn add_joint(generator: &Gd<Node>, parent: &Gd<Node>, joint: &Joint) -> Gd<M
 pub fn add_joints(generator: &Gd<Node>, root: &Gd<Node>, joints: &[Joint]) -> Vec<Gd<Node>> {
     let mut nodes: Vec<Gd<Node>> = Vec::new();
     for joint in joints {
-        let node = add_joint(generator, joint.parent.map_or(root, |parent| &nodes[parent]), joint);
+        let mut node =
+            add_joint(generator, joint.parent.map_or(root, |parent| &nodes[parent]), joint);
+        // A tree has dozens of joints, which would bury the floors in the scene dock.
+        node.set_display_folded(joint.parent.is_none());
         nodes.push(node.upcast());
     }
     nodes

@@ -1,11 +1,12 @@
 //! The core's buffers as Godot's resources.
 
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, ConcavePolygonShape3D, Material};
+use godot::classes::{ArrayMesh, ConcavePolygonShape3D, Material, MeshInstance3D};
 use godot::prelude::*;
 use shikake_core::mesh::Mesh;
 
 use super::convert::ToEngine;
+use super::scene;
 
 /// Godot's front faces wind the other way.
 fn clockwise<T>([a, b, c]: [T; 3]) -> [T; 3] {
@@ -62,4 +63,19 @@ pub fn collision_shape(mesh: &Mesh) -> Gd<ConcavePolygonShape3D> {
     let mut shape = ConcavePolygonShape3D::new_gd();
     shape.set_faces(&packed(mesh.faces().flat_map(clockwise).map(ToEngine::engine)));
     shape
+}
+
+/// Shows a mesh as an internal child.
+pub fn add_instance(
+    parent: &mut Node,
+    name: &str,
+    mesh: &Mesh,
+    material: &Gd<Material>,
+) -> Gd<MeshInstance3D> {
+    let (mut instance, mut surfaces) = (MeshInstance3D::new_alloc(), ArrayMesh::new_gd());
+    add_surface(&mut surfaces, mesh, Some(material));
+    instance.set_name(name);
+    instance.set_mesh(&surfaces);
+    scene::add_internal(parent, &instance);
+    instance
 }

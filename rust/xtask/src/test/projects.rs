@@ -79,7 +79,7 @@ fn baked_village(engine: &Engine) -> Result<()> {
     run_script(engine, bare.path(), "open_baked.gd")
 }
 
-/// A belt from a curve file, in a release export.
+/// A belt from a curve file, a gallery and a village, in a release export of selected resources.
 fn exported_game(engine: &Engine) -> Result<()> {
     let project = new_project("[application]\nrun/main_scene=\"res://game.tscn\"\n")?;
     install::copy_folder(&workspace::path("tests/projects/game"), project.path())?;
@@ -87,6 +87,7 @@ fn exported_game(engine: &Engine) -> Result<()> {
     let template = engine.release_template().unwrap_or_default();
     let text = fs::read_to_string(&presets)?.replace("TEMPLATE", &template.to_string_lossy());
     fs::write(presets, text)?;
+    run_script(engine, project.path(), "add_photos.gd")?;
     engine.import(project.path())?;
 
     let output = tempfile::tempdir()?;

@@ -8,6 +8,8 @@ pub const INFLUENCE: f32 = 4.5;
 const KILL: f32 = 1.3;
 /// A twig keeps this much of its parent's direction.
 const STIFFNESS: f32 = 0.45;
+/// The grid's cells to an attractor's reach. They are short along X, where a run of them is one slice.
+const CELLS: Vec3 = Vec3::new(8.0, 2.0, 2.0);
 const MAX_ROUNDS: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +52,7 @@ pub struct Grid {
 
 impl Grid {
     fn cell(&self, position: Vec3) -> IVec3 {
-        ((position - self.origin) * 2.0 / self.reach).as_ivec3().clamp(IVec3::ZERO, self.size - 1)
+        ((position - self.origin) * CELLS / self.reach).as_ivec3().clamp(IVec3::ZERO, self.size - 1)
     }
 
     fn slot(&self, cell: IVec3) -> usize {
@@ -63,8 +65,9 @@ impl Search for Grid {
         let positions = || attractors.iter().map(|attractor| attractor.position);
         let (origin, far) =
             (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
-        let size =
-            ((far - origin) * 2.0 / reach + 1.0).as_ivec3().clamp(IVec3::ONE, IVec3::splat(96));
+        let size = ((far - origin) * CELLS / reach + 1.0)
+            .as_ivec3()
+            .clamp(IVec3::ONE, IVec3::new(256, 64, 64));
         let mut grid =
             Self { origin, reach, size, starts: vec![0; size.element_product() as usize + 1] };
         attractors.sort_by_cached_key(|attractor| grid.slot(grid.cell(attractor.position)));
@@ -89,8 +92,17 @@ impl Search for Grid {
             for row in
                 (low.z..=high.z).flat_map(|z| (low.y..=high.y).map(move |y| IVec3::new(0, y, z)))
             {
+                // Only the part of the row that the sphere passes through. The outermost cells have no bounds.
+                let corner = self.origin + row.as_vec3() * self.reach / CELLS;
+                let far =
+                    Vec3::select(row.cmpeq(self.size - 1), Vec3::MAX, corner + self.reach / CELLS);
+                let aside =
+                    (node.position.clamp(corner, far) - node.position).with_x(0.0).length_squared();
+                let half = (self.reach * self.reach * 1.001 - aside).max(0.0).sqrt();
+                let [first, last] =
+                    [-half, half].map(|along| self.cell(node.position + Vec3::X * along).x);
                 let [start, end] =
-                    [low.x, high.x + 1].map(|x| self.starts[self.slot(row.with_x(x))] as usize);
+                    [first, last + 1].map(|x| self.starts[self.slot(row.with_x(x))] as usize);
                 for attractor in &mut attractors[start..end] {
                     let gap = attractor.position.distance_squared(node.position);
                     if gap < attractor.gap {

@@ -67,6 +67,11 @@ pub struct MoriGenerator {
     #[var(set)]
     #[init(val = 0.7)]
     gnarl: f32,
+    /// Turn it off to see the decks from above while you edit. Games and bakes always have crowns.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    preview_crowns: bool,
     /// The height that crowns leave free above decks and bridges.
     #[export(range = (0.0, 10.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
@@ -162,6 +167,7 @@ accessors! {
         set_merge_height(merge_height: f32) in 0.0..=100.0 => outdate;
         set_railings(railings: bool) => outdate;
         set_gnarl(gnarl: f32) in 0.0..=1.0 => outdate;
+        set_preview_crowns(preview_crowns: bool) => outdate;
         set_headroom(headroom: f32) in 0.0..=100.0 => outdate;
         set_ground_level(ground_level: f32) in -10_000.0..=10_000.0;
         set_lamp_spacing(lamp_spacing: f32) in 0.0..=1000.0 => outdate;
@@ -322,6 +328,9 @@ impl MoriGenerator {
     fn order(&mut self) -> Order {
         self.seen_edits = markers::edit_count();
         self.survey = if self.enabled { self.resurvey() } else { Survey::default() };
+        if !self.preview_crowns && scene::is_editor() {
+            self.survey.layout.crowns.clear();
+        }
         let style = self.style(false);
         Order {
             layout: self.survey.layout.clone(),

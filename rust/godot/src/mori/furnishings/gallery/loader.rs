@@ -1,0 +1,91 @@
+//! Reads a gallery's files on another thread, one job at a time.
+
+use std::thread::{self, JoinHandle};
+
+use godot::classes::image::Format;
+use godot::classes::{DirAccess, Image};
+use godot::prelude::*;
+use shikake_core::mori::photo;
+
+use crate::support::files;
+
+pub const MAX_PHOTOS: usize = 1024;
+
+/// An image that one thread made, and no longer refers to.
+pub struct Decoded(pub Gd<Image>);
+
+// SAFETY: Godot's reference counts are atomic, and the image has this one owner.
+unsafe impl Send for Decoded {}
+
+pub enum Done {
+    /// Each file's path, and its size or what is wrong with it.
+    Measured(Vec<(String, Result<[u32; 2], String>)>),
+    Decoded {
+        index: usize,
+        is_thumbnail: bool,
+        image: Result<Decoded, String>,
+    },
+}
+
+/// The paths of a folder's photos, in the order of their names.
+pub fn photos_in(folder: &GString) -> Option<Vec<String>> {
+    let is_photo = |name: &GString| {
+        ["jpg", "jpeg", "png", "webp"]
+            .contains(&name.get_extension().to_lower().to_string().as_str())
+            && !name.begins_with(".")
+    };
+    let mut names: Vec<GString> =
+        DirAccess::open(folder)?.get_files().to_vec().into_iter().filter(is_photo).collect();
+    names.sort_by(|a, b| a.naturalnocasecmp_to(b));
+    Some(names.iter().map(|name| folder.path_join(name).to_string()).collect())
+}
+
+fn read<T>(path: &str, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Result<T, String> {
+    parse(files::read(&path.into(), photo::MAX_BYTES).map_err(|(_, cause)| cause)?.as_slice())
+}
+
+#[derive(Default)]
+pub struct Loader(Option<JoinHandle<Done>>);
+
+impl Loader {
+    pub fn is_idle(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn measure(&mut self, paths: Vec<String>) {
+        let measure = |path: String| (path.clone(), read(&path, photo::measure));
+        self.0 =
+            Some(thread::spawn(move || Done::Measured(paths.into_iter().map(measure).collect())));
+    }
+
+    pub fn decode(&mut self, index: usize, path: String, size: [u32; 2], is_thumbnail: bool) {
+        self.0 = Some(thread::spawn(move || {
+            let image = read(&path, |bytes| photo::decode(bytes, size)).and_then(|pixels| {
+                let image = Image::create_from_data(
+                    size[0] as i32,
+                    size[1] as i32,
+                    false,
+                    Format::RGBA8,
+                    &pixels.into(),
+                );
+                let mut image = image.ok_or("it changed while it was read")?;
+                if !is_thumbnail {
+                    image.generate_mipmaps();
+                }
+                Ok(Decoded(image))
+            });
+            Done::Decoded { index, is_thumbnail, image }
+        }));
+    }
+
+    pub fn poll(&mut self) -> Option<Done> {
+        self.0.take_if(|thread| thread.is_finished())?.join().ok()
+    }
+}
+
+/// The thread uses the engine, which may be about to shut down.
+impl Drop for Loader {
+    fn drop(&mut self) {
+        self.0.take().map(JoinHandle::join);
+    }
+}

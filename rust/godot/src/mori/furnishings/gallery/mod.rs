@@ -1,0 +1,355 @@
+mod loader;
+mod wall;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{ImageTexture, MeshInstance3D, Path3D};
+use godot::prelude::*;
+
+use super::Panel;
+use crate::support::convert::{ToCore, ToEngine};
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::{meshes, scene, shaders};
+pub use loader::photos_in;
+use loader::{Done, Loader, MAX_PHOTOS};
+use wall::{Atlas, Hanging, THUMBNAIL};
+
+const FADE_SECONDS: f32 = 0.4;
+/// No texture is made larger, whatever the photo's size.
+const LONGEST_SIDE: u32 = 8192;
+
+/// Hangs a folder of JPEG, PNG and WebP photos in a row along X, facing +Z, or along a path.
+///
+/// From afar they are one mesh and one small atlas. Those near the camera are loaded at full size in the
+/// background. The files of a folder in the project are exported with the scene, as they are.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct MoriGallery {
+    /// Up to 1,024 photos, hung in the order of their names. A broken file is named and skipped.
+    #[export(dir)]
+    folder: GString,
+    /// They hang along this, facing to its right.
+    #[export]
+    #[var(get = get_path_node)]
+    path: Option<Gd<Path3D>>,
+    /// The height of each photo.
+    #[export(range = (0.1, 3.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.7)]
+    photo_height: f32,
+    /// The space between them.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.2)]
+    gap: f32,
+    /// How many hang above one another.
+    #[export(range = (1.0, 8.0))]
+    #[var(set)]
+    #[init(val = 1)]
+    rows: i64,
+    /// Photos within this of the camera are loaded at full size, the nearest first.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 5.0)]
+    load_distance: f32,
+    /// For the atlas and the full-size photos together. One of 12 megapixels takes 61 MiB, and one that
+    /// would not fit alone is halved until it does.
+    #[export(range = (16.0, 2048.0, 1.0, or_greater, suffix = "MiB"))]
+    #[var(set)]
+    #[init(val = 256)]
+    memory_budget: i64,
+
+    loader: Loader,
+    listed: GString,
+    photos: Vec<Photo>,
+    atlas: Option<Atlas>,
+    /// The far mesh, and what it was built for.
+    wall: Option<(Gd<MeshInstance3D>, Option<Hanging>)>,
+    base: Base<Node3D>,
+}
+
+struct Photo {
+    path: String,
+    size: [u32; 2],
+    place: Affine3A,
+    is_broken: bool,
+    has_thumbnail: bool,
+    sharp: Option<Sharp>,
+}
+
+/// A photo at full size, over its thumbnail.
+struct Sharp {
+    panel: Panel,
+    sharpness: f32,
+    bytes: usize,
+}
+
+impl Drop for Sharp {
+    fn drop(&mut self) {
+        self.panel.set(&[("photo", Variant::nil())]);
+        if self.panel.instance.is_instance_valid() {
+            self.panel.instance.queue_free();
+        }
+    }
+}
+
+accessors! {
+    MoriGallery,
+    set {
+        set_photo_height(photo_height: f32) in 0.01..=100.0;
+        set_gap(gap: f32) in 0.0..=100.0;
+        set_rows(rows: i64) in 1.0..=64.0;
+        set_load_distance(load_distance: f32) in 0.0..=10_000.0;
+        set_memory_budget(memory_budget: i64) in 1.0..=1e6;
+    }
+    get {
+        get_path_node(path: Path3D);
+    }
+}
+
+#[godot_api]
+impl INode3D for MoriGallery {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        scene::warnings([(
+            self.photos.is_empty(),
+            "Set folder to one that has JPEG, PNG or WebP files in it.",
+        )])
+    }
+}
+
+impl Lifecycle for MoriGallery {
+    const FRAMES: bool = true;
+
+    fn on_frame(&mut self, delta: f64) {
+        match self.loader.poll() {
+            Some(Done::Measured(files)) => self.admit(files),
+            Some(Done::Decoded { index, is_thumbnail, image }) => {
+                self.receive(index, is_thumbnail, image)
+            }
+            None => {}
+        }
+        self.hang();
+        let wanted = self.wanted();
+        for (index, photo) in self.photos.iter_mut().enumerate() {
+            photo.sharp.take_if(|_| !wanted.contains(&index));
+            if let Some(sharp) = photo.sharp.as_mut().filter(|sharp| sharp.sharpness < 1.0) {
+                sharp.sharpness = (sharp.sharpness + delta as f32 / FADE_SECONDS).min(1.0);
+                sharp.panel.set(&[("sharpness", sharp.sharpness.to_variant())]);
+            }
+        }
+        if self.loader.is_idle() {
+            self.start_next(&wanted);
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl MoriGallery {
+    /// For each photo that hangs: its `path`, the local `transform` of a unit square that covers it, and
+    /// whether it `is_sharp`.
+    #[func]
+    fn get_photos(&self) -> Array<VarDictionary> {
+        let describe = |photo: &Photo| vdict! { "path" => photo.path.as_str(), "transform" => photo.place.engine(), "is_sharp" => photo.sharp.is_some() };
+        self.photos.iter().filter(|photo| !photo.is_broken).map(describe).collect()
+    }
+
+    /// Whether anything is still being read.
+    #[func]
+    fn is_loading(&self) -> bool {
+        !self.loader.is_idle() || self.listed != self.folder
+    }
+
+    /// The bytes that its textures take.
+    #[func]
+    fn get_memory(&self) -> i64 {
+        let sharp: usize =
+            self.photos.iter().filter_map(|photo| Some(photo.sharp.as_ref()?.bytes)).sum();
+        (sharp + self.atlas.as_ref().map_or(0, Atlas::bytes)) as i64
+    }
+}
+
+impl MoriGallery {
+    fn start_next(&mut self, wanted: &[usize]) {
+        if self.listed != self.folder {
+            self.listed = self.folder.clone();
+            let paths =
+                if self.folder.is_empty() { Some(Vec::new()) } else { photos_in(&self.folder) };
+            return match paths {
+                Some(paths) if paths.len() <= MAX_PHOTOS => self.loader.measure(paths),
+                Some(_) => scene::error(
+                    &self.to_gd().upcast(),
+                    format!("{} has over {MAX_PHOTOS} photos", self.folder),
+                ),
+                None => scene::error(
+                    &self.to_gd().upcast(),
+                    format!("{} cannot be opened as a folder", self.folder),
+                ),
+            };
+        }
+        let blurred = wanted.iter().copied().find(|&index| self.photos[index].sharp.is_none());
+        let blank = self.photos.iter().position(|photo| !photo.has_thumbnail && !photo.is_broken);
+        if let Some(index) = blurred.or(blank) {
+            let photo = &self.photos[index];
+            let size = if photo.has_thumbnail { self.sharp_size(photo).0 } else { [THUMBNAIL; 2] };
+            self.loader.decode(index, photo.path.clone(), size, !photo.has_thumbnail);
+        }
+    }
+
+    fn skip(&self, path: &str, cause: &str) {
+        scene::warn(
+            &self.to_gd().upcast(),
+            format!("{path} is skipped: {}", cause.trim().trim_end_matches('.')),
+        );
+    }
+
+    fn admit(&mut self, files: Vec<(String, Result<[u32; 2], String>)>) {
+        let photo = |(path, size): (String, Result<[u32; 2], String>)| {
+            let size = size.map_err(|cause| self.skip(&path, &cause)).ok()?;
+            Some(Photo {
+                path,
+                size,
+                place: Affine3A::IDENTITY,
+                is_broken: false,
+                has_thumbnail: false,
+                sharp: None,
+            })
+        };
+        self.photos = files.into_iter().filter_map(photo).collect();
+        self.atlas = Atlas::new(self.photos.len());
+        self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+        self.base_mut().update_configuration_warnings();
+    }
+
+    fn receive(
+        &mut self,
+        index: usize,
+        is_thumbnail: bool,
+        image: Result<loader::Decoded, String>,
+    ) {
+        let image = image
+            .map_err(|cause| self.skip(&self.photos[index].path, &cause))
+            .ok()
+            .map(|image| image.0);
+        let Some(mut atlas) = self.atlas.take() else { return };
+        match image {
+            None => {
+                self.photos[index].is_broken = true;
+                self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+            }
+            Some(image) if is_thumbnail => {
+                atlas.put(index, &image);
+                self.photos[index].has_thumbnail = true;
+            }
+            Some(image) if self.wanted().contains(&index) => {
+                let (mut panel, [corner, size]) =
+                    (Panel::add(&mut self.base_mut(), "mori_photo.gdshader"), atlas.cell(index));
+                panel.instance.set_transform(
+                    (self.photos[index].place * Affine3A::from_translation(Vec3::Z * 0.002))
+                        .engine(),
+                );
+                let (photo, cell) = (
+                    ImageTexture::create_from_image(&image),
+                    Vector4::new(corner.x, corner.y, size.x, size.y),
+                );
+                panel.set(&[
+                    ("photo", photo.to_variant()),
+                    ("atlas", atlas.texture.to_variant()),
+                    ("cell", cell.to_variant()),
+                ]);
+                self.photos[index].sharp =
+                    Some(Sharp { panel, sharpness: 0.0, bytes: image.get_data_size() as usize });
+            }
+            Some(_) => {}
+        }
+        let left =
+            self.photos.iter().filter(|photo| !photo.has_thumbnail && !photo.is_broken).count();
+        if is_thumbnail && left % 8 == 0 {
+            atlas.upload();
+        }
+        self.atlas = Some(atlas);
+    }
+
+    fn hang(&mut self) -> Option<()> {
+        let path = self.get_path_node().filter(|path| path.is_inside_tree()).and_then(|path| {
+            let curve = path.get_curve().filter(|curve| curve.get_baked_length() > 0.0)?;
+            let inward = self.base().get_global_transform().core().inverse()
+                * path.get_global_transform().core();
+            let rounded = Affine3A::from_cols_array(
+                &inward.to_cols_array().map(|value| (value * 1e3).round() / 1e3),
+            );
+            Some((curve.clone(), curve.get_baked_length(), rounded)).filter(|_| rounded.is_finite())
+        });
+        let hanging =
+            Hanging { height: self.photo_height, gap: self.gap, rows: self.rows as usize, path };
+        let atlas = self.atlas.as_ref().filter(|_| {
+            self.wall.as_ref().is_none_or(|(_, built)| built.as_ref() != Some(&hanging))
+        })?;
+        let mut hung: Vec<(usize, &mut Photo)> =
+            self.photos.iter_mut().enumerate().filter(|(_, photo)| !photo.is_broken).collect();
+        let places = hanging
+            .places(hung.iter().map(|(_, photo)| photo.size[0] as f32 / photo.size[1] as f32));
+        hung.iter_mut()
+            .zip(places)
+            .for_each(|((_, photo), place)| (photo.place, photo.sharp) = (place, None));
+        let (mesh, mut material) = (
+            atlas.mesh(hung.iter().map(|(index, photo)| (*index, photo.place))),
+            shaders::material("mori_photo.gdshader"),
+        );
+        material.set_shader_parameter("atlas", &atlas.texture.to_variant());
+        let instance =
+            meshes::add_instance(&mut self.base_mut(), "Wall", &mesh, &material.upcast());
+        self.wall.replace((instance, Some(hanging))).map(|(mut old, _)| old.queue_free())
+    }
+
+    fn room(&self) -> usize {
+        // The largest atlas that this many photos need, since it is taken out while one is received.
+        let atlas = ((self.photos.len().isqrt() + 1) * THUMBNAIL as usize).pow(2) * 16 / 3;
+        ((self.memory_budget as usize) << 20).saturating_sub(atlas)
+    }
+
+    /// Its size, and its bytes with mipmaps.
+    fn sharp_size(&self, photo: &Photo) -> ([u32; 2], usize) {
+        let sizes = (0..15).map(|halvings| photo.size.map(|side| (side >> halvings).max(1)));
+        let mut costs = sizes.map(|size| {
+            (size, size[0] as usize * size[1] as usize * 16 / 3 + 4 * (size[0] + size[1]) as usize)
+        });
+        costs
+            .find(|(size, bytes)| *bytes <= self.room() && size[0].max(size[1]) <= LONGEST_SIDE)
+            .unwrap_or(([1; 2], usize::MAX))
+    }
+
+    /// The nearest photos that fit the budget. One that is already sharp counts as a little nearer.
+    fn wanted(&self) -> Vec<usize> {
+        let Some(eye) = scene::camera_of(&self.base())
+            .map(|eye| self.base().to_local(eye.get_global_position()).core())
+        else {
+            return Vec::new();
+        };
+        let gap = |photo: &Photo| {
+            eye.distance(photo.place.translation.into())
+                - if photo.sharp.is_some() { 0.3 } else { 0.0 }
+        };
+        let mut near: Vec<(usize, &Photo)> = self
+            .photos
+            .iter()
+            .enumerate()
+            .filter(|(_, photo)| !photo.is_broken && gap(photo) < self.load_distance)
+            .collect();
+        near.sort_by(|a, b| gap(a.1).total_cmp(&gap(b.1)));
+        let mut room = Some(self.room());
+        let fits = |(_, photo): &(usize, &Photo)| {
+            room = room.and_then(|room| {
+                room.checked_sub(
+                    photo.sharp.as_ref().map_or(self.sharp_size(photo).1, |sharp| sharp.bytes),
+                )
+            });
+            room.is_some()
+        };
+        near.into_iter().take_while(fits).map(|(index, _)| index).collect()
+    }
+}
