@@ -2,6 +2,9 @@ extends Node
 ## With `-- --tour=FOLDER` on the command line, visits every system and saves pictures of it.
 
 const OPTION: String = "--tour="
+## What a standalone headset can draw, shadows included.
+const MOST_DRAW_CALLS: int = 200
+const MOST_TRIANGLES: int = 500_000
 
 @export var visitor: ShikakePlayer
 @export var axis: AngleAxis
@@ -25,10 +28,15 @@ func _play() -> void:
 	_camera.fov = 60.0
 	add_child(_camera)
 	_camera.make_current()
-	(visitor.get_node("Help") as Label).hide()
+	for label: Label in get_parent().find_children("*", "Label"):
+		label.hide()
 	await _wait(6.0)
-	await _shoot("mori", Vector3(-17.0, 9.0, 36.0), Vector3(1.0, 4.5, -3.0))
-	await _shoot("mori_deck", Vector3(-9.5, 1.6, 2.4), Vector3(8.0, 2.6, -2.0))
+	await _shoot("mori", Vector3(-20.0, 7.0, 38.0), Vector3(1.0, 4.0, -3.0))
+	await _shoot("mori_deck", Vector3(-12.5, 1.1, 1.1), Vector3(8.0, 3.2, -1.0))
+	_camera.position = Vector3(2.0, 1.6, 12.0)
+	await _wait(3.0)
+	await _shoot("furnishings", Vector3(1.9, 1.7, 9.9), Vector3(0.3, 1.2, 3.0))
+	await _shoot("railway", Vector3(-24.3, 1.3, 10.2), Vector3(-15.0, 1.6, 14.0))
 	await _shoot("conveyor", Vector3(-16.0, 3.6, 8.5), Vector3(-23.0, 0.0, 2.0))
 	var boat: Vector3 = skiff.global_position
 	await _shoot("cloud_sea", boat + Vector3(9.0, 6.0, 11.0), boat + Vector3(0.0, 1.0, -2.0))
@@ -90,6 +98,21 @@ func _shoot(title: String, from: Vector3, at: Vector3) -> void:
 	var path: String = _folder.path_join(title + ".png")
 	if get_viewport().get_texture().get_image().save_png(path) == OK:
 		print("Saved ", path)
+	_check_budget(title)
+
+
+func _check_budget(title: String) -> void:
+	var calls: int = 0
+	var triangles: int = 0
+	for kind: Viewport.RenderInfoType in [
+		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_TYPE_SHADOW
+	]:
+		calls += get_viewport().get_render_info(kind, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+		triangles += get_viewport().get_render_info(kind, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+	print("  %s: %d draw calls, %d triangles" % [title, calls, triangles])
+	var is_over: bool = calls > MOST_DRAW_CALLS or triangles > MOST_TRIANGLES
+	if is_over and RenderingServer.get_current_rendering_method() == "mobile":
+		push_error("%s is over the budget of a standalone headset" % title)
 
 
 func _draw_frames(is_on: bool) -> void:

@@ -32,10 +32,8 @@ pub fn play(wants_tour: bool) -> Result<()> {
     let pictures = workspace::path("target/tour");
     println!("Playing the tour without a window");
     let screen = Screen::start()?;
-    tour(&engine, &project, &screen, ("forward_plus", "1280x720"), &pictures, |line| {
-        println!("{line}")
-    })?
-    .ensure_clean("the tour")?;
+    tour(&engine, &project, &screen, ("mobile", "1280x720"), &pictures, |line| println!("{line}"))?
+        .ensure_clean("the tour")?;
     println!("The pictures are in {}", pictures.display());
     Ok(())
 }

@@ -113,7 +113,7 @@ fn tour(engine: &Engine) -> Result<()> {
         engine,
         &project,
         &Screen::start()?,
-        ("gl_compatibility", "320x180"),
+        ("mobile", "320x180"),
         pictures.path(),
         |_| (),
     )?

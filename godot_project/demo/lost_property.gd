@@ -1,0 +1,18 @@
+extends Node
+## Puts whatever falls through the cloud back where it began.
+
+const LOWEST: float = -16.0
+
+var _homes: Dictionary[RigidBody3D, Transform3D] = {}
+
+
+func _ready() -> void:
+	for body: RigidBody3D in get_parent().find_children("*", "RigidBody3D"):
+		_homes[body] = body.global_transform.translated(Vector3.UP * 0.3)
+
+
+func _physics_process(_delta: float) -> void:
+	for body: RigidBody3D in _homes:
+		if body.global_position.y < LOWEST:
+			body.global_transform = _homes[body]
+			body.linear_velocity = Vector3.ZERO
