@@ -4,6 +4,7 @@ extends Node
 ## `cargo xtask test` watches from outside for what cannot be seen from here.
 
 const ErrorLog = preload("res://runner/error_log.gd")
+const ErrorCount = preload("res://runner/error_count.gd")
 const SPACE_CLASSES = {
 	"jolt": "JoltPhysicsDirectSpaceState3D", "godot_physics": "GodotPhysicsDirectSpaceState3D"
 }
@@ -78,11 +79,15 @@ func _run_test(script, method):
 	if not test.is_finished:
 		problems.append("did not finish in %s s" % seconds)
 	var check_count = test.check_count
+	var allows_refusals = test.allows_refusals
 	test.queue_free()
 	for frame in 2:
 		await get_tree().process_frame
 
-	problems.append_array(_unexpected(_log.take(), expected))
+	var messages = _log.take()
+	if allows_refusals:
+		expected += messages.filter(ErrorCount.is_refusal)
+	problems.append_array(_unexpected(messages, expected))
 	if problems.is_empty() and check_count == 0:
 		problems.append("checked nothing")
 	var leaked = Node.get_orphan_node_ids().filter(func(id): return id not in orphans)

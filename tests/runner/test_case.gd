@@ -5,6 +5,7 @@ extends Node3D
 
 var problems = []
 var expected_messages = []
+var allows_refusals = false
 var check_count = 0
 var is_finished = false
 
@@ -117,3 +118,8 @@ func frames(count = 1):
 func seconds(duration):
 	for tick in roundi(duration * Engine.physics_ticks_per_second):
 		await get_tree().physics_frame
+
+
+## Lets the addon name any node in a message, as it does when it refuses a value.
+func allow_refusals():
+	allows_refusals = true

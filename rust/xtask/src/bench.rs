@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::test::Mode;
 use crate::workspace::{self, Profile};
-use crate::{install, process};
+use crate::{demo, install, process};
 
 const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("forward_plus")),
@@ -22,6 +22,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("turn_space", Mode::Renderer("forward_plus")),
     ("turn_space", Mode::Renderer("mobile")),
     ("turn_space", Mode::Renderer("gl_compatibility")),
+    ("soak", Mode::Physics("jolt")),
     ("endurance", Mode::Physics("jolt")),
     ("endurance", Mode::Physics("godot_physics")),
 ];
@@ -53,13 +54,25 @@ pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
     let screen = Screen::start()?;
     for benchmark @ (system, mode) in chosen {
         println!("\n{}", name(benchmark));
-        let mut command = mode.command(&engine, &project, &screen)?;
-        command.args(["--fixed-fps", "60", "--script", &format!("res://bench/{system}/main.gd")]);
+        // The soak runs in the demo's world.
+        let home = if *system == "soak" {
+            demo::prepare_as(&engine, Profile::Release)?
+        } else {
+            project.clone()
+        };
+        let mut command = mode.command(&engine, &home, &screen)?;
+        command
+            .args(["--fixed-fps", "60", "--script"])
+            .arg(project.join(format!("bench/{system}/main.gd")));
         let show_results = |line: &str| {
             line.strip_prefix("result:").into_iter().for_each(|result| println!(" {result}"))
         };
-        process::watch(command, Duration::from_secs(1800), show_results)?
-            .ensure_clean(&name(benchmark))?;
+        let mut transcript = process::watch(command, Duration::from_secs(1800), show_results)?;
+        // The soak provokes refusals, and judges its messages itself.
+        transcript.lines.retain(|line| {
+            *system != "soak" || !process::is_complaint(line) || line.contains("leaked")
+        });
+        transcript.ensure_clean(&name(benchmark))?;
     }
     Ok(())
 }

@@ -13,8 +13,12 @@ use crate::screen::{self, Screen};
 use crate::workspace::{self, Profile};
 
 pub fn prepare(engine: &Engine) -> Result<PathBuf> {
+    prepare_as(engine, Profile::Dev)
+}
+
+pub fn prepare_as(engine: &Engine, profile: Profile) -> Result<PathBuf> {
     let project = workspace::path("godot_project");
-    install::into_project(&project, Profile::Dev)?;
+    install::into_project(&project, profile)?;
     engine.import(&project)?;
     Ok(project)
 }

@@ -19,12 +19,23 @@ pub fn into_project(project: &Path, profile: Profile) -> Result<PathBuf> {
         project.display()
     );
     let library = workspace::build_library("shikake", profile)?;
-    let addon = project.join(ADDON);
-    copy_folder(&workspace::path(ADDON), &addon)?;
-    copy_folder(&workspace::path("shaders"), &addon.join("shaders"))?;
-    copy_library(&library, &addon.join("bin").join(format!("{}-{}", consts::OS, consts::ARCH)))?;
+    let addon = assemble(project)?;
+    copy_library(&library, &addon.join("bin").join(host_platform()))?;
     list_extension(project)?;
     Ok(addon)
+}
+
+/// Puts all of the addon but its libraries below `root`. Returns its folder.
+pub fn assemble(root: &Path) -> Result<PathBuf> {
+    let addon = root.join(ADDON);
+    copy_folder(&workspace::path(ADDON), &addon)?;
+    copy_folder(&workspace::path("shaders"), &addon.join("shaders"))?;
+    Ok(addon)
+}
+
+/// The name of this system's folder in `bin`.
+pub fn host_platform() -> String {
+    format!("{}-{}", consts::OS, consts::ARCH)
 }
 
 pub fn copy_library(library: &Path, folder: &Path) -> Result<()> {
@@ -58,7 +69,7 @@ fn copy_file(from: &Path, to: &Path) -> Result<()> {
 }
 
 /// Without this entry a headless run loads no extension, and a first import aborts.
-fn list_extension(project: &Path) -> Result<()> {
+pub fn list_extension(project: &Path) -> Result<()> {
     let settings = fs::read(project.join("project.godot"))?;
     let is_visible =
         String::from_utf8_lossy(&settings).contains("use_hidden_project_data_directory=false");

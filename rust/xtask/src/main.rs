@@ -4,6 +4,8 @@ mod bench;
 mod demo;
 mod engine;
 mod install;
+mod notices;
+mod package;
 mod process;
 mod screen;
 mod setup;
@@ -39,6 +41,12 @@ enum Task {
         #[arg(long)]
         data: Option<PathBuf>,
     },
+    /// Write `dist/shikake-VERSION.zip`, with release libraries for this system and for Windows.
+    Package {
+        /// Take the libraries from this folder, which has one for each platform, instead of building any.
+        #[arg(long)]
+        libraries: Option<PathBuf>,
+    },
     /// Open the demo project in the Godot editor.
     Editor,
     /// Build a release library and put the addon into a Godot project.
@@ -55,6 +63,7 @@ fn main() -> ExitCode {
         Task::Bench { filter, data } => {
             bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
         }
+        Task::Package { libraries } => package::run(libraries.as_deref()),
         Task::Editor => demo::edit(),
         Task::Install { dir } => install::into_project(&dir, Profile::Release)
             .map(|addon| println!("Installed Shikake in {}", addon.display())),

@@ -34,20 +34,31 @@ pub fn cargo() -> Command {
 
 /// Builds a `cdylib` package and returns the library, wherever cargo is configured to put it.
 pub fn build_library(package: &str, profile: Profile) -> Result<PathBuf> {
-    let mut command = cargo();
+    let name = format!("{}{}{}", consts::DLL_PREFIX, package.replace('-', "_"), consts::DLL_SUFFIX);
+    build_file(cargo(), &[], package, profile, &name)
+}
+
+/// `options` are added to `cargo build`, and `name` is that of the file that it is to make.
+pub fn build_file(
+    mut command: Command,
+    options: &[&str],
+    package: &str,
+    profile: Profile,
+    name: &str,
+) -> Result<PathBuf> {
     command.args(["build", "--message-format=json-render-diagnostics", "--package", package]);
+    command.args(options);
     if profile == Profile::Release {
         command.arg("--release");
     }
     let output = command.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(output.status.success(), "{package} did not build");
 
-    let name = format!("{}{}{}", consts::DLL_PREFIX, package.replace('-', "_"), consts::DLL_SUFFIX);
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
         .flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default())
         .filter_map(|file| file.as_str().map(PathBuf::from))
-        .find(|file| file.ends_with(&name))
+        .find(|file| file.ends_with(name))
         .with_context(|| format!("cargo built no {name}"))
 }

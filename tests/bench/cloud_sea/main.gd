@@ -11,29 +11,34 @@ func run():
 	queries()
 	var classic = await frame_cost(16, true)
 	var ours = await frame_cost(256, false)
+	var bare = await frame_cost(0, false)
+	compare("what the dents add in ms", ours - bare, classic - bare)
 	compare("frame with 256 movers in ms, against the classic with 16", ours, classic, 0.5)
-	say("frame with no movers: %.2f ms" % await frame_cost(0, false))
+	say("frame with no movers: %.2f ms" % bare)
 
 
 func queries():
-	var sea = CloudSea.new()
+	var sea := CloudSea.new()
 	root.add_child(sea)
-	var scripted = ScriptedWaves.new()
+	var scripted := ScriptedWaves.new()
 	scripted.height = sea.wave_height
 	scripted.scale = sea.noise_scale
-	var points = PackedVector3Array()
+	var points := PackedVector3Array()
 	for index in 50000:
 		points.append(Vector3(index % 223, 0, index / 223.0) * 0.37)
 	if absf(scripted.get_height(points[999]) - sea.get_height(points[999])) > 1e-3:
 		push_error("the baseline's waves are not the sea's")
-	var costs = []
-	for source in [sea, scripted]:
-		var started = Time.get_ticks_usec()
-		for point in points:
-			source.get_height(point)
-		costs.append(float(Time.get_ticks_usec() - started) / points.size())
-	compare("get_height in µs, against GDScript", costs[0], costs[1], 0.1)
+	var costs = [0, 0]
 	var started = Time.get_ticks_usec()
+	for point in points:
+		sea.get_height(point)
+	costs[0] = float(Time.get_ticks_usec() - started) / points.size()
+	started = Time.get_ticks_usec()
+	for point in points:
+		scripted.get_height(point)
+	costs[1] = float(Time.get_ticks_usec() - started) / points.size()
+	compare("get_height in µs, against GDScript", costs[0], costs[1], 0.1)
+	started = Time.get_ticks_usec()
 	sea.get_heights(points)
 	compare("get_heights", float(Time.get_ticks_usec() - started) / points.size(), costs[1])
 	sea.free()

@@ -126,8 +126,9 @@ impl Outline {
 
     /// The pieces that do not touch one another, each with its holes.
     pub fn parts(&self) -> Vec<Self> {
-        if self.is_empty() {
-            return Vec::new();
+        let turn = |contour: &&Contour| Self(vec![(*contour).clone()]).area() > 0.0;
+        if self.0.iter().filter(turn).count() < 2 {
+            return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
         }
         self.0.simplify_shape(FillRule::NonZero).into_iter().map(Self).collect()
     }

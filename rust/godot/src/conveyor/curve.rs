@@ -10,6 +10,7 @@ use shikake_core::conveyor::file::{self, FileError};
 use shikake_core::conveyor::source::{Axes, Table};
 use shikake_core::curve::{Curve, CurvePoints};
 
+use super::published::{self, Listing};
 use crate::support::convert::{ToCore, ToEngine};
 
 /// The version of what `_data` stores.
@@ -41,12 +42,19 @@ pub struct ConveyorCurve {
 
     table: Table,
     curve: Option<Arc<Curve>>,
+    listing: Listing,
     error_message: String,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl ConveyorCurve {
+    fn announce(&mut self) {
+        let id = self.base().instance_id();
+        self.listing.set(id, self.curve.as_ref());
+        self.base_mut().emit_changed();
+    }
+
     /// Godot's and Houdini's axes: right-handed, with Y up.
     #[constant]
     const AXES_GODOT: i64 = 0;
@@ -108,9 +116,12 @@ impl ConveyorCurve {
     }
 
     /// The offset of the point closest to `position`, which is in the curve's own space.
-    #[func]
-    fn get_closest_offset(&self, position: Vector3) -> f64 {
-        self.curve.as_ref().map_or(0.0, |curve| curve.closest_offset(position.core()))
+    #[func(gd_self)]
+    fn get_closest_offset(this: Gd<Self>, position: Vector3) -> f64 {
+        published::with_curve(this.instance_id_unchecked(), |curve| {
+            curve.closest_offset(position.core())
+        })
+        .unwrap_or(0.0)
     }
 
     #[func]
@@ -173,7 +184,7 @@ impl ConveyorCurve {
         self.curve = build(&table, closed, self.source_axes, self.source_unit)?;
         (self.table, self.closed) = (table, closed);
         self.error_message.clear();
-        self.base_mut().emit_changed();
+        self.announce();
         Ok(())
     }
 
@@ -182,7 +193,7 @@ impl ConveyorCurve {
             Ok(curve) => {
                 (self.curve, self.closed, self.source_axes, self.source_unit) =
                     (curve, closed, axes, unit);
-                self.base_mut().emit_changed();
+                self.announce();
             }
             Err(cause) => self.complain(&format!("{cause}, so the change was ignored")),
         }

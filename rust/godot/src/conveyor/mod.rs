@@ -5,6 +5,7 @@ mod curve;
 mod lookout;
 mod materials;
 mod parts;
+mod published;
 mod riders;
 mod rigid;
 mod route;

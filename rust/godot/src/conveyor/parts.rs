@@ -2,7 +2,7 @@
 
 use godot::classes::{
     ArrayMesh, BaseMaterial3D, CollisionObject3D, ConvexPolygonShape3D, Material, MeshInstance3D,
-    ShaderMaterial, Shape3D,
+    PhysicsServer3D, ShaderMaterial, Shape3D,
 };
 use godot::prelude::*;
 use shikake_core::conveyor::belt::Belt;
@@ -42,6 +42,10 @@ impl Parts {
         length: f64,
         wanted: Wanted,
     ) {
+        // In a space, the engine would rebuild the body's whole shape for each slab.
+        let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
+        let space = server.body_get_space(rid);
+        server.body_set_space(rid, Rid::Invalid);
         self.shape_owners.drain(..).rev().for_each(|owner| body.remove_shape_owner(owner));
         let (itself, shapes) = (body.clone(), wanted.has_collision.then(|| shapes(belt)));
         for (transform, shape) in shapes.into_iter().flatten() {
@@ -50,6 +54,7 @@ impl Parts {
             body.shape_owner_add_shape(owner, &shape);
             self.shape_owners.push(owner);
         }
+        server.body_set_space(rid, space);
         if !wanted.has_mesh {
             // The user's own mesh wears this very material.
             self.scrolled = wanted.belt_material;

@@ -12,16 +12,17 @@ use super::Tally;
 use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::workspace::{self, Profile};
-use crate::{demo, install, process};
+use crate::{demo, install, package, process};
 
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 5] = [
+    let checks: [(&str, Check); 6] = [
         ("install/baked_village", baked_village),
         ("install/exported_game", exported_game),
         ("install/first_headless_run", first_run),
         ("lint/typed_gdscript", typed_gdscript),
+        ("demo/world", world),
         ("demo/tour", tour),
     ];
     let mut tally = Tally::default();
@@ -64,10 +65,29 @@ fn new_project(settings: &str) -> Result<TempDir> {
     Ok(project)
 }
 
+/// From the package, as a user who downloads it has it.
 fn first_run(engine: &Engine) -> Result<()> {
-    let project = new_project("")?;
-    run_script(engine, project.path(), "first_run.gd")?;
-    engine.import(project.path())
+    let scratch = tempfile::Builder::new().prefix("new project ").tempdir()?;
+    let (libraries, archive) = (scratch.path().join("bin"), scratch.path().join("addon.zip"));
+    let library = workspace::build_library("shikake", Profile::Dev)?;
+    install::copy_library(&library, &libraries.join(install::host_platform()))?;
+    package::write(&libraries, &archive)?;
+    zip::ZipArchive::new(fs::File::open(archive)?)?.extract(scratch.path())?;
+
+    let project = scratch.path().join(package::TOP);
+    let notices = fs::read_to_string(project.join("addons/shikake/THIRD_PARTY_NOTICES.txt"))?;
+    ensure!(
+        notices.contains("godot-core v") && notices.contains("Permission is hereby"),
+        "the notices are incomplete"
+    );
+    fs::write(project.join("project.godot"), "config_version=5\n")?;
+    install::list_extension(&project)?;
+    run_script(engine, &project, "first_run.gd")?;
+    engine.import(&project)
+}
+
+fn world(engine: &Engine) -> Result<()> {
+    run_script(engine, &demo::prepare(engine)?, "world.gd")
 }
 
 fn baked_village(engine: &Engine) -> Result<()> {
