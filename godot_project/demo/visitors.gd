@@ -1,7 +1,7 @@
 class_name Visitors
 extends Node
-## Lets others into the world. Nothing listens until the player presses H, or starts with `-- --host`.
-## J, or `-- --join=ADDRESS`, joins a host. `-- --port=N` picks another port.
+## Lets others into the world. Nothing listens until the player presses H, or starts with
+## `-- --host`. J, or `-- --join=ADDRESS`, joins a host. `-- --port=N` picks another port.
 
 const AVATAR: PackedScene = preload("res://demo/avatar.tscn")
 const MOST_GUESTS: int = 15

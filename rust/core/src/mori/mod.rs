@@ -12,6 +12,7 @@ mod memo;
 pub mod outline;
 pub mod photo;
 mod piece;
+mod plan;
 pub mod raster;
 pub mod rides;
 mod slab;

@@ -24,12 +24,13 @@ pub struct Prepared {
 }
 
 pub type Outcome = Result<(Village, Vec<Prepared>), TooLarge>;
+type Job = JoinHandle<(Builder, Outcome)>;
 
 #[derive(Default)]
 pub struct Worker {
     /// It is with the thread while there is one.
     builder: Builder,
-    running: Option<(JoinHandle<(Builder, Outcome)>, Arc<Progress>)>,
+    running: Option<(Job, Arc<Progress>)>,
 }
 
 pub fn prepare(chunk: &Chunk) -> Prepared {

@@ -89,6 +89,7 @@ impl Lifecycle for ThrowEstimator {
     }
 
     fn on_exit(&mut self) {
+        self.is_driven = false;
         self.reset();
     }
 }

@@ -72,7 +72,6 @@ pub struct ThrowHand {
     held: Option<Held>,
     /// Each with the seconds that it has left.
     truces: Vec<(Truce, f32)>,
-    own_estimator: Option<Gd<ThrowEstimator>>,
     base: Base<Node3D>,
 }
 
@@ -194,9 +193,7 @@ impl ThrowHand {
             scene::add_internal(&mut self.base_mut(), &own);
             own
         });
-        if self.own_estimator.replace(estimator.clone()).as_ref() != Some(&estimator) {
-            estimator.bind_mut().is_driven = true;
-        }
+        estimator.bind_mut().is_driven = true;
         estimator
     }
 

@@ -17,6 +17,8 @@ use crate::support::{scene, shaders};
 
 const MAX_BULBS: usize = 200_000;
 
+type Strings = Vec<Vec<Vec3>>;
+
 /// Fairy lights, in one draw call and with no work for the CPU from frame to frame.
 ///
 /// A bulb's colour depends on its place in the world and on the time, and on nothing else.
@@ -171,7 +173,7 @@ impl MoriLights {
 
 impl MoriLights {
     /// In this node's space.
-    fn strings(&self) -> Vec<Vec<Vec3>> {
+    fn strings(&self) -> Strings {
         let source = self
             .get_source()
             .map(Gd::upcast)
@@ -199,7 +201,7 @@ impl MoriLights {
 }
 
 /// The node in whose space they are, its signal for a change, and the lines to hang bulbs along.
-fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Vec<Vec<Vec3>>)> {
+fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Strings)> {
     let handrails = |spans: Vec<Span>| {
         let rail = |span: &Span, side: f32| {
             span.points()
