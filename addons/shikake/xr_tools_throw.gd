@@ -3,6 +3,8 @@ extends ThrowEstimator
 
 
 func _ready() -> void:
+	# It has to see each frame before the pickup lets go.
+	process_priority = -1
 	get_parent().connect(&"has_picked_up", _on_picked_up)
 
 

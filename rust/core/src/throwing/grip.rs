@@ -38,9 +38,7 @@ impl Grip {
     pub(super) fn update(&mut self, grip: f32, samples: &VecDeque<Sample>) -> bool {
         let now = samples.back().map_or(0.0, |sample| sample.time);
         let changes = if self.is_holding {
-            let start = self.since.unwrap_or(now).max(now - OPENING);
-            let recent = samples.iter().rev().take_while(|sample| sample.time >= start);
-            grip < LOOSE || recent.into_iter().any(|sample| sample.grip - grip > FALL)
+            grip < LOOSE || self.fall(grip, samples) > FALL
         } else {
             self.loosest = self.loosest.min(grip);
             grip > FIRM && grip - self.loosest > RISE
@@ -51,11 +49,23 @@ impl Grip {
         changes && !self.is_holding
     }
 
+    /// How far the grip is below the firmest of the last moments of this hold.
+    fn fall(&self, grip: f32, samples: &VecDeque<Sample>) -> f32 {
+        let now = samples.back().map_or(0.0, |sample| sample.time);
+        let start = self.since.unwrap_or(now).max(now - OPENING);
+        let recent = samples.iter().rev().take_while(|sample| sample.time >= start);
+        recent.map(|sample| sample.grip - grip).fold(0.0, f32::max)
+    }
+
     /// When the fingers began to open, if they just have. It is the mean over many openings, each
     /// weighed by how well it explains the steps of the grip.
     pub(super) fn onset(&self, samples: &VecDeque<Sample>) -> Option<f64> {
-        let now = samples.back()?.time;
-        let noticed = self.since.filter(|noticed| !self.is_holding && now - noticed <= MEMORY)?;
+        let Sample { time: now, grip, .. } = *samples.back()?;
+        // Other code may let go before this would, and ask then.
+        let noticed = match self.is_holding {
+            true => Some(now).filter(|_| self.fall(grip, samples) > FALL * 0.6)?,
+            false => self.since.filter(|noticed| now - noticed <= MEMORY)?,
+        };
         let steps: Vec<(&Sample, &Sample)> = samples.iter().zip(samples.iter().skip(1)).collect();
         let (held, opening) =
             steps.split_at(steps.partition_point(|(_, to)| to.time < noticed - OPENING));

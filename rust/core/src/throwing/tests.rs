@@ -83,6 +83,8 @@ fn the_throw_is_that_of_the_moment_when_the_grip_began_to_open() {
         let grip = 1.0 - (time as f32 - 1.004).max(0.0) / 0.06;
         if swing.add(Sample { time, position, rotation: Quat::IDENTITY, grip }) {
             break;
+        } else if grip < 0.7 {
+            assert!(swing.release_time().unwrap() < time - 0.01, "asked before it is sure");
         }
     }
     assert!((swing.release_time().unwrap() - 1.004).abs() < 0.004);
