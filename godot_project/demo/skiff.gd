@@ -15,6 +15,6 @@ func _process(delta: float) -> void:
 	var place: Vector3 = _center + Vector3.RIGHT.rotated(Vector3.UP, _angle) * circle_radius
 	var ahead: Vector3 = place + Vector3.FORWARD.rotated(Vector3.UP, _angle) * 3.5
 	# It steers by the cloud ahead of its own dent.
-	place.y = lerpf(sea.get_height(ahead) - 0.3, global_position.y, exp(-2.0 * delta))
+	place.y = lerpf(sea.get_height(ahead) - 1.1, global_position.y, exp(-2.0 * delta))
 	global_position = place
 	global_rotation = Vector3(0.0, _angle, 0.12)
