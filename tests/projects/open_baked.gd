@@ -11,11 +11,13 @@ func _initialize():
 	var read = GLTFState.new()
 	document.append_from_buffer(document.generate_buffer(written), "", read)
 	var meshes = village.find_children("*", "MeshInstance3D")
+	# Each collision shape is written as a mesh too.
+	var bodies = village.find_children("*", "StaticBody3D")
 	var facts = [
 		not ClassDB.class_exists("MoriGenerator"),
-		meshes.size() >= 7 and read.meshes.size() == meshes.size(),
+		meshes.size() >= 7 and read.meshes.size() == meshes.size() + bodies.size(),
 		meshes.all(func(found): return found.mesh.surface_get_material(0).shader.code != ""),
-		village.find_children("*", "StaticBody3D").size() > 0,
+		bodies.size() > 0,
 		read.get_images().size() >= 7
 	]
 	village.free()

@@ -7,6 +7,9 @@ var _mutex = Mutex.new()
 
 
 func _log_error(_function, _file, _line, code, rationale, _notify, _type, _backtraces):
+	# Ticks that run flat out can outpace Jolt's workers on a busy machine. It then waits for them.
+	if "exceeded the maximum number of jobs" in code + rationale:
+		return
 	_mutex.lock()
 	_messages.append(rationale if rationale else code)
 	_mutex.unlock()

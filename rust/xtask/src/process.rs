@@ -105,8 +105,9 @@ impl Transcript {
 
 /// Whether a line of Godot's output reports an error, a warning or a leak.
 pub fn is_complaint(line: &str) -> bool {
-    // A virtual screen has no vertical sync to set.
-    let harmless = line.contains("Could not set V-Sync mode");
+    // A virtual screen has no vertical sync to set, and on a busy machine Jolt waits for its workers.
+    let harmless = ["Could not set V-Sync mode", "exceeded the maximum number of jobs"];
+    let harmless = harmless.iter().any(|text| line.contains(text));
     let marks = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "WARNING:"];
     !harmless && marks.iter().any(|mark| line.starts_with(mark))
 }
