@@ -5,13 +5,10 @@ var refusals: int = 0
 var others: Dictionary[String, int] = {}
 
 
+## They start with one of its classes, or with any node's class and path.
 static func is_refusal(message: String) -> bool:
-	return (
-		RegEx.create_from_string('^(Angle|Cloud|Conveyor|Mori|Shikake|Throw)\\w*( ".*")?: ').search(
-			message
-		)
-		!= null
-	)
+	var start: String = '^((Angle|Cloud|Conveyor|Mori|Shikake|Throw)\\w*|\\w+ "[^"]*"): '
+	return RegEx.create_from_string(start).search(message) != null
 
 
 func _log_error(
