@@ -47,8 +47,7 @@ impl Sample {
     }
 
     fn spin_to(&self, next: &Sample) -> Vec3 {
-        let turn = next.rotation * self.rotation.inverse();
-        (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / (next.time - self.time) as f32
+        turn_between(self.rotation, next.rotation) / (next.time - self.time) as f32
     }
 }
 
@@ -152,6 +151,12 @@ impl Swing {
         jumps::remove(&mut path);
         path
     }
+}
+
+/// The shorter way from one rotation to another, as an axis times its angle.
+pub fn turn_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.inverse();
+    (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis()
 }
 
 /// Multiplies a throw by `power`, easing in between 1 and 4 m/s so that a drop stays gentle.

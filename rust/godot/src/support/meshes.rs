@@ -13,7 +13,7 @@ fn clockwise<T>([a, b, c]: [T; 3]) -> [T; 3] {
     [a, c, b]
 }
 
-/// Several times faster than collecting into the packed array itself.
+/// Collects on the Rust side, so that the packed array is sized and filled once.
 fn packed<T: godot::meta::PackedElement>(values: impl Iterator<Item = T>) -> PackedArray<T> {
     values.collect::<Vec<T>>().into()
 }

@@ -4,6 +4,7 @@
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{KinematicCollision3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
+use shikake_core::throwing::turn_between;
 
 use crate::support::convert::{self, ToCore, ToEngine};
 
@@ -59,9 +60,8 @@ impl Carry {
                 }
             };
         }
-        let turn =
-            convert::rotation_of(&goal.core()) * convert::rotation_of(&place.core()).inverse();
-        let spin = (if turn.w < 0.0 { -turn } else { turn }).to_scaled_axis() / step;
+        let [from, to] = [place, goal].map(|pose| convert::rotation_of(&pose.core()));
+        let spin = turn_between(from, to) / step;
         let state = PhysicsServer3D::singleton().body_get_direct_state(self.body.get_rid());
         let gravity = state.map_or(Vector3::ZERO, |state| state.get_total_gravity());
         self.set_motion(way / step - gravity * step, spin.clamp_length_max(FASTEST_TURN).engine());
