@@ -6,9 +6,9 @@ const INTERNAL = [
 	"AngleProbe",
 	"ConveyorCurveImporter",
 	"MoriGizmos",
-	"MoriPhotoExporter",
 	"MoriToolbar",
 	"ShikakeEditorPlugin",
+	"ShikakeExporter",
 	"ShikakeGizmos"
 ]
 

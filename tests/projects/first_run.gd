@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs in a new project that has never been opened, straight after `install`.
+## Runs in a new project that has just been given the addon.
 
 
 func _initialize():

@@ -12,10 +12,35 @@ mod support;
 mod throwing;
 mod turn_space;
 
+use godot::classes::Os;
+use godot::init::InitStage;
 use godot::prelude::*;
 
 struct Shikake;
 
 // SAFETY: other threads only create objects and set their properties, before they enter the tree.
 #[gdextension(entry_symbol = shikake_init)]
-unsafe impl ExtensionLibrary for Shikake {}
+unsafe impl ExtensionLibrary for Shikake {
+    fn on_stage_init(stage: InitStage) {
+        if matches!(stage, InitStage::Core | InitStage::Scene) {
+            mute_help_warning(stage == InitStage::Core);
+        }
+    }
+}
+
+/// One library serves the editor and exports, so exports have its F1 help too. gdext warns players of
+/// that as it starts, unless this variable says otherwise.
+fn mute_help_warning(is_muted: bool) {
+    const VARIABLE: &str = "GDRUST_SUPPRESSED_WARNINGS";
+    const ENTRY: &str = ",RegisterDocsInExport";
+    let os = Os::singleton();
+    if os.has_feature("editor") {
+        return;
+    }
+    let listed = os.get_environment(VARIABLE).to_string();
+    match listed.trim_end_matches(ENTRY) {
+        others if is_muted => os.set_environment(VARIABLE, &format!("{others}{ENTRY}")),
+        "" => os.unset_environment(VARIABLE),
+        others => os.set_environment(VARIABLE, others),
+    }
+}

@@ -68,8 +68,8 @@ fn copy_file(from: &Path, to: &Path) -> Result<()> {
         })
 }
 
-/// Without this entry a headless run loads no extension, and a first import aborts.
-pub fn list_extension(project: &Path) -> Result<()> {
+/// Without this entry a headless run loads no extension.
+fn list_extension(project: &Path) -> Result<()> {
     let settings = fs::read(project.join("project.godot"))?;
     let is_visible =
         String::from_utf8_lossy(&settings).contains("use_hidden_project_data_directory=false");

@@ -32,6 +32,9 @@ enum Task {
     Test {
         /// Run only tests whose name contains this: `conveyor`, `pixel`, `lint`, `rust`, ...
         filter: Option<String>,
+        /// Run the `install` tests on this zip, as written by `package`.
+        #[arg(long)]
+        package: Option<PathBuf>,
     },
     /// Run each benchmark beside its baseline, in a release build, and print the ratios.
     Bench {
@@ -59,7 +62,9 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { tour } => demo::play(tour),
-        Task::Test { filter } => test::run(filter.as_deref().unwrap_or_default()),
+        Task::Test { filter, package } => {
+            test::run(filter.as_deref().unwrap_or_default(), package.as_deref())
+        }
         Task::Bench { filter, data } => {
             bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
         }

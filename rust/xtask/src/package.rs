@@ -15,7 +15,7 @@ use crate::{install, notices, process};
 
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 /// The Asset Library leaves out an archive's top folder.
-pub const TOP: &str = concat!("shikake-", env!("CARGO_PKG_VERSION"));
+const TOP: &str = concat!("shikake-", env!("CARGO_PKG_VERSION"));
 
 pub fn run(libraries: Option<&Path>) -> Result<()> {
     let built = tempfile::tempdir()?;

@@ -15,6 +15,9 @@ func _ready():
 		await get_tree().process_frame
 	var photos = $Gallery.get_photos()
 	is_read = is_read and photos.size() == 4 and photos[1].transform.basis.x.x < 0.4
+	var uniforms = $Own.material_override.shader.get_shader_uniform_list()
+	is_read = is_read and uniforms.any(func(uniform): return uniform.name == "snow")
+	is_read = is_read and not OS.has_environment("GDRUST_SUPPRESSED_WARNINGS")
 	if is_read and $Village.get_child_count(true) > 1 and OS.has_feature("template"):
 		print("done")
 	get_tree().quit()

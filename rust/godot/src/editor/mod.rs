@@ -1,62 +1,83 @@
 //! What Shikake adds to the editor.
 
 mod curve_importer;
+mod exporter;
 mod gizmos;
 mod mori;
-mod photo_exporter;
 
 use godot::classes::editor_plugin::CustomControlContainer;
-use godot::classes::{EditorInterface, EditorPlugin, IEditorPlugin};
+use godot::classes::{
+    DisplayServer, EditorInterface, EditorNode3DGizmoPlugin, EditorPlugin, GDScript, IEditorPlugin,
+};
 use godot::prelude::*;
 
 use curve_importer::ConveyorCurveImporter;
+use exporter::ShikakeExporter;
 use gizmos::ShikakeGizmos;
 use mori::{MoriGizmos, MoriToolbar};
-use photo_exporter::MoriPhotoExporter;
+
+const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
+
+struct Parts {
+    gizmos: [Gd<EditorNode3DGizmoPlugin>; 2],
+    importer: Gd<ConveyorCurveImporter>,
+    exporter: Gd<ShikakeExporter>,
+    toolbar: Gd<MoriToolbar>,
+}
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct ShikakeEditorPlugin {
-    added: Option<(Gd<ShikakeGizmos>, Gd<ConveyorCurveImporter>)>,
-    mori: Option<(Gd<MoriGizmos>, Gd<MoriToolbar>)>,
-    exporter: Option<Gd<MoriPhotoExporter>>,
+    parts: Option<Parts>,
     base: Base<EditorPlugin>,
 }
 
 #[godot_api]
 impl IEditorPlugin for ShikakeEditorPlugin {
     fn enter_tree(&mut self) {
-        let (gizmos, importer) =
-            self.added.insert((ShikakeGizmos::new_gd(), ConveyorCurveImporter::new_gd())).clone();
-        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
-        self.base_mut().add_import_plugin(&importer);
-        let (gizmos, toolbar) =
-            self.mori.insert((MoriGizmos::new_gd(), MoriToolbar::new_alloc())).clone();
-        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
-        self.base_mut()
-            .add_control_to_container(CustomControlContainer::SPATIAL_EDITOR_MENU, &toolbar);
-        let exporter = self.exporter.insert(MoriPhotoExporter::new_gd()).clone();
-        self.base_mut().add_export_plugin(&exporter);
+        let parts = Parts {
+            gizmos: [ShikakeGizmos::new_gd().upcast(), MoriGizmos::new_gd().upcast()],
+            importer: ConveyorCurveImporter::new_gd(),
+            exporter: ShikakeExporter::new_gd(),
+            toolbar: MoriToolbar::new_alloc(),
+        };
+        let mut plugin = self.base_mut();
+        parts.gizmos.iter().for_each(|gizmos| plugin.add_node_3d_gizmo_plugin(gizmos));
+        plugin.add_import_plugin(&parts.importer);
+        plugin.add_export_plugin(&parts.exporter);
+        plugin.add_control_to_container(TOOLBAR, &parts.toolbar);
         if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
-            files.connect("resources_reimporting", &importer.callable("_choose_importers"));
+            files.connect("resources_reimporting", &parts.importer.callable("_choose_importers"));
         }
+        if DisplayServer::singleton().get_name() == "headless" {
+            plugin.call_deferred("_wait_for_help", &[]);
+        }
+        drop(plugin);
+        self.parts = Some(parts);
     }
 
     fn exit_tree(&mut self) {
-        if let Some(exporter) = self.exporter.take() {
-            self.base_mut().remove_export_plugin(&exporter);
-        }
-        if let Some((gizmos, toolbar)) = self.mori.take() {
-            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
-            self.base_mut().remove_control_from_container(
-                CustomControlContainer::SPATIAL_EDITOR_MENU,
-                &toolbar,
-            );
-            toolbar.free();
-        }
-        if let Some((gizmos, importer)) = self.added.take() {
-            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
-            self.base_mut().remove_import_plugin(&importer);
+        let Some(parts) = self.parts.take() else { return };
+        let mut plugin = self.base_mut();
+        plugin.remove_control_from_container(TOOLBAR, &parts.toolbar);
+        parts.toolbar.free();
+        plugin.remove_export_plugin(&parts.exporter);
+        plugin.remove_import_plugin(&parts.importer);
+        parts.gizmos.iter().for_each(|gizmos| plugin.remove_node_3d_gizmo_plugin(gizmos));
+    }
+}
+
+#[godot_api]
+impl ShikakeEditorPlugin {
+    /// On finding a new extension, Godot 4.6 loads its help on a thread, and crashes if it quits
+    /// before that is done, as a first `--import` does. Any use of the help waits for the thread.
+    #[func]
+    fn _wait_for_help(&self) {
+        let mut script = GDScript::new_gd();
+        script.set_source_code("extends RefCounted");
+        script.reload();
+        if let Some(mut editor) = EditorInterface::singleton().get_script_editor() {
+            editor.clear_docs_from_script(&script);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The linters. GDScript's types are checked by Godot, in `projects`.
+//! The linters. GDScript's types are checked by Godot, in `demo`.
 
 use std::path::PathBuf;
 use std::process::Command;

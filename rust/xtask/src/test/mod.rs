@@ -1,14 +1,17 @@
 //! `cargo xtask test`.
 
+mod demo;
 mod faults;
 mod headset;
 mod lint;
 mod mode;
-mod projects;
+mod package;
+mod scripts;
 mod suite;
 
 use std::fmt;
 use std::ops::AddAssign;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -63,7 +66,8 @@ impl fmt::Display for Tally {
     }
 }
 
-pub fn run(filter: &str) -> Result<()> {
+/// `archive` is a package to try in new projects, in place of one with a debug library.
+pub fn run(filter: &str, archive: Option<&Path>) -> Result<()> {
     let mut tally = lint::run(filter);
     tally += rust_tests(filter)?;
     let engine = Engine::find()?;
@@ -72,7 +76,8 @@ pub fn run(filter: &str) -> Result<()> {
     tally += suite::run_all(&engine, &project, &screen, filter)?;
     tally += headset::run(&engine, &project, filter)?;
     tally += faults::run(&engine, &project, &screen, filter);
-    tally += projects::run(&engine, filter);
+    tally += package::run(&engine, filter, archive)?;
+    tally += demo::run(&engine, filter);
     println!("\n{tally}");
     ensure!(tally.failed == 0, "some tests failed");
     ensure!(tally.passed > 0, "no test has `{filter}` in its name");

@@ -1,0 +1,48 @@
+//! Checks on the demo's project.
+
+use anyhow::{Result, ensure};
+
+use super::Tally;
+use super::scripts::run_script;
+use crate::demo;
+use crate::engine::Engine;
+use crate::screen::Screen;
+
+type Check = fn(&Engine) -> Result<()>;
+
+pub fn run(engine: &Engine, filter: &str) -> Tally {
+    let checks: [(&str, Check); 3] =
+        [("lint/typed_gdscript", typed_gdscript), ("demo/world", world), ("demo/tour", tour)];
+    let mut tally = Tally::default();
+    for (name, check) in checks.into_iter().filter(|(name, _)| name.contains(filter)) {
+        tally += Tally::of(name, check(engine));
+    }
+    tally
+}
+
+fn world(engine: &Engine) -> Result<()> {
+    run_script(engine, &demo::prepare(engine)?, "world.gd")
+}
+
+fn typed_gdscript(engine: &Engine) -> Result<()> {
+    run_script(engine, &demo::prepare(engine)?, "load_everything.gd")
+}
+
+fn tour(engine: &Engine) -> Result<()> {
+    let project = demo::prepare(engine)?;
+    let pictures = tempfile::tempdir()?;
+    demo::tour(
+        engine,
+        &project,
+        &Screen::start()?,
+        ("mobile", "320x180"),
+        pictures.path(),
+        |_| (),
+    )?
+    .ensure_clean("the tour")?;
+    for system in ["turn_space", "conveyor", "cloud_sea", "throwing", "mori"] {
+        let picture = pictures.path().join(format!("{system}.png"));
+        ensure!(picture.is_file(), "the tour saved no picture of {system}");
+    }
+    Ok(())
+}
