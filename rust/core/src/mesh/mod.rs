@@ -3,7 +3,6 @@
 mod solids;
 
 use glam::{Vec2, Vec3, Vec4};
-
 pub use solids::Ring;
 
 /// Front faces wind counter-clockwise.

@@ -9,9 +9,8 @@ pub mod recording;
 
 use std::collections::VecDeque;
 
-use glam::{Quat, Vec3};
-
 pub use carrier::Carrier;
+use glam::{Quat, Vec3};
 pub use grip::Grip;
 
 /// About a second, from which the tracking's noise is judged.

@@ -63,14 +63,15 @@ impl Lifecycle for CloudDent {
     }
 
     fn on_frame(&mut self, _delta: f64) {
-        let (position, last) = (self.base().get_global_position(), self.last.take());
-        let sea = sea::nearest(&self.base(), self.get_sea(), position);
-        if let Some(mut sea) = sea {
-            let from = last.filter(|(id, _)| *id == sea.instance_id()).map(|(_, from)| from);
+        let (position, last) = (self.base().get_global_position(), self.last);
+        let seas = sea::candidates(&self.base(), self.get_sea(), position.y);
+        self.last = seas.into_iter().find_map(|mut sea| {
+            let id = sea.instance_id();
+            let from = last.filter(|(last_id, _)| *last_id == id).map(|(_, from)| from);
             let to =
                 sea.bind_mut().press(from, position, self.radius, self.height_base, self.owner);
-            self.last = Some((sea.instance_id(), to));
-        }
+            Some((id, to?))
+        });
     }
 
     fn on_exit(&mut self) {

@@ -96,9 +96,10 @@ impl CloudFloat {
     fn lift(&mut self, step: f32) -> Option<()> {
         let body = scene::ancestor_of_type::<RigidBody3D>(&self.base())?;
         let place = self.base().get_global_transform();
-        let sea = sea::nearest(&self.base(), self.get_sea(), place.origin)?;
-        let sea = sea.bind();
-        let field = field::Field { ignored: field::owner(body.instance_id()), ..sea.field() };
+        let seas = sea::candidates(&self.base(), self.get_sea(), place.origin.y);
+        let seas: Vec<_> = seas.iter().map(Gd::bind).collect();
+        let field = seas.iter().find_map(|sea| sea.field_at(place.origin))?;
+        let field = field::Field { ignored: field::owner(body.instance_id()), ..field };
         let depth = field.height(place.origin) - place.origin.y;
         self.dry_time = if depth > 0.0 { 0.0 } else { self.dry_time + step };
         if body.is_freeze_enabled() || self.dry_time > WAKEFUL {

@@ -1,7 +1,6 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use godot::classes::file_access::ModeFlags;
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{FileAccess, ResourceLoader};
 use godot::global::Error;
@@ -12,6 +11,7 @@ use shikake_core::curve::{Curve, CurvePoints};
 
 use super::published::{self, Listing};
 use crate::support::convert::{ToCore, ToEngine};
+use crate::support::files;
 
 /// The version of what `_data` stores.
 const FORMAT: i64 = 1;
@@ -69,19 +69,16 @@ impl ConveyorCurve {
     /// `get_error_message` tells the line, the column and the cause.
     #[func]
     pub fn load_file(&mut self, path: GString) -> Error {
-        let Some(mut opened) = FileAccess::open(&path, ModeFlags::READ) else {
-            let error = FileAccess::get_open_error();
-            if let Some(table) = imported_table(&path) {
-                return self.load(Ok(table), "");
+        let table = match files::read(&path, file::MAX_BYTES) {
+            Ok(bytes) => file::read_bytes(bytes.as_slice()),
+            Err((error, cause)) => {
+                match (!FileAccess::file_exists(&path)).then(|| imported_table(&path)).flatten() {
+                    Some(table) => Ok(table),
+                    None => return self.refuse(error, format!("{path}: {cause}")),
+                }
             }
-            let reason = godot::global::error_string(error.ord().into());
-            return self.refuse(error, format!("{path}: cannot be opened ({reason})"));
         };
-        let points = match opened.get_length() {
-            length if length > file::MAX_BYTES as u64 => Err(FileError::TooLarge),
-            length => file::read_bytes(opened.get_buffer(length as i64).as_slice()),
-        };
-        self.load(points, &format!("{path}: "))
+        self.load(table, &format!("{path}: "))
     }
 
     /// Reads the contents of a curve file, as `load_file` does.

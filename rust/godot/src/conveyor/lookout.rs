@@ -9,6 +9,7 @@ use shikake_core::conveyor::belt;
 use shikake_core::conveyor::track::Track;
 
 use crate::support::convert::ToEngine;
+use crate::support::physics;
 
 /// A belt is searched all over in this many ticks, unless that takes more queries per tick than the next.
 const TICKS_PER_SWEEP: usize = 3;
@@ -68,16 +69,9 @@ impl Lookout {
                 }
                 let hits = space.intersect_shape_ex(&self.query).max_results(BATCH).done();
                 for hit in hits.iter_shared() {
-                    if hit
-                        .get("rid")
-                        .and_then(|rid| rid.try_to().ok())
-                        .is_some_and(|rid| self.known.insert(rid))
-                    {
+                    if physics::field(&hit, "rid").is_some_and(|rid| self.known.insert(rid)) {
                         self.is_query_stale = true;
-                        found.extend(
-                            hit.get("collider")
-                                .and_then(|collider| collider.try_to::<Gd<Node3D>>().ok()),
-                        );
+                        found.extend(physics::field::<Gd<Node3D>>(&hit, "collider"));
                     }
                 }
                 is_full = hits.len() == BATCH as usize && self.is_query_stale;

@@ -84,39 +84,54 @@ impl Rigid {
         }
         let transform = tick.to_belt * state.get_transform().core();
         let center_of_mass = transform.transform_point3a(self.center_of_mass);
-        let is_followed = seat.as_mut().is_some_and(|seat| seat.follow(tick.track, center_of_mass));
-        let is_settled = is_followed && seat.is_some_and(|seat| seat.is_settled(tick.track));
+        let is_touching = self.find_seat(&state, seat, center_of_mass, tick);
+        if let Some(seat) = seat.as_mut().filter(|_| is_touching && tick.speed != 0.0) {
+            self.drive(&mut state, seat, transform, tick);
+        }
+        is_touching
+    }
 
+    /// Returns whether it touches the belt, and has it report its contacts while that is in doubt.
+    fn find_seat(
+        &mut self,
+        state: &Gd<PhysicsDirectBodyState3D>,
+        seat: &mut Option<Seat>,
+        center_of_mass: Vec3A,
+        tick: &Tick,
+    ) -> bool {
+        let is_followed = seat.as_mut().is_some_and(|seat| seat.follow(tick.track, center_of_mass));
         let is_touching = if self.is_reporting {
-            self.read_contacts(&state, seat, is_followed, center_of_mass, tick)
+            self.read_contacts(state, seat, is_followed, center_of_mass, tick)
         } else {
             // Its contacts come with the next tick, and until then it has the benefit of the doubt.
             is_followed
         };
-        let is_sure = if self.is_reporting {
-            is_touching && seat.is_some_and(|seat| seat.is_settled(tick.track))
-        } else {
-            is_settled
-        };
+        let is_sure = is_touching && seat.is_some_and(|seat| seat.is_settled(tick.track));
         if self.is_reporting || !is_sure {
             self.report_contacts(!is_sure);
             self.smooth(is_touching || seat.is_some());
         }
-
-        if let Some(seat) = seat.as_mut().filter(|_| is_touching && tick.speed != 0.0) {
-            let cargo = self.cargo(&state, transform, tick);
-            let change = match tick.drive {
-                Drive::Grip { friction } => self
-                    .tow
-                    .insert(seat.grip(&cargo, tick.speed, tick.step))
-                    .pull(&cargo, friction, tick.step),
-                Drive::Push { acceleration } => {
-                    (seat.push(&cargo, tick.speed, acceleration, tick.step), Vec3A::ZERO)
-                }
-            };
-            apply(&mut state, &cargo, change, tick);
-        }
         is_touching
+    }
+
+    fn drive(
+        &mut self,
+        state: &mut Gd<PhysicsDirectBodyState3D>,
+        seat: &mut Seat,
+        transform: Affine3A,
+        tick: &Tick,
+    ) {
+        let cargo = self.cargo(state, transform, tick);
+        let change = match tick.drive {
+            Drive::Grip { friction } => self
+                .tow
+                .insert(seat.grip(&cargo, tick.speed, tick.step))
+                .pull(&cargo, friction, tick.step),
+            Drive::Push { acceleration } => {
+                (seat.push(&cargo, tick.speed, acceleration, tick.step), Vec3A::ZERO)
+            }
+        };
+        apply(state, &cargo, change, tick);
     }
 
     /// A belt's friction grows with the load, which the drive of a stack's bottom knows nothing of.

@@ -4,13 +4,12 @@ use godot::classes::{
     RigidBody3D, SphereShape3D, StandardMaterial3D,
 };
 use godot::prelude::*;
-
 use shikake_core::curve::Frame;
 
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::scene;
+use crate::support::{physics, scene};
 
 pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
 
@@ -136,17 +135,14 @@ impl ConveyorSpawner {
 
 impl ConveyorSpawner {
     fn is_clear(&self) -> bool {
-        let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
+        let space = physics::space_of(&self.base());
         let Some(mut space) = space.filter(|_| self.clearance > 0.0) else { return true };
         let (mut sphere, mut query) =
             (SphereShape3D::new_gd(), PhysicsShapeQueryParameters3D::new_gd());
         sphere.set_radius(self.clearance);
         query.set_shape(&sphere);
         query.set_transform(Transform3D::new(Basis::IDENTITY, self.base().get_global_position()));
-        let hits = space.intersect_shape(&query);
-        !hits.iter_shared().any(|hit| {
-            hit.get("collider").is_some_and(|body| body.try_to::<Gd<RigidBody3D>>().is_ok())
-        })
+        physics::colliders::<RigidBody3D>(&space.intersect_shape(&query)).next().is_none()
     }
 }
 

@@ -5,15 +5,14 @@ mod exporter;
 mod gizmos;
 mod mori;
 
+use curve_importer::ConveyorCurveImporter;
+use exporter::ShikakeExporter;
+use gizmos::ShikakeGizmos;
 use godot::classes::editor_plugin::CustomControlContainer;
 use godot::classes::{
     DisplayServer, EditorInterface, EditorNode3DGizmoPlugin, EditorPlugin, GDScript, IEditorPlugin,
 };
 use godot::prelude::*;
-
-use curve_importer::ConveyorCurveImporter;
-use exporter::ShikakeExporter;
-use gizmos::ShikakeGizmos;
 use mori::{MoriGizmos, MoriToolbar};
 
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;

@@ -1,12 +1,26 @@
+use std::cell::Cell;
+
 use godot::classes::RigidBody3D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::roster::Roster;
 use crate::support::scene;
 
-pub const GROUP: &str = "_shikake_grabbables";
+thread_local! {
+    static HANDLES: Roster<ThrowGrabbable> = const { Roster::new() };
+    /// No handle has had a greater radius, so a search need not ask each for its own.
+    static WIDEST: Cell<f32> = const { Cell::new(0.0) };
+}
+
+/// The handles that may reach within `distance` of `node`.
+pub fn handles_near(node: &Node3D, distance: f32) -> Vec<Gd<ThrowGrabbable>> {
+    let (center, limit) = (node.get_global_position(), distance + 2.0 * WIDEST.get());
+    let is_near = |handle: &Node3D| handle.get_global_position().distance_to(center) <= limit;
+    HANDLES.with(|handles| handles.in_world_of(node, is_near))
+}
 
 #[derive(Clone, Copy)]
 pub struct Holder {
@@ -46,7 +60,7 @@ pub struct ThrowGrabbable {
 accessors! {
     ThrowGrabbable,
     set {
-        set_radius(radius: f32) in 0.0..=100.0;
+        set_radius(radius: f32) in 0.0..=100.0 => note_radius;
     }
     with {
         /// A ThrowHand has taken hold.
@@ -67,11 +81,12 @@ impl INode3D for ThrowGrabbable {
 
 impl Lifecycle for ThrowGrabbable {
     fn on_enter(&mut self) {
-        let is_handle = self.body().is_none();
-        match is_handle {
-            true => self.base_mut().add_to_group(GROUP),
-            false => self.base_mut().remove_from_group(GROUP),
-        }
+        self.note_radius();
+        HANDLES.with(|handles| handles.set_member(self.to_gd(), self.body().is_none()));
+    }
+
+    fn on_exit(&mut self) {
+        HANDLES.with(|handles| handles.set_member(self.to_gd(), false));
     }
 }
 
@@ -97,6 +112,10 @@ impl ThrowGrabbable {
 }
 
 impl ThrowGrabbable {
+    fn note_radius(&self) {
+        WIDEST.set(WIDEST.get().max(self.radius));
+    }
+
     pub fn body(&self) -> Option<Gd<RigidBody3D>> {
         self.base().get_parent()?.try_cast().ok()
     }

@@ -2,7 +2,7 @@
 
 mod grabbable;
 
-pub use grabbable::{GROUP, Holder, ThrowGrabbable};
+pub use grabbable::{Holder, ThrowGrabbable, handles_near};
 
 /// Hands and players climb the areas and bodies in this group.
 pub const CLIMBABLE: &str = "climbable";

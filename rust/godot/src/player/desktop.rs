@@ -10,8 +10,8 @@ use godot::global::{Key, MouseButton};
 use godot::prelude::*;
 
 use super::rig::Rig;
-use crate::grab::{self, ThrowGrabbable};
-use crate::support::scene;
+use crate::grab::{self};
+use crate::support::{physics, scene};
 
 /// How far the mouse's hand reaches, and how far out it holds a body, in metres.
 const REACH: f32 = 3.0;
@@ -115,15 +115,13 @@ fn sighted(rig: &Rig, player: Rid) -> Option<f32> {
     let mut ray = PhysicsRayQueryParameters3D::create(eye, eye + ahead * REACH)?;
     ray.set_exclude(&array![player]);
     ray.set_collision_mask(rig.hands[2].bind().collision_mask);
-    let hit = rig.head.get_world_3d()?.get_direct_space_state()?.intersect_ray(&ray);
-    let clear =
-        hit.get("position").and_then(|at| at.try_to().ok()).map_or(REACH, |at| eye.distance_to(at));
-    let collider = hit.get("collider").and_then(|collider| collider.try_to().ok());
-    let body = collider
+    let hit = physics::space_of(&rig.head)?.intersect_ray(&ray);
+    let clear = physics::field(&hit, "position").map_or(REACH, |at| eye.distance_to(at));
+    let body = physics::field(&hit, "collider")
         .filter(|node: &Gd<Node3D>| rig.hands[2].bind().can_grab(node.clone()))
         .map(|_| clear);
 
-    let handles = scene::in_same_world::<ThrowGrabbable>(&rig.head, grab::GROUP);
+    let handles = grab::handles_near(&rig.head, REACH + 0.2);
     let in_sight = handles.into_iter().filter_map(|handle| {
         let offset = handle.get_global_position() - eye;
         let (along, radius) = (offset.dot(ahead), handle.bind().radius + 0.08);

@@ -9,7 +9,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::support::scene;
+use crate::support::{physics, scene};
 
 const DOTS: i32 = 40;
 const SECONDS_PER_DOT: f32 = 0.04;
@@ -53,8 +53,7 @@ impl Arc {
         direction: Vector3,
         range: f32,
     ) -> Option<()> {
-        let (mut space, mut many) =
-            (player.get_world_3d()?.get_direct_space_state()?, self.dots.get_multimesh()?);
+        let (mut space, mut many) = (physics::space_of(player)?, self.dots.get_multimesh()?);
         let mut ray = PhysicsRayQueryParameters3D::new_gd();
         ray.set_exclude(&array![player.get_rid()]);
         ray.set_collision_mask(player.get_collision_mask());
@@ -68,7 +67,7 @@ impl Arc {
             ray.set_from(at(dot));
             ray.set_to(at(dot + 1));
             let hit = space.intersect_ray(&ray);
-            let field = |name: &str| hit.get(name).and_then(|value| value.try_to::<Vector3>().ok());
+            let field = |name: &str| physics::field::<Vector3>(&hit, name);
             let (place, size) = field("position")
                 .map_or((at(dot + 1), Vector3::splat(0.03)), |place| {
                     (place, Vector3::new(0.5, 0.04, 0.5))

@@ -1,10 +1,9 @@
 //! A script that defines `_ready` or `_process` replaces an extension's. So classes work from
 //! notifications instead, as the engine's own do, and users may attach any script to them.
 
+use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
-
-use godot::classes::notify::NodeNotification;
 
 pub trait Lifecycle: WithBaseField + Inherits<Node> {
     /// Whether `on_frame` and `on_tick` are called. `set_process_internal` pauses the former.

@@ -38,6 +38,8 @@ pub struct ThrowEstimator {
 
     /// Whether a ThrowHand does the sampling.
     pub is_driven: bool,
+    controller: Option<Gd<XrController3D>>,
+    play_space: Option<Gd<XrOrigin3D>>,
     /// In the play space, if this node samples itself in one.
     swing: Swing,
     carrier: Carrier,
@@ -78,18 +80,20 @@ impl INode3D for ThrowEstimator {
 impl Lifecycle for ThrowEstimator {
     const FRAMES: bool = true;
 
+    fn on_enter(&mut self) {
+        self.controller = scene::ancestor_of_type(&self.base());
+        self.play_space = scene::ancestor_of_type(&self.base());
+    }
+
     fn on_frame(&mut self, delta: f64) {
         if self.auto_sample && !self.is_driven && !scene::is_editor() {
-            let controller = scene::ancestor_of_type::<XrController3D>(&self.base());
-            self.sample_self(
-                delta,
-                controller.map_or(1.0, |controller| controller.get_float("grip")),
-            );
+            let grip = self.controller.as_ref().map(|controller| controller.get_float("grip"));
+            self.sample_self(delta, grip.unwrap_or(1.0));
         }
     }
 
     fn on_exit(&mut self) {
-        self.is_driven = false;
+        (self.is_driven, self.controller, self.play_space) = (false, None, None);
         self.reset();
     }
 }
@@ -182,8 +186,10 @@ impl ThrowEstimator {
     /// Returns whether the player has just been teleported or snap-turned.
     pub fn sample_self(&mut self, delta: f64, grip: f32) -> bool {
         self.clock += delta;
-        let space = scene::ancestor_of_type::<XrOrigin3D>(&self.base());
-        let space = space.map_or(Affine3A::IDENTITY, |origin| origin.get_global_transform().core());
+        let space = self
+            .play_space
+            .as_ref()
+            .map_or(Affine3A::IDENTITY, |origin| origin.get_global_transform().core());
         let pose = space.inverse() * self.base().get_global_transform().core();
         let has_jumped =
             pose.is_finite() && self.carrier.add(self.clock, space, pose.translation.into());

@@ -4,7 +4,7 @@ use godot::classes::{PhysicsShapeQueryParameters3D, RigidBody3D, SphereShape3D};
 use godot::prelude::*;
 
 use crate::grab::{self, ThrowGrabbable};
-use crate::support::scene;
+use crate::support::{physics, scene};
 
 /// The search's sphere shrinks this many times, to tell whose surface is nearest.
 const SHELLS: i32 = 6;
@@ -74,7 +74,7 @@ impl Reach {
         group: &StringName,
     ) -> Option<Target> {
         let at = hand.get_global_position();
-        let mut space = hand.get_world_3d()?.get_direct_space_state()?;
+        let mut space = physics::space_of(hand)?;
         self.query.set_transform(Transform3D::new(Basis::IDENTITY, at));
         self.query.set_collision_mask(mask);
 
@@ -83,7 +83,7 @@ impl Reach {
         for radius in (1..=SHELLS).rev().map(|shell| reach * shell as f32 / SHELLS as f32) {
             self.sphere.set_radius(radius);
             let hits = space.intersect_shape(&self.query);
-            let nodes = hits.iter_shared().filter_map(|hit| hit.get("collider")?.try_to().ok());
+            let nodes = physics::colliders(&hits);
             let targets =
                 nodes.filter_map(|node: Gd<Node3D>| Some((gap(&node), Target::of(node, group)?)));
             // A ladder's area is large, and must not hide what stands in it.
@@ -92,7 +92,7 @@ impl Reach {
             let Some((_, target)) = targets.min_by(|a, b| a.0.total_cmp(&b.0)) else { break };
             best = Some((radius, target));
         }
-        for handle in scene::in_same_world::<ThrowGrabbable>(hand, grab::GROUP) {
+        for handle in grab::handles_near(hand, reach) {
             let distance = gap(&handle) - handle.bind().radius;
             let is_nearer = distance <= best.as_ref().map_or(reach, |best| best.0);
             if is_nearer && handle.bind().enabled && handle.is_visible_in_tree() {

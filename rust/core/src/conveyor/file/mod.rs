@@ -2,12 +2,12 @@
 
 mod columns;
 
+use columns::Columns;
 use glam::Vec3;
 
 use super::source::Table;
 use crate::curve::{CurvePoints, MAX_COORDINATE};
 use crate::table::{self as text, Dialect};
-use columns::Columns;
 
 pub const MAX_POINTS: usize = 1_000_000;
 pub const MAX_BYTES: usize = 256 << 20;

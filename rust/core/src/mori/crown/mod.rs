@@ -3,7 +3,9 @@
 mod foliage;
 pub mod growth;
 
+pub(super) use foliage::tuft;
 use glam::{Vec3, vec3};
+use growth::{Grid, Habit, Node, Search};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
@@ -11,8 +13,6 @@ use super::layout::{Crown, Joint, MAX_ATTRACTORS, OUT_OF_RANGE, Preset, is_in_ra
 use super::memo::key_of;
 use super::piece::{Part, Piece};
 use crate::mesh::{Mesh, Ring};
-pub(super) use foliage::tuft;
-use growth::{Grid, Habit, Node, Search};
 
 /// By the pipe model, a branch's radius to this power is the sum of its children's.
 const PIPE: f32 = 2.2;

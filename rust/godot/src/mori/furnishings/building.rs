@@ -8,10 +8,23 @@ use super::scenery;
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::roster::Roster;
 use crate::support::scene;
 
-pub const GROUP: &str = "_shikake_buildings";
 const SIDE: usize = 384;
+
+thread_local! {
+    static BUILDINGS: Roster<MoriBuilding> = const { Roster::new() };
+}
+
+/// The smallest building in `node`'s world that a point is in.
+pub fn around(node: &Node3D, world_position: Vector3) -> Option<Gd<MoriBuilding>> {
+    let all = BUILDINGS.with(|buildings| buildings.in_world_of(node, |_| true));
+    let bulk = |building: &Gd<MoriBuilding>| building.bind().size.length();
+    all.into_iter()
+        .filter(|building| building.bind().has_point(world_position))
+        .min_by(|a, b| bulk(a).total_cmp(&bulk(b)))
+}
 
 /// A box round a building. A MoriSignBoard names it, and draws it, while the player is inside.
 #[derive(GodotClass)]
@@ -53,7 +66,11 @@ impl INode3D for MoriBuilding {
 
 impl Lifecycle for MoriBuilding {
     fn on_enter(&mut self) {
-        self.base_mut().add_to_group(GROUP);
+        BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), true));
+    }
+
+    fn on_exit(&mut self) {
+        BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), false));
     }
 }
 

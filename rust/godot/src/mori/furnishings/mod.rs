@@ -9,13 +9,13 @@ mod moving_photo;
 mod scenery;
 mod sign_board;
 
+pub use building::MoriBuilding;
+pub use gallery::photos_in;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{MeshInstance3D, QuadMesh, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::support::{scene, shaders};
-pub use building::MoriBuilding;
-pub use gallery::photos_in;
 
 /// A square metre of a shader, facing +Z.
 #[derive(Clone)]

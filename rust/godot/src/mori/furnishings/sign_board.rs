@@ -63,44 +63,18 @@ impl Lifecycle for MoriSignBoard {
     const FRAMES: bool = true;
 
     fn on_frame(&mut self, delta: f64) {
-        let (mut panel, [mut title, mut credit]) =
-            self.parts.clone().unwrap_or_else(|| add_parts(&mut self.base_mut()));
-        self.parts = Some((panel.clone(), [title.clone(), credit.clone()]));
+        if self.parts.is_none() {
+            let parts = add_parts(&mut self.base_mut());
+            self.parts = Some(parts);
+        }
         let building = self.get_building();
-        let (name, builder) =
-            building.as_ref().map_or((self.idle_text.clone(), GString::new()), |node| {
-                let building = node.bind();
-                (
-                    if building.title.is_empty() {
-                        GString::from(&node.get_name())
-                    } else {
-                        building.title.clone()
-                    },
-                    building.builder.clone(),
-                )
-            });
-        title.set_text(&name);
-        credit.set_text(&if builder.is_empty() {
-            builder
-        } else {
-            self.credit.replace("{builder}", &builder)
-        });
-
+        self.write(building.as_ref());
         let id = building.as_ref().map(Gd::instance_id);
         if std::mem::replace(&mut self.shown, id) != id {
-            if let Some(mut undrawn) =
-                building.clone().filter(|node| node.bind().drawing.is_none() && !scene::is_editor())
-            {
-                undrawn.bind_mut().make_drawing();
-            }
-            self.progress = 0.0;
-            panel.set(&[(
-                "drawing",
-                building.as_ref().and_then(|node| node.bind().drawing.clone()).to_variant(),
-            )]);
+            self.start_drawing(building.clone());
             self.signals().building_changed().emit(building.as_ref());
         }
-        if self.progress < 1.0 {
+        if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
             self.progress += delta as f32 / self.drawing_time;
             panel.set(&[("progress", self.progress.to_variant())]);
         }
@@ -113,12 +87,38 @@ impl MoriSignBoard {
     #[func]
     fn get_building(&self) -> Option<Gd<MoriBuilding>> {
         let eye = scene::camera_of(&self.base())?.get_global_position();
-        let buildings =
-            scene::in_same_world::<MoriBuilding>(&self.base(), building::GROUP).into_iter();
-        let bulk = |building: &Gd<MoriBuilding>| building.bind().size.length();
-        buildings
-            .filter(|building| building.bind().has_point(eye))
-            .min_by(|a, b| bulk(a).total_cmp(&bulk(b)))
+        building::around(&self.base(), eye)
+    }
+}
+
+impl MoriSignBoard {
+    fn write(&mut self, building: Option<&Gd<MoriBuilding>>) {
+        let Some((_, [title, credit])) = &mut self.parts else { return };
+        let (name, builder) = building.map_or((self.idle_text.clone(), GString::new()), |node| {
+            let building = node.bind();
+            let own_name = || GString::from(&node.get_name());
+            let title = Some(building.title.clone()).filter(|title| !title.is_empty());
+            (title.unwrap_or_else(own_name), building.builder.clone())
+        });
+        title.set_text(&name);
+        credit.set_text(&if builder.is_empty() {
+            builder
+        } else {
+            self.credit.replace("{builder}", &builder)
+        });
+    }
+
+    fn start_drawing(&mut self, building: Option<Gd<MoriBuilding>>) {
+        let drawing = building.and_then(|mut building| {
+            if building.bind().drawing.is_none() && !scene::is_editor() {
+                building.bind_mut().make_drawing();
+            }
+            building.bind().drawing.clone()
+        });
+        self.progress = 0.0;
+        self.parts
+            .iter_mut()
+            .for_each(|(panel, _)| panel.set(&[("drawing", drawing.to_variant())]));
     }
 }
 

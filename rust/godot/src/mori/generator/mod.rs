@@ -1,3 +1,6 @@
+mod building;
+mod saving;
+mod style;
 mod tools;
 
 use std::time::Duration;
@@ -5,13 +8,13 @@ use std::time::Duration;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
-use shikake_core::mori::{Part, Settings, Span, Village};
+use shikake_core::mori::{Part, Settings, Span};
 
-use super::output::{Output, Style};
+use super::markers;
+use super::output::Output;
 use super::survey::Survey;
 use super::weather::MoriWeather;
-use super::worker::{Order, Outcome, Worker};
-use super::{markers, materials};
+use super::worker::Worker;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -323,113 +326,5 @@ impl MoriGenerator {
 
     fn press_generate(&mut self) {
         self.generate();
-    }
-
-    fn order(&mut self) -> Order {
-        self.seen_edits = markers::edit_count();
-        self.survey = if self.enabled { self.resurvey() } else { Survey::default() };
-        if !self.preview_crowns && scene::is_editor() {
-            self.survey.layout.crowns.clear();
-        }
-        let style = self.style(false);
-        Order {
-            layout: self.survey.layout.clone(),
-            has_lamp_posts: style.lamp_scene.is_none(),
-            shown: self.output.shown(style),
-        }
-    }
-
-    fn accept(&mut self, outcome: Outcome) -> bool {
-        let (village, prepared) = match outcome {
-            Ok(built) => built,
-            Err(error) => {
-                scene::error(&self.to_gd().upcast(), error);
-                return false;
-            }
-        };
-        self.output.accept(&village, prepared);
-        self.is_unannounced = true;
-        self.report(&village);
-        true
-    }
-
-    fn show(&mut self, budget: Duration) {
-        // A lamp's script may call back.
-        let mut output = std::mem::take(&mut self.output);
-        output.show(&mut self.base_mut(), budget);
-        self.output = output;
-        if !self.output.is_busy() {
-            self.is_unannounced = false;
-            self.signals().generated().emit();
-        }
-    }
-
-    fn report(&mut self, village: &Village) {
-        let faults: Vec<_> = village
-            .faults
-            .iter()
-            .map(|fault| (self.survey.id_of(fault.marker), fault.cause))
-            .collect();
-        let spans = self.survey.bridges.iter().zip(&village.spans);
-        let spans: Vec<_> = spans
-            .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
-            .collect();
-        let old_faults = std::mem::replace(&mut self.faults, faults.clone());
-        self.spans = spans;
-        let bridges = if scene::is_editor() { self.survey.bridges.clone() } else { Vec::new() };
-        // The editor asks each marker for its warnings, and each asks this node.
-        let mut base = self.base_mut();
-        base.update_configuration_warnings();
-        for fault in old_faults
-            .iter()
-            .chain(&faults)
-            .filter(|fault| old_faults.contains(fault) != faults.contains(fault))
-        {
-            let Ok(mut node) = Gd::<Node>::try_from_instance_id(fault.0) else { continue };
-            node.update_configuration_warnings();
-            if faults.contains(fault) && !scene::is_editor() {
-                scene::warn(&node, format!("left out, because {}", fault.1));
-            }
-        }
-        bridges
-            .into_iter()
-            .filter(Gd::is_instance_valid)
-            .for_each(|mut bridge| bridge.update_gizmos());
-    }
-
-    fn style(&mut self, is_standard: bool) -> Style {
-        let material = |part: Part| {
-            let chosen = match part {
-                Part::Deck => &self.deck_material,
-                Part::Trim => &self.trim_material,
-                Part::Underside => &self.underside_material,
-                Part::Rope => &self.rope_material,
-                Part::Bark => &self.bark_material,
-                Part::Leaves => &self.leaf_material,
-                Part::Lamp => &self.lamp_material,
-            };
-            let make_default = || {
-                let material = materials::default_for(part);
-                self.weather
-                    .iter_mut()
-                    .for_each(|weather| weather.bind_mut().add_material(material.clone(), true));
-                material
-            };
-            match chosen.clone().filter(|chosen| !is_standard || chosen.is_class("BaseMaterial3D"))
-            {
-                Some(chosen) => chosen,
-                None if is_standard => materials::standard_for(part),
-                None => {
-                    self.defaults[part as usize].get_or_insert_with(make_default).clone().upcast()
-                }
-            }
-        };
-        Style {
-            materials: Part::ALL.map(material),
-            has_collision: self.use_collision,
-            collision_layer: self.collision_layer,
-            lamp_scene: self.lamp_scene.clone(),
-            has_lamp_lights: self.lamp_lights,
-        }
     }
 }

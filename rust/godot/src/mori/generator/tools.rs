@@ -1,17 +1,15 @@
 //! What the editor's buttons do. Scripts can do the same.
 
 use glam::{Affine3A, Vec3};
-use godot::classes::{Material, ResourceSaver, ShaderMaterial, StandardMaterial3D};
-use godot::global::Error;
 use godot::prelude::*;
 use shikake_core::mori::outline::Outline;
-use shikake_core::mori::{Layout, Progress, Settings, file, starter};
+use shikake_core::mori::{Layout, starter};
 
 use super::MoriGenerator;
 use crate::mori::markers::{self, MoriBridge, MoriCrown, MoriFloor, MoriJoint};
 use crate::mori::survey::place_in;
-use crate::mori::{bake, planting, snapshot, trunks};
-use crate::support::{files, scene};
+use crate::mori::{planting, snapshot, trunks};
+use crate::support::scene;
 
 #[godot_api(secondary)]
 impl MoriGenerator {
@@ -203,72 +201,6 @@ impl MoriGenerator {
         self.orient_joints();
     }
 
-    /// Writes the markers and the settings that shape them as JSON.
-    #[func]
-    pub fn save_layout(&self, path: GString) -> Error {
-        let text = file::write(&self.resurvey().layout);
-        let is_readable = file::read(text.as_bytes())
-            .map_err(|cause| files::unreadable(format!("not saved, since {cause}")));
-        files::report(
-            &self.to_gd().upcast(),
-            &path,
-            is_readable.and_then(|_| files::write(&path, text.as_bytes())),
-        )
-    }
-
-    /// Adds a layout's markers to those that are here, and takes its settings. After an error nothing
-    /// has changed.
-    #[func]
-    pub fn load_layout(&mut self, path: GString) -> Error {
-        let layout = files::read(&path, file::MAX_BYTES)
-            .and_then(|bytes| file::read(bytes.as_slice()).map_err(files::unreadable));
-        let loaded = layout.map(|layout| {
-            Settings {
-                seed: self.seed,
-                floor_thickness: self.floor_thickness,
-                merge_height: self.merge_height,
-                railings: self.railings,
-                lamp_spacing: self.lamp_spacing,
-                headroom: self.headroom,
-                gnarl: self.gnarl,
-            } = layout.settings;
-            self.edit(|generator| planting::add_layout(generator, &layout));
-        });
-        files::report(&self.to_gd().upcast(), &path, loaded)
-    }
-
-    /// The village as ordinary nodes, with levels of detail and, in the editor's build, lightmap UVs.
-    /// With `standard_materials` it can be exported to glTF. It is null if there are too many markers.
-    #[func]
-    fn bake(&mut self, #[opt(default = false)] standard_materials: bool) -> Option<Gd<Node3D>> {
-        let (layout, mut style) = (self.resurvey().layout, self.style(standard_materials));
-        let village =
-            self.worker.builder().build(&layout, style.lamp_scene.is_none(), &Progress::default());
-        self.outdate();
-        let village = village.map_err(|error| scene::error(&self.to_gd().upcast(), error)).ok()?;
-        style.materials = style.materials.map(plain);
-        Some(bake::bake(&village, &style))
-    }
-
-    /// Saves what `bake` gives as a scene.
-    #[func]
-    pub fn bake_to_file(
-        &mut self,
-        path: GString,
-        #[opt(default = false)] standard_materials: bool,
-    ) -> Error {
-        let Some(root) = self.bake(standard_materials) else { return Error::FAILED };
-        let mut packed = PackedScene::new_gd();
-        packed.pack(&root);
-        root.free();
-        match ResourceSaver::singleton().save_ex(&packed).path(&path).done() {
-            Error::OK => Error::OK,
-            error => {
-                files::report(&self.to_gd().upcast(), &path, Err(files::failed("written", error)))
-            }
-        }
-    }
-
     #[func]
     fn _restore(&mut self, state: VarArray) {
         self.edit(|generator| snapshot::restore(generator, &state));
@@ -277,29 +209,10 @@ impl MoriGenerator {
 
 impl MoriGenerator {
     /// Changing the tree has the editor ask markers for their warnings, and they ask this node.
-    fn edit<T>(&mut self, change: impl FnOnce(&Gd<Node>) -> T) -> T {
+    pub(super) fn edit<T>(&mut self, change: impl FnOnce(&Gd<Node>) -> T) -> T {
         markers::note_edit();
         let generator = self.to_gd().upcast();
         let _reentrant = self.base_mut();
         change(&generator)
     }
-}
-
-/// A MoriMaterial as the ShaderMaterial that it amounts to.
-fn plain(material: Gd<Material>) -> Gd<Material> {
-    let own = material
-        .clone()
-        .try_cast::<ShaderMaterial>()
-        .ok()
-        .filter(|own| own.is_class("MoriMaterial"));
-    let Some(own) = own else { return material };
-    // It has no shader until one of its properties is set.
-    let Some(shader) = own.get_shader() else { return StandardMaterial3D::new_gd().upcast() };
-    let mut copy = ShaderMaterial::new_gd();
-    copy.set_shader(&shader);
-    for uniform in shader.get_shader_uniform_list().iter_shared() {
-        let name = uniform.to::<VarDictionary>().at("name").to_string();
-        copy.set_shader_parameter(&name, &own.get_shader_parameter(&name));
-    }
-    copy.upcast()
 }

@@ -6,17 +6,18 @@ mod crown;
 mod floor;
 mod joint;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use godot::prelude::*;
-
-use super::generator::MoriGenerator;
-use crate::support::scene;
 pub use anchor::MoriTreeAnchor;
 pub use bridge::MoriBridge;
 pub use crown::MoriCrown;
 pub use floor::MoriFloor;
+use godot::prelude::*;
 pub use joint::MoriJoint;
+
+use super::generator::MoriGenerator;
+use crate::support::scene;
 
 /// Counts changes to any marker. An anchored tree does not know its generator, so generators watch this.
 static EDITS: AtomicU64 = AtomicU64::new(1);

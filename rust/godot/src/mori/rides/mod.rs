@@ -7,11 +7,11 @@ mod station;
 use glam::Vec3;
 use godot::classes::Material;
 use godot::prelude::*;
+pub use railway::MoriRailway;
 use shikake_core::mesh::{Mesh, Ring};
 
 use crate::grab::ThrowGrabbable;
 use crate::support::{meshes, scene, shaders};
-pub use railway::MoriRailway;
 
 fn ball(center: Vec3, radius: f32) -> Mesh {
     let (mut mesh, equator) = (Mesh::default(), Ring::new(center, Vec3::Y, radius));

@@ -1,4 +1,8 @@
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use glam::{Vec3, vec3};
+use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
 
@@ -8,6 +12,17 @@ use crate::support::scene;
 
 /// How far from the rope a station's post stands, in metres.
 const ASIDE: f32 = 0.9;
+
+/// Counts changes to any station, so that a railway need not read its own in every frame.
+static EDITS: AtomicU64 = AtomicU64::new(1);
+
+pub fn edit_count() -> u64 {
+    EDITS.load(Relaxed)
+}
+
+pub fn note_edit() {
+    EDITS.fetch_add(1, Relaxed);
+}
 
 /// A point that a MoriRailway's rope runs through, with a post, a lamp and a button for each direction.
 #[derive(GodotClass)]
@@ -24,16 +39,30 @@ pub struct MoriStation {
 accessors! {
     MoriStation,
     set {
-        set_post_height(post_height: f32) in 0.0..=100.0;
+        set_post_height(post_height: f32) in 0.0..=100.0 => changed;
     }
 }
 
 #[godot_api]
 impl INode3D for MoriStation {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::PARENTED => self.base_mut().set_notify_local_transform(true),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => note_edit(),
+            _ => {}
+        }
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_placed =
             self.base().get_parent().is_some_and(|parent| scene::is::<MoriRailway>(&parent));
         scene::warnings([(!is_placed, "Make this node a child of a MoriRailway.")])
+    }
+}
+
+impl MoriStation {
+    fn changed(&self) {
+        note_edit();
     }
 }
 

@@ -7,10 +7,9 @@ mod light;
 mod standard;
 mod twins;
 
+pub use geometry::Geometry;
 use godot::classes::{RenderingServer, VisualInstance3D};
 use godot::prelude::*;
-
-pub use geometry::Geometry;
 pub use light::{Dimmer, redraw_shadow};
 pub use twins::Twins;
 

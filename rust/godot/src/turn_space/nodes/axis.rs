@@ -8,7 +8,7 @@ use shikake_core::turn_space::{Turns, View};
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::{self, accessors};
-use crate::support::scene;
+use crate::support::{physics, scene};
 use crate::turn_space::space::{Settings, Space};
 
 pub const GROUP: &str = "_shikake_angle_axes";
@@ -213,8 +213,8 @@ impl AngleAxis {
     /// both sides of the seam.
     #[func]
     fn intersect_ray(&self, query: Gd<PhysicsRayQueryParameters3D>) -> VarDictionary {
-        let world = self.base().is_inside_tree().then(|| self.base().get_world_3d()).flatten();
-        let Some(mut state) = world.and_then(|world| world.get_direct_space_state()) else {
+        let state = self.base().is_inside_tree().then(|| physics::space_of(&self.base()));
+        let Some(mut state) = state.flatten() else {
             scene::error(
                 &self.to_gd().upcast(),
                 "intersect_ray needs the axis to be in the scene tree",

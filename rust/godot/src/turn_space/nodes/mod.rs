@@ -6,11 +6,11 @@ mod cull_material;
 pub mod group;
 pub mod tracker;
 
+use axis::AngleAxis;
 use godot::prelude::*;
+use tracker::AngleTracker;
 
 use crate::support::scene;
-use axis::AngleAxis;
-use tracker::AngleTracker;
 
 const NO_AXIS: &str =
     "No axis was found. Put this node below an AngleAxis, or have exactly one in the scene";

@@ -4,13 +4,13 @@ mod body;
 mod ray;
 pub mod shapes;
 
+pub use body::{Body, has_colliders, is_mover};
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{Area3D, PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use shikake_core::turn_space::View;
 use shikake_core::turn_space::pairs::Neighbours;
-
-pub use body::{Body, has_colliders, is_mover};
 
 #[derive(Default)]
 pub struct Bodies {
@@ -47,20 +47,27 @@ impl Bodies {
         self.neighbours.remove(id);
     }
 
-    /// Call it after a body has been placed.
+    /// Call it after a body has been placed. Movers are filed in every tick anyway.
     pub fn refile(&mut self, id: InstanceId, step: f32) {
-        if let Some(body) = self.bodies.get(&id) {
+        if let Some(body) = self.bodies.get(&id).filter(|body| !body.is_mover) {
             self.neighbours.place(id, body.reach(step));
         }
     }
 
     /// Gives each mover an exception for each nearby collider that it must not touch.
-    pub fn separate(&mut self, period: i64, step: f32) {
+    pub fn separate(&mut self, view: &View, absent: u32, step: f32) {
         let mut wanted = FxHashMap::default();
         for &id in &self.movers {
             self.neighbours.place(id, self.bodies[&id].reach(step));
         }
         for &id in &self.movers {
+            if !self.neighbours.near(id).any(|other| self.bodies[&other].anchor.is_some()) {
+                continue;
+            }
+            // The layers of a body on all turns matter only from here on.
+            if let Some(outsider) = self.bodies.get_mut(&id).filter(|body| body.anchor.is_none()) {
+                outsider.file_layers(view, absent);
+            }
             let mover = &self.bodies[&id];
             for other_id in self.neighbours.near(id) {
                 let other = &self.bodies[&other_id];
@@ -70,7 +77,7 @@ impl Bodies {
                 for collider in &other.colliders {
                     let is_apart = match (mover.anchor, other.anchor) {
                         (Some(own), Some(anchor)) => {
-                            !is_masked || !collider.sector.meets(anchor, own, period)
+                            !is_masked || !collider.sector.meets(anchor, own, view.period)
                         }
                         (None, Some(_)) => !is_masked || collider.sector.is_half(),
                         (_, None) => false,

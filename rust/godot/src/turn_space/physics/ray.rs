@@ -7,6 +7,7 @@ use shikake_core::turn_space::{View, sectors};
 
 use super::Bodies;
 use crate::support::convert::ToCore;
+use crate::support::physics::field;
 
 impl Bodies {
     /// As `PhysicsDirectSpaceState3D.intersect_ray`. The query is left as it is.
@@ -40,17 +41,14 @@ impl Bodies {
             loop {
                 probe.set_exclude(&excluded);
                 let hit = space.intersect_ray(&probe);
-                let Some(rid) = hit.get("rid").and_then(|rid| rid.try_to::<Rid>().ok()) else {
+                let Some(rid) = field::<Rid>(&hit, "rid") else {
                     break;
                 };
-                let id = hit
-                    .get("collider_id")
-                    .and_then(|id| InstanceId::try_from_i64(id.try_to().ok()?));
+                let id = field(&hit, "collider_id").and_then(InstanceId::try_from_i64);
                 let is_seen = id.and_then(|id| self.bodies.get(&id)).is_none_or(|body| {
                     let is_half =
                         body.colliders.iter().any(|part| part.rid == rid && part.sector.is_half());
-                    let point =
-                        hit.get("position").and_then(|at| at.try_to().ok()).map_or(middle, local);
+                    let point = field(&hit, "position").map_or(middle, local);
                     let is_shown = body
                         .anchor
                         .is_none_or(|anchor| view.shows(anchor, point.lerp(middle, 1e-4)));

@@ -11,14 +11,14 @@ use std::collections::VecDeque;
 use glam::Affine3A;
 use godot::classes::{Light3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
+use item::{Item, Lead};
+use membership::Members;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shikake_core::turn_space::{SeamIndex, Turns, View};
 
 use super::drawing::Twins;
 use super::physics::Bodies;
 use crate::support::scene;
-use item::{Item, Lead};
-use membership::Members;
 
 /// Work that runs other people's code, and so has to wait until the axis is no longer borrowed.
 pub type Errand = Box<dyn FnOnce()>;
@@ -138,7 +138,7 @@ impl Space {
     pub fn physics_tick(&mut self) {
         self.poll(false);
         self.show_touched();
-        self.bodies.separate(self.period(), self.settings.physics_step);
+        self.bodies.separate(&self.view(), self.settings.absent_layer, self.settings.physics_step);
     }
 
     pub fn next_errand(&mut self) -> Option<Errand> {

@@ -104,6 +104,13 @@ impl Space {
             self.release(id);
             return false;
         }
+        if item.lead == Lead::Nothing {
+            // It is on all turns, so all that matters is whom it may meet in this tick.
+            if let Some(body) = self.bodies.get_mut(id).filter(|_| !ends_frame) {
+                body.follow(item.current_transform());
+            }
+            return true;
+        }
         let transform = item.current_transform();
         let has_moved = transform != item.transform;
         let still_for = if has_moved || item.is_restless {

@@ -1,23 +1,23 @@
+mod budget;
 mod loader;
+mod loading;
 mod wall;
 
-use glam::{Affine3A, Vec3};
+use glam::Affine3A;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{ImageTexture, MeshInstance3D, Path3D};
+use godot::classes::{MeshInstance3D, Path3D};
 use godot::prelude::*;
+pub use loader::photos_in;
+use loader::{Done, Loader};
+use wall::{Atlas, Hanging};
 
 use super::Panel;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{meshes, scene, shaders};
-pub use loader::photos_in;
-use loader::{Done, Loader, MAX_PHOTOS};
-use wall::{Atlas, Hanging, THUMBNAIL};
 
 const FADE_SECONDS: f32 = 0.4;
-/// No texture is made larger, whatever the photo's size.
-const LONGEST_SIDE: u32 = 8192;
 
 /// Hangs a folder of JPEG, PNG and WebP photos in a row along X, facing +Z, or along a path.
 ///
@@ -174,106 +174,6 @@ impl MoriGallery {
 }
 
 impl MoriGallery {
-    fn start_next(&mut self, wanted: &[usize]) {
-        if self.listed != self.folder {
-            self.listed = self.folder.clone();
-            let paths =
-                if self.folder.is_empty() { Some(Vec::new()) } else { photos_in(&self.folder) };
-            return match paths {
-                Some(paths) if paths.len() <= MAX_PHOTOS => self.loader.measure(paths),
-                Some(_) => scene::error(
-                    &self.to_gd().upcast(),
-                    format!("{} has over {MAX_PHOTOS} photos", self.folder),
-                ),
-                None => scene::error(
-                    &self.to_gd().upcast(),
-                    format!("{} cannot be opened as a folder", self.folder),
-                ),
-            };
-        }
-        let blurred = wanted.iter().copied().find(|&index| self.photos[index].sharp.is_none());
-        let blank = self.photos.iter().position(|photo| !photo.has_thumbnail && !photo.is_broken);
-        if let Some(index) = blurred.or(blank) {
-            let photo = &self.photos[index];
-            let size = if photo.has_thumbnail { self.sharp_size(photo).0 } else { [THUMBNAIL; 2] };
-            self.loader.decode(index, photo.path.clone(), size, !photo.has_thumbnail);
-        }
-    }
-
-    fn skip(&self, path: &str, cause: &str) {
-        scene::warn(
-            &self.to_gd().upcast(),
-            format!("{path} is skipped: {}", cause.trim().trim_end_matches('.')),
-        );
-    }
-
-    fn admit(&mut self, files: Vec<(String, Result<[u32; 2], String>)>) {
-        let photo = |(path, size): (String, Result<[u32; 2], String>)| {
-            let size = size.map_err(|cause| self.skip(&path, &cause)).ok()?;
-            Some(Photo {
-                path,
-                size,
-                place: Affine3A::IDENTITY,
-                is_broken: false,
-                has_thumbnail: false,
-                sharp: None,
-            })
-        };
-        self.photos = files.into_iter().filter_map(photo).collect();
-        self.atlas = Atlas::new(self.photos.len());
-        self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
-        self.base_mut().update_configuration_warnings();
-    }
-
-    fn receive(
-        &mut self,
-        index: usize,
-        is_thumbnail: bool,
-        image: Result<loader::Decoded, String>,
-    ) {
-        let image = image
-            .map_err(|cause| self.skip(&self.photos[index].path, &cause))
-            .ok()
-            .map(|image| image.0);
-        let Some(mut atlas) = self.atlas.take() else { return };
-        match image {
-            None => {
-                self.photos[index].is_broken = true;
-                self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
-            }
-            Some(image) if is_thumbnail => {
-                atlas.put(index, &image);
-                self.photos[index].has_thumbnail = true;
-            }
-            Some(image) if self.wanted().contains(&index) => {
-                let (mut panel, [corner, size]) =
-                    (Panel::add(&mut self.base_mut(), "mori_photo.gdshader"), atlas.cell(index));
-                panel.instance.set_transform(
-                    (self.photos[index].place * Affine3A::from_translation(Vec3::Z * 0.002))
-                        .engine(),
-                );
-                let (photo, cell) = (
-                    ImageTexture::create_from_image(&image),
-                    Vector4::new(corner.x, corner.y, size.x, size.y),
-                );
-                panel.set(&[
-                    ("photo", photo.to_variant()),
-                    ("atlas", atlas.texture.to_variant()),
-                    ("cell", cell.to_variant()),
-                ]);
-                self.photos[index].sharp =
-                    Some(Sharp { panel, sharpness: 0.0, bytes: image.get_data_size() as usize });
-            }
-            Some(_) => {}
-        }
-        let left =
-            self.photos.iter().filter(|photo| !photo.has_thumbnail && !photo.is_broken).count();
-        if is_thumbnail && left % 8 == 0 {
-            atlas.upload();
-        }
-        self.atlas = Some(atlas);
-    }
-
     fn hang(&mut self) -> Option<()> {
         let path = self.get_path_node().filter(|path| path.is_inside_tree()).and_then(|path| {
             let curve = path.get_curve().filter(|curve| curve.get_baked_length() > 0.0)?;
@@ -304,52 +204,5 @@ impl MoriGallery {
         let instance =
             meshes::add_instance(&mut self.base_mut(), "Wall", &mesh, &material.upcast());
         self.wall.replace((instance, Some(hanging))).map(|(mut old, _)| old.queue_free())
-    }
-
-    fn room(&self) -> usize {
-        // The largest atlas that this many photos need, since it is taken out while one is received.
-        let atlas = ((self.photos.len().isqrt() + 1) * THUMBNAIL as usize).pow(2) * 16 / 3;
-        ((self.memory_budget as usize) << 20).saturating_sub(atlas)
-    }
-
-    /// Its size, and its bytes with mipmaps.
-    fn sharp_size(&self, photo: &Photo) -> ([u32; 2], usize) {
-        let sizes = (0..15).map(|halvings| photo.size.map(|side| (side >> halvings).max(1)));
-        let mut costs = sizes.map(|size| {
-            (size, size[0] as usize * size[1] as usize * 16 / 3 + 4 * (size[0] + size[1]) as usize)
-        });
-        costs
-            .find(|(size, bytes)| *bytes <= self.room() && size[0].max(size[1]) <= LONGEST_SIDE)
-            .unwrap_or(([1; 2], usize::MAX))
-    }
-
-    /// The nearest photos that fit the budget. One that is already sharp counts as a little nearer.
-    fn wanted(&self) -> Vec<usize> {
-        let Some(eye) = scene::camera_of(&self.base())
-            .map(|eye| self.base().to_local(eye.get_global_position()).core())
-        else {
-            return Vec::new();
-        };
-        let gap = |photo: &Photo| {
-            eye.distance(photo.place.translation.into())
-                - if photo.sharp.is_some() { 0.3 } else { 0.0 }
-        };
-        let mut near: Vec<(usize, &Photo)> = self
-            .photos
-            .iter()
-            .enumerate()
-            .filter(|(_, photo)| !photo.is_broken && gap(photo) < self.load_distance)
-            .collect();
-        near.sort_by(|a, b| gap(a.1).total_cmp(&gap(b.1)));
-        let mut room = Some(self.room());
-        let fits = |(_, photo): &(usize, &Photo)| {
-            room = room.and_then(|room| {
-                room.checked_sub(
-                    photo.sharp.as_ref().map_or(self.sharp_size(photo).1, |sharp| sharp.bytes),
-                )
-            });
-            room.is_some()
-        };
-        near.into_iter().take_while(fits).map(|(index, _)| index).collect()
     }
 }

@@ -1,19 +1,25 @@
+mod aiming;
+mod holding;
+
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{CharacterBody3D, Material, PhysicsBody3D, XrController3D, XrOrigin3D};
+use godot::classes::{CharacterBody3D, Material, XrController3D, XrOrigin3D};
 use godot::prelude::*;
 
 use super::carry::{Carry, Truce};
 use super::estimator::ThrowEstimator;
 use super::highlight::Highlight;
 use super::reach::{Reach, Target};
-use crate::grab::Holder;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{scene, shaders};
+use crate::support::roster::Roster;
+use crate::support::scene;
 
-const GROUP: &str = "_shikake_hands";
 /// A thrown body passes through its thrower for this many seconds.
 const GRACE: f32 = 0.5;
+
+thread_local! {
+    static HANDS: Roster<ThrowHand> = const { Roster::new() };
+}
 
 /// Grabs, carries and throws. Put it under an XRController3D.
 ///
@@ -67,6 +73,9 @@ pub struct ThrowHand {
     #[var(set)]
     pub trigger: f32,
 
+    controller: Option<Gd<XrController3D>>,
+    /// The body or the play space that it belongs to.
+    rider: Option<Gd<Node3D>>,
     search: Reach,
     target: Option<(Target, Option<Highlight>)>,
     held: Option<Held>,
@@ -114,7 +123,11 @@ impl Lifecycle for ThrowHand {
     const TICKS: bool = true;
 
     fn on_enter(&mut self) {
-        self.base_mut().add_to_group(GROUP);
+        HANDS.with(|hands| hands.set_member(self.to_gd(), true));
+        self.controller = scene::ancestor_of_type(&self.base());
+        let body = scene::ancestor_of_type::<CharacterBody3D>(&self.base()).map(Gd::upcast);
+        self.rider =
+            body.or_else(|| scene::ancestor_of_type::<XrOrigin3D>(&self.base()).map(Gd::upcast));
         if self.base().get_process_priority() == 0 && !scene::is_editor() {
             // After whatever moves the player.
             self.base_mut().set_process_priority(10);
@@ -126,19 +139,18 @@ impl Lifecycle for ThrowHand {
             return;
         }
         // A hand that has lost its tracking keeps its grip, and so does not drop things.
-        if let Some(controller) = self.controller().filter(|controller| controller.get_is_active())
+        if let Some(controller) =
+            self.controller.clone().filter(|controller| controller.get_is_active())
         {
             (self.grip, self.trigger) =
                 (controller.get_float("grip"), controller.get_float("trigger"));
         }
         let (mut estimator, grip) = (self.get_estimator(), self.grip);
-        let was_gripping = estimator.bind().is_gripping();
-        let has_jumped = {
-            let _reentrant = self.base_mut();
-            estimator.bind_mut().sample_self(delta, grip)
+        let (was_gripping, has_jumped, is_gripping) = {
+            let (_reentrant, mut estimator) = (self.base_mut(), estimator.bind_mut());
+            (estimator.is_gripping(), estimator.sample_self(delta, grip), estimator.is_gripping())
         };
         self.keep_hold(has_jumped);
-        let is_gripping = estimator.bind().is_gripping();
         match (was_gripping, is_gripping) {
             (false, true) if self.held.is_none() => _ = self.grab_nearest(),
             (true, false) => self.release(),
@@ -167,6 +179,8 @@ impl Lifecycle for ThrowHand {
         self.drop_held();
         self.target = None;
         self.truces.clear();
+        (self.controller, self.rider) = (None, None);
+        HANDS.with(|hands| hands.set_member(self.to_gd(), false));
     }
 }
 
@@ -255,124 +269,12 @@ impl ThrowHand {
         self.base().get_global_transform().orthonormalized()
     }
 
-    fn controller(&self) -> Option<Gd<XrController3D>> {
-        scene::ancestor_of_type(&self.base())
-    }
-
     fn drop_held(&mut self) {
         self.release_with(Vector3::ZERO, Vector3::ZERO);
-    }
-
-    fn aim(&mut self) {
-        let hand = self.to_gd().upcast::<Node3D>();
-        let nearest = self.search.nearest(&hand, self.reach, self.collision_mask, &self.group);
-        let is_tracked =
-            self.controller().is_none_or(|controller| controller.get_has_tracking_data());
-        let nearest = nearest.filter(|_| is_tracked && hand.is_visible());
-        if nearest.as_ref().and_then(Target::node) == self.get_target() {
-            return;
-        }
-        self.target = None;
-        let Some(target) = nearest else { return };
-        let material = self.highlight_material.clone();
-        let material =
-            || material.unwrap_or_else(|| shaders::material("throw_highlight.gdshader").upcast());
-        let lit = target.node().filter(|_| self.highlight && !matches!(target, Target::Ladder(_)));
-        self.target = Some((target, lit.map(|node| Highlight::new(&node, material()))));
-        self.tick_haptics(0.4);
     }
 
     fn grab_nearest(&mut self) -> Option<()> {
         let (target, _) = self.target.take()?;
         target.node().map(|_| self.take(target))
-    }
-
-    fn take(&mut self, target: Target) {
-        self.drop_held();
-        self.target = None;
-        let (node, own_id, rider) = (target.node(), self.base().instance_id(), self.rider());
-        let others = scene::in_same_world::<Self>(&self.base(), GROUP);
-        for mut other in others.into_iter().filter(|other| other.instance_id() != own_id) {
-            if other.bind().get_held() == node {
-                other.bind_mut().truces.clear();
-                let _reentrant = self.base_mut();
-                other.bind_mut().drop_held();
-            }
-        }
-        // A handler may have freed it.
-        let Some(node) = target.node() else { return };
-        let carry = if let Target::Body(body) = &target {
-            let grip_point = target.grabbable().filter(|grabbable| grabbable.bind().snap);
-            let grip_pose = grip_point
-                .map_or(self.pose(), |point| point.get_global_transform().orthonormalized());
-            self.truces.retain(|(truce, _)| !truce.is_with(body.instance_id()));
-            let holder = scene::ancestor_of_type::<PhysicsBody3D>(&self.base());
-            self.truces.extend(holder.map(|holder| (Truce::new(body, &holder), GRACE)));
-            let offset = grip_pose.affine_inverse() * body.get_global_transform();
-            let mut carry = Carry::new(body.clone(), offset);
-            carry.follow(self.pose());
-            Some(carry)
-        } else {
-            None
-        };
-        self.held =
-            Some(Held { target: target.clone(), carry, anchor: node.to_local(self.pose().origin) });
-        self.tick_haptics(1.0);
-        let rider = rider.map(|rider| rider.instance_id());
-        self.tell(&target, "grabbed", Some(Holder { hand: own_id, rider, trigger: self.trigger }));
-        if node.is_instance_valid() {
-            self.signals().grabbed().emit(&node);
-        }
-    }
-
-    fn keep_hold(&mut self, has_jumped: bool) {
-        let (pose, rider) = (self.pose(), self.rider());
-        let Some(held) = &mut self.held else { return };
-        let mut is_held = held.target.node().is_some();
-        if let Some(mut grabbable) = held.target.grabbable() {
-            let mut grabbable = grabbable.bind_mut();
-            is_held &= grabbable.enabled;
-            grabbable.holder.iter_mut().for_each(|holder| holder.trigger = self.trigger);
-        }
-        if let Some(carry) = held.carry.as_mut().filter(|_| is_held) {
-            if let Some(rider) = rider.filter(|_| has_jumped) {
-                let feet = rider.get_global_position();
-                let is_body = scene::is::<CharacterBody3D>(&rider.upcast());
-                carry.fetch(
-                    pose,
-                    if is_body { Vector3 { y: pose.origin.y, ..feet } } else { pose.origin },
-                );
-            }
-            is_held = carry.follow(pose) <= self.break_distance;
-        }
-        if !is_held {
-            self.drop_held();
-        }
-    }
-
-    fn rider(&self) -> Option<Gd<Node3D>> {
-        let body = scene::ancestor_of_type::<CharacterBody3D>(&self.base()).map(Gd::upcast);
-        body.or_else(|| scene::ancestor_of_type::<XrOrigin3D>(&self.base()).map(Gd::upcast))
-    }
-
-    fn tell(&mut self, target: &Target, signal: &str, holder: Option<Holder>) {
-        if let Some(mut grabbable) = target.grabbable() {
-            grabbable.bind_mut().holder = holder;
-            let hand = self.to_gd().to_variant();
-            let _reentrant = self.base_mut();
-            grabbable.emit_signal(signal, &[hand]);
-        }
-    }
-
-    fn tick_haptics(&self, share: f32) {
-        if let Some(mut controller) = self.controller().filter(|_| self.haptic_strength > 0.0) {
-            controller.trigger_haptic_pulse(
-                "haptic",
-                0.0,
-                f64::from(self.haptic_strength * share),
-                0.02,
-                0.0,
-            );
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! One node's colliders: its own, and halves of it if it surrounds the axis.
 
-use glam::{Affine3A, Vec3};
-use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+mod halves;
+
+use glam::Affine3A;
 use godot::classes::{
     AnimatableBody3D, CharacterBody3D, ConcavePolygonShape3D, CsgShape3D, GridMap, PhysicsBody3D,
     PhysicsServer3D, RigidBody3D, StaticBody3D,
@@ -11,7 +12,6 @@ use shikake_core::turn_space::sectors::Sector;
 use shikake_core::turn_space::{Bounds, Extent, Turns, View};
 
 use super::shapes::{self, Placed};
-use crate::support::convert::ToEngine;
 use crate::support::scene;
 use crate::turn_space::measure;
 
@@ -19,6 +19,14 @@ enum Source {
     Body(Gd<PhysicsBody3D>),
     Csg(Gd<CsgShape3D>),
     Grid(Gd<GridMap>),
+}
+
+/// What moves a body. It is found out once, since casts are slow.
+enum Motion {
+    Rigid(Gd<RigidBody3D>),
+    Character(Gd<CharacterBody3D>),
+    Animated,
+    Other,
 }
 
 /// A static body in the physics server that answers to its node's name.
@@ -42,6 +50,7 @@ pub struct Collider {
 pub struct Body {
     node: Gd<Node3D>,
     source: Source,
+    motion: Motion,
     pub colliders: Vec<Collider>,
     /// The user's own.
     pub layer: u32,
@@ -74,7 +83,14 @@ impl Body {
             grid @ GridMap => Source::Grid(grid),
             _ => return None,
         };
+        let motion = match_class! { node.clone(),
+            rigid @ RigidBody3D => Motion::Rigid(rigid),
+            character @ CharacterBody3D => Motion::Character(character),
+            _ @ AnimatableBody3D => Motion::Animated,
+            _ => Motion::Other,
+        };
         let mut body = Self {
+            motion,
             node: node.clone().cast(),
             source,
             colliders: Vec::new(),
@@ -105,10 +121,10 @@ impl Body {
 
     /// In world space, with room for where it may get to in `step` seconds.
     pub fn reach(&self, step: f32) -> Bounds {
-        let velocity = match_class! { self.node.clone(),
-            rigid @ RigidBody3D => rigid.get_linear_velocity(),
-            character @ CharacterBody3D => character.get_velocity(),
-            _ => Vector3::ZERO,
+        let velocity = match &self.motion {
+            Motion::Rigid(rigid) => rigid.get_linear_velocity(),
+            Motion::Character(character) => character.get_velocity(),
+            Motion::Animated | Motion::Other => Vector3::ZERO,
         };
         let margin = if self.is_mover { 0.3 + 2.0 * step * velocity.length() } else { 0.0 };
         self.bounds.transformed(&self.transform).grown(margin)
@@ -167,12 +183,16 @@ impl Body {
         shapes.len()
     }
 
+    /// `place`, for a mover that is on all turns.
+    pub fn follow(&mut self, transform: Affine3A) {
+        self.transform = transform;
+    }
+
     /// Tells it where it is: in the world, in the axis's space, and in turns.
     pub fn place(&mut self, transform: Affine3A, to_axis: Affine3A, anchor: Option<Turns>) {
         let has_moved = std::mem::replace(&mut self.transform, transform) != transform;
         self.anchor = anchor;
-        let is_fixed =
-            !self.is_mover && !scene::is::<AnimatableBody3D>(&self.node.clone().upcast());
+        let is_fixed = !self.is_mover && !matches!(self.motion, Motion::Animated);
         let is_grid = matches!(self.source, Source::Grid(_));
         let halving = anchor.filter(|_| {
             is_grid || (is_fixed && Extent::of(self.bounds, &to_axis) == Extent::Surrounding)
@@ -187,85 +207,6 @@ impl Body {
             self.build(halving, to_axis);
         } else if has_moved {
             self.match_proxies();
-        }
-    }
-
-    fn build(&mut self, halving: Option<Turns>, to_axis: Affine3A) {
-        self.halved_at = halving.map(|anchor| (to_axis, anchor.fraction));
-        let sector = if halving.is_some() { Sector::Whole } else { Sector::Only };
-        let own = self.own_rid().map(|rid| Collider { rid, sector, proxy: None });
-        let is_grid = matches!(self.source, Source::Grid(_));
-        self.colliders = own.into_iter().collect();
-        let Some(anchor) = halving.filter(|_| is_grid || !self.colliders.is_empty()) else {
-            return;
-        };
-
-        let shapes = self.shapes();
-        for sector in [Sector::First, Sector::Second] {
-            let height =
-                |point: Vec3| to_axis.transform_point3(point).dot(sector.direction(anchor));
-            // A cell is anchored singly, so it belongs to one half entirely.
-            let is_here = |placed: &&Placed| {
-                let extent = placed
-                    .bounds()
-                    .map_or(Extent::Surrounding, |bounds| Extent::of(bounds, &to_axis));
-                extent == Extent::Surrounding
-                    || (extent.start(0).fraction < 0.5) == (sector == Sector::First)
-            };
-            let half = if is_grid {
-                shapes.iter().filter(is_here).cloned().collect()
-            } else {
-                shapes.iter().map(|placed| placed.clip(height)).collect()
-            };
-            self.colliders.push(self.proxy(sector, half));
-        }
-        if is_grid {
-            self.colliders.push(self.proxy(Sector::Whole, shapes));
-        }
-        self.match_proxies();
-    }
-
-    fn proxy(&self, sector: Sector, shapes: Vec<Placed>) -> Collider {
-        let mut server = PhysicsServer3D::singleton();
-        let rid = server.body_create();
-        server.body_set_mode(rid, BodyMode::STATIC);
-        server.body_attach_object_instance_id(rid, self.node.instance_id().to_i64() as u64);
-        for placed in &shapes {
-            server
-                .body_add_shape_ex(rid, placed.shape.get_rid())
-                .transform(placed.transform.engine())
-                .disabled(placed.is_disabled)
-                .done();
-        }
-        Collider { rid, sector, proxy: Some(Proxy { rid, _shapes: shapes }) }
-    }
-
-    /// Gives the proxies the place and the surface of the node's own body.
-    fn match_proxies(&self) {
-        let mut server = PhysicsServer3D::singleton();
-        for rid in self.colliders.iter().filter_map(|collider| Some(collider.proxy.as_ref()?.rid)) {
-            let transform = self.transform.engine().to_variant();
-            if server.body_get_state(rid, BodyState::TRANSFORM) != transform {
-                server.body_set_state(rid, BodyState::TRANSFORM, &transform);
-            }
-            let Some(own) = self.own_rid() else {
-                self.node
-                    .get_world_3d()
-                    .inspect(|world| server.body_set_space(rid, world.get_space()));
-                continue;
-            };
-            let space = server.body_get_space(own);
-            server.body_set_space(rid, space);
-            for parameter in [BodyParameter::FRICTION, BodyParameter::BOUNCE] {
-                let value = server.body_get_param(own, parameter);
-                server.body_set_param(rid, parameter, &value);
-            }
-            for state in [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY] {
-                let value = server.body_get_state(own, state);
-                if server.body_get_state(rid, state) != value {
-                    server.body_set_state(rid, state, &value);
-                }
-            }
         }
     }
 

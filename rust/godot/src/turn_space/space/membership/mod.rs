@@ -1,19 +1,19 @@
 //! Works out from the scene tree which nodes are in a space, and where each starts.
 
-use godot::classes::{GridMap, OmniLight3D, SpotLight3D, XrOrigin3D};
+mod enrolment;
+
+use godot::classes::{OmniLight3D, SpotLight3D, XrOrigin3D};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::turn_space::{Extent, Turns, angle_of};
+use shikake_core::turn_space::{Turns, angle_of};
 
 use super::Space;
-use super::item::{Item, Lead, Role};
+use super::item::{Lead, Role};
 use super::probe::AngleProbe;
-use crate::support::convert::ToCore;
 use crate::support::scene;
-use crate::turn_space::nodes::collider::AngleCollider;
 use crate::turn_space::nodes::group::AngleGroup;
 use crate::turn_space::nodes::tracker::AngleTracker;
-use crate::turn_space::{measure, nodes, physics};
+use crate::turn_space::{nodes, physics};
 
 /// The turn that a node was put on. When that changes, the node starts afresh.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,6 +41,15 @@ impl Context {
         lead: Lead::Itself,
         is_drawn: false,
     };
+
+    fn with_trackers(mut self, trackers: &[Gd<AngleTracker>]) -> Self {
+        if let Some(tracker) = trackers.first() {
+            self.home.initial_turn = tracker.bind().initial_turn();
+            self.piece = self.piece.filter(|_| self.home.group.is_some());
+        }
+        self.is_drawn |= trackers.iter().any(|tracker| tracker.bind().is_culled());
+        self
+    }
 
     pub fn piece_root(&self) -> Option<InstanceId> {
         self.piece.map(|(_, root)| root)
@@ -243,128 +252,5 @@ impl Space {
         for child in scene::all_children(node) {
             self.visit(&child, inner, visit);
         }
-    }
-
-    /// Makes, keeps or drops the node's item, and returns the context for its children.
-    fn enrol(&mut self, node: &Gd<Node>, outer: Option<Context>, visit: &Visit) -> Option<Context> {
-        let id = node.instance_id();
-        let known =
-            self.items.get(&id).filter(|item| item.lead != Lead::Nothing && !scene::is_editor());
-        let was_carried = known.is_some_and(|item| item.is_carried);
-        let is_carried = outer.is_none_or(|outer| outer.home.group.is_none())
-            && known.is_some_and(|item| {
-                was_carried || (item.context.home.group.is_some() && visit.entered.contains(&id))
-            });
-        let old_home = known.map(|item| item.context.home);
-        let trackers: Vec<_> = self.members.trackers_of(id).collect();
-        let is_rig = self.members.rig.is_some_and(|(_, root)| root == id);
-        let is_mover = physics::is_mover(node);
-        if outer.is_none() && trackers.is_empty() && !is_rig && !is_carried {
-            self.enrol_outsider(node, is_mover);
-            return None;
-        }
-
-        let mut context = outer.unwrap_or(Context::BARE);
-        if let Some(tracker) = trackers.first() {
-            context.home.initial_turn = tracker.bind().initial_turn();
-            context.piece = context.piece.filter(|_| context.home.group.is_some());
-        }
-        context.home = old_home.filter(|_| is_carried).unwrap_or(context.home);
-        context.is_drawn |= is_carried || trackers.iter().any(|tracker| tracker.bind().is_culled());
-        let leads = is_mover || !trackers.is_empty();
-        let lead = match context.lead {
-            _ if is_rig => Lead::Viewer,
-            Lead::Item(_) if leads && !is_carried => Lead::Itself,
-            inherited => inherited,
-        };
-
-        // A role undoes its work as it is dropped, which has to come before the next one starts.
-        if let Some(item) = self.items.get_mut(&id) {
-            item.role = Role::None;
-        }
-        let role = Role::of(node, context.is_drawn, &mut self.twins);
-        let has_body = self.enrol_body(node, context.is_drawn);
-        let begins_piece = context.piece.is_none() && scene::is::<Node3D>(node);
-        if matches!(role, Role::None)
-            && !(has_body || leads || begins_piece || is_rig || is_carried)
-        {
-            self.release(id);
-            return Some(context);
-        }
-
-        let is_assembly = !trackers.is_empty() || (matches!(role, Role::None) && !has_body);
-        let item = self.items.entry(id).or_insert_with(|| Item::new(node, context, Role::None));
-        item.anchor = trackers.first().and_then(|tracker| tracker.bind().get_anchor());
-        item.is_restless =
-            (has_body && is_mover) || item.anchor.is_some() || matches!(role, Role::Sound(_));
-        (item.role, item.has_body, item.is_carried) = (role, has_body, is_carried);
-        (item.is_tracked, item.is_assembly) = (!trackers.is_empty(), is_assembly);
-        item.measure();
-        item.locate(item.current_transform(), &self.settings.world_to_axis);
-
-        let starts = old_home.is_none_or(|old| old != context.home && !was_carried);
-        let mut piece = context.piece.unwrap_or((item.turns, id));
-        if starts {
-            let extent_of_piece = || match &item.spatial {
-                Some(spatial) if !item.is_assembly => {
-                    let to_axis =
-                        self.settings.world_to_axis * spatial.get_global_transform().core();
-                    Extent::of(measure::with_descendants(node).0, &to_axis)
-                }
-                _ => item.extent,
-            };
-            let extra = if item.is_tracked { context.home.initial_turn } else { 0 };
-            piece.0 = context.piece.map_or_else(
-                || extent_of_piece().start(context.home.group_turn),
-                |(anchor, _)| anchor,
-            );
-            piece.0.whole += extra;
-            item.turns = item.start(piece.0, &self.settings.world_to_axis);
-            // Until a node has started, its tracker has nothing to announce.
-            item.announced = item.announced.filter(|_| old_home.is_some());
-        }
-        if leads || !starts {
-            piece.0 = item.turns;
-        }
-        context.piece = Some(piece);
-        context.lead = if leads && lead != Lead::Viewer { Lead::Item(id) } else { lead };
-        item.context = context;
-        self.settle(id, lead);
-        Some(context)
-    }
-
-    /// A body outside turn space is on all turns, so it has to meet absent bodies too.
-    fn enrol_outsider(&mut self, node: &Gd<Node>, is_mover: bool) {
-        let id = node.instance_id();
-        let is_in_world = || {
-            scene::in_tree::<Node3D>(id).map(|node| node.get_world_3d())
-                == self
-                    .settings
-                    .axis
-                    .and_then(scene::in_tree::<Node3D>)
-                    .map(|axis| axis.get_world_3d())
-        };
-        let is_wanted = is_mover && is_in_world();
-        self.release(id);
-        if is_wanted && self.enrol_body(node, false) {
-            let mut item = Item::new(node, Context::BARE, Role::None);
-            (item.has_body, item.is_restless) = (true, true);
-            self.items.insert(id, item);
-            self.settle(id, Lead::Nothing);
-        }
-    }
-
-    /// Returns whether the node has colliders that are this space's to look after.
-    fn enrol_body(&mut self, node: &Gd<Node>, is_drawn: bool) -> bool {
-        let id = node.instance_id();
-        // An AngleCollider takes charge of its parent. A GridMap keeps its shapes unless it is drawn.
-        let is_exempt =
-            || AngleCollider::governs(node) || (scene::is::<GridMap>(node) && !is_drawn);
-        if scene::is_editor() || !physics::has_colliders(node) || is_exempt() {
-            self.bodies.release(id);
-            return false;
-        }
-        self.bodies.admit(node);
-        true
     }
 }

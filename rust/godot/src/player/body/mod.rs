@@ -1,28 +1,20 @@
+mod headset;
+mod walking;
+
 use godot::classes::display_server::VSyncMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{
-    CharacterBody3D, DisplayServer, Engine, ICharacterBody3D, InputEvent,
-    PhysicsShapeQueryParameters3D, ProjectSettings, XrPositionalTracker, XrServer,
+    CharacterBody3D, DisplayServer, ICharacterBody3D, InputEvent, ProjectSettings, XrServer,
 };
-use godot::global::Key;
 use godot::prelude::*;
 
-use super::desktop::{self, Desktop};
+use super::desktop::Desktop;
 use super::rig::Rig;
 use super::teleport::Arc;
-use crate::grab;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
 use crate::throwing::ThrowHand;
-
-/// A stick counts as pushed beyond the first, and as back in the middle within the second.
-const PUSHED: f32 = 0.7;
-const CENTRED: f32 = 0.3;
-const DEAD_ZONE: f32 = 0.15;
-/// How fast a player in the air can change course, in metres per second squared.
-const AIR_CONTROL: f32 = 6.0;
-const CLIMBING_SPEED: f32 = 2.0;
 
 /// A player with a head and two hands, who walks, turns, teleports, climbs and throws.
 ///
@@ -237,108 +229,5 @@ impl ShikakePlayer {
         let outcome = act(&mut self.base_mut(), &mut parts);
         self.parts = Some(parts);
         Some(outcome)
-    }
-
-    fn match_ticks(&self) {
-        let openxr =
-            XrServer::singleton().find_interface("OpenXR").filter(|xr| xr.is_initialized());
-        let rate = openxr.and_then(|xr| xr.get("display_refresh_rate").try_to::<f32>().ok());
-        if let Some(rate) = rate.filter(|&rate| self.match_refresh_rate && rate >= 60.0) {
-            Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
-        }
-    }
-
-    fn turn(&mut self, stick: f32) {
-        let is_aiming = self.parts.as_ref().is_some_and(|(_, arc, _)| arc.is_shown());
-        let was_turned = self.is_stick_turned;
-        self.is_stick_turned = stick.abs() > if was_turned { CENTRED } else { PUSHED };
-        if self.is_stick_turned && !was_turned && !is_aiming {
-            let angle = -stick.signum() * self.snap_turn;
-            self.with_parts(|_, (rig, ..)| {
-                let pivot = rig.head.get_global_position();
-                rig.origin.global_rotate(Vector3::UP, angle);
-                rig.origin.global_translate(pivot - rig.head.get_global_position());
-            });
-        }
-    }
-
-    fn walking_velocity(&self, stick: Vector2, step: f32) -> Vector3 {
-        let (body, Some(rig)) = (self.base(), self.rig()) else { return Vector3::ZERO };
-        let stick = if stick.length() > DEAD_ZONE { stick } else { Vector2::ZERO };
-        let wish = (stick + desktop::walking_keys()).limit_length(None);
-        let walk = rig.heading() * Vector3::new(wish.x, 0.0, -wish.y) * self.walking_speed;
-        let wants_jump =
-            desktop::is_pressed(Key::SPACE) || rig.controllers[1].is_button_pressed("ax_button");
-        if self.is_at_ladder(rig) && !wants_jump {
-            // Forward climbs, unless the player is looking down the ladder.
-            let way = if rig.head.get_global_basis().col_c().y > 0.6 { -1.0 } else { 1.0 };
-            return walk * 0.4 + Vector3::UP * wish.y * way * CLIMBING_SPEED;
-        }
-        let velocity = body.get_velocity() + body.get_gravity() * step;
-        if body.is_on_floor() {
-            return Vector3 {
-                y: if wants_jump { self.jump_speed } else { velocity.y.min(0.0) },
-                ..walk
-            };
-        }
-        // Momentum is kept, as after letting go of a ride.
-        let drift = Vector3 { y: 0.0, ..velocity };
-        let steered = drift + walk / self.walking_speed.max(0.01) * AIR_CONTROL * step;
-        Vector3 {
-            y: velocity.y,
-            ..steered.limit_length(Some(drift.length().max(self.walking_speed)))
-        }
-    }
-
-    fn is_at_ladder(&self, rig: &Rig) -> bool {
-        let space = self.base().get_world_3d().and_then(|world| world.get_direct_space_state());
-        let (Some(mut space), Some(shape)) = (space, rig.shape.get_shape()) else { return false };
-        let mut query = PhysicsShapeQueryParameters3D::new_gd();
-        query.set_shape(&shape);
-        query.set_transform(rig.shape.get_global_transform());
-        query.set_margin(0.05);
-        query.set_collide_with_areas(true);
-        query.set_collision_mask(rig.hands[0].bind().collision_mask);
-        let hits = space.intersect_shape(&query);
-        let mut nodes =
-            hits.iter_shared().filter_map(|hit| hit.get("collider")?.try_to::<Gd<Node>>().ok());
-        nodes.any(|node| node.is_in_group(grab::CLIMBABLE))
-    }
-
-    fn aim_teleport(&mut self, stick: Vector2) {
-        let range = self.teleport_range;
-        let landing = self.with_parts(|body, (rig, arc, _)| {
-            let is_aiming =
-                if arc.is_shown() { stick.length() > CENTRED } else { stick.y > PUSHED };
-            if !is_aiming || range == 0.0 {
-                return arc.finish();
-            }
-            let controller = &rig.controllers[1];
-            let tracker = XrServer::singleton().get_tracker(&controller.get_tracker());
-            let tracker =
-                tracker.and_then(|tracker| tracker.try_cast::<XrPositionalTracker>().ok());
-            let aim = tracker.and_then(|tracker| tracker.get_pose("aim"));
-            let pose = aim.map_or(controller.get_global_transform(), |aim| {
-                rig.origin.get_global_transform() * aim.get_adjusted_transform()
-            });
-            arc.aim(body, pose.origin, -pose.basis.col_c(), range);
-            None
-        });
-        landing.flatten().into_iter().for_each(|landing| self.teleport(landing));
-    }
-
-    fn catch_fall(&mut self, step: f32) {
-        let feet = self.base().get_global_position();
-        self.standing_time =
-            if self.base().is_on_floor() { self.standing_time + step } else { 0.0 };
-        if self.base().get_velocity().y > -2.0 * CLIMBING_SPEED {
-            self.supported_height = feet.y;
-        }
-        if self.standing_time > 0.5 {
-            (self.footholds, self.standing_time) = ([self.footholds[1], feet], 0.0);
-        }
-        if self.longest_fall > 0.0 && feet.y < self.supported_height - self.longest_fall {
-            self.teleport(self.footholds[0]);
-        }
     }
 }

@@ -1,3 +1,6 @@
+mod drawing;
+mod queries;
+
 use glam::{Vec2, Vec3Swizzles};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
@@ -6,15 +9,16 @@ use shikake_core::cloud_sea::waves::{self, Waves};
 
 use super::dent_textures::DentTextures;
 use super::field::{self, Field};
-use super::surface::{Placement, Quality, Surface};
-use crate::support::convert::{ToCore, ToEngine};
+use super::surface::Surface;
+use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::roster::Roster;
 use crate::support::scene;
 
-const GROUP: &str = "_shikake_cloud_seas";
-/// The fog is drawn once the camera is this near the cloud, which leaves room for both eyes.
-const FOG_MARGIN: f32 = 0.5;
+thread_local! {
+    static SEAS: Roster<CloudSea> = const { Roster::new() };
+}
 
 /// A soft, rolling sea of cloud. A CloudDent leaves dents in it, and what sinks into it fades away.
 ///
@@ -183,14 +187,15 @@ impl Lifecycle for CloudSea {
 
     fn on_enter(&mut self) {
         self.is_in_tree = true;
+        SEAS.with(|seas| seas.set_member(self.to_gd(), true));
     }
 
     fn on_exit(&mut self) {
         self.is_in_tree = false;
+        SEAS.with(|seas| seas.set_member(self.to_gd(), false));
     }
 
     fn on_ready(&mut self) {
-        self.base_mut().add_to_group(GROUP);
         // After the movers and the camera have moved.
         self.base_mut().set_process_priority(1000);
         if self.surface.is_none() {
@@ -212,72 +217,24 @@ impl Lifecycle for CloudSea {
     }
 }
 
-#[godot_api(secondary)]
-impl CloudSea {
-    /// The world Y of the surface above or below a point, dents included. It needs no camera or GPU.
-    #[func]
-    fn get_height(&self, world_position: Vector3) -> f32 {
-        self.field().height(world_position)
-    }
-
-    /// The surface's upward normal above or below a point, in world space.
-    #[func]
-    fn get_normal(&self, world_position: Vector3) -> Vector3 {
-        self.field().normal(world_position)
-    }
-
-    /// `get_height` for many points at once, which is several times faster.
-    #[func]
-    fn get_heights(&self, world_positions: PackedVector3Array) -> PackedFloat32Array {
-        let field = self.field();
-        world_positions.as_slice().iter().map(|&at| field.height(at)).collect::<Vec<_>>().into()
-    }
-
-    /// `get_normal` for many points at once.
-    #[func]
-    fn get_normals(&self, world_positions: PackedVector3Array) -> PackedVector3Array {
-        let field = self.field();
-        world_positions.as_slice().iter().map(|&at| field.normal(at)).collect::<Vec<_>>().into()
-    }
-
-    /// Whether a point is in the cloud: within its extent, below its surface and above its underside.
-    #[func]
-    fn has_point(&self, world_position: Vector3) -> bool {
-        self.is_within(world_position, 0.0)
-    }
-
-    /// The bytes that the dents take in main memory.
-    #[func]
-    fn get_dent_memory(&self) -> i64 {
-        self.dents.bytes() as i64
-    }
-
-    /// The bytes of dents that went to the GPU in the last frame.
-    #[func]
-    fn get_dent_upload(&self) -> i64 {
-        let textures = self.dent_textures.as_ref().filter(|_| self.dents.tiles().len() > 0);
-        textures.map_or(0, |textures| textures.uploaded_bytes as i64)
-    }
-}
-
-/// The sea that `node` is over or in at `position`: `chosen`, or else the nearest.
-pub fn nearest(
-    node: &Node,
-    chosen: Option<Gd<CloudSea>>,
-    position: Vector3,
-) -> Option<Gd<CloudSea>> {
-    let seas = chosen.map_or_else(|| scene::in_same_world(node, GROUP), |sea| vec![sea]);
-    let gap = |sea: &Gd<CloudSea>| (sea.get_global_position().y - position.y).abs();
-    seas.into_iter()
-        .filter(|sea| sea.is_inside_tree() && sea.can_process())
-        .filter(|sea| {
-            sea.bind().field().covers(position) && sea.bind().is_above_underside(position)
-        })
-        .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+/// The seas that `node` may be over or in, the nearest to `height` first: `chosen`, or else all.
+pub fn candidates(node: &Node3D, chosen: Option<Gd<CloudSea>>, height: f32) -> Vec<Gd<CloudSea>> {
+    let all = || SEAS.with(|seas| seas.in_world_of(node, |_| true));
+    let mut seas = chosen.map_or_else(all, |sea| vec![sea]);
+    seas.retain(|sea| sea.is_inside_tree() && sea.can_process());
+    let gap = |sea: &Gd<CloudSea>| (sea.get_global_position().y - height).abs();
+    seas.sort_by(|a, b| gap(a).total_cmp(&gap(b)));
+    seas
 }
 
 impl CloudSea {
-    pub fn field(&self) -> Field<'_> {
+    /// The surface, if a point is over this sea or in it.
+    pub fn field_at(&self, world_position: Vector3) -> Option<Field<'_>> {
+        let is_above_underside = |field: &Field| field.to_sea(world_position).y > -self.depth();
+        Some(self.field()).filter(|field| field.covers(world_position) && is_above_underside(field))
+    }
+
+    fn field(&self) -> Field<'_> {
         let base = self.base();
         let transform =
             if self.is_in_tree { base.get_global_transform() } else { base.get_transform() };
@@ -292,7 +249,8 @@ impl CloudSea {
         }
     }
 
-    /// Dents the way from a mover's last place to its present one, which is returned.
+    /// Dents the way from a mover's last place to its present one, which is returned unless
+    /// it is clear of this sea.
     pub fn press(
         &mut self,
         from: Option<Vec2>,
@@ -300,17 +258,13 @@ impl CloudSea {
         radius: f32,
         height_base: f32,
         owner: Owner,
-    ) -> Vec2 {
-        let field = self.field();
+    ) -> Option<Vec2> {
+        let field = self.field_at(world_position)?;
         let position = field.to_sea(world_position);
         let to = position.xz();
         let radius = dents::radius_at(radius, height_base, position.y - field.waves.height_at(to));
         self.strokes.push(Stroke { from: from.unwrap_or(to), to, radius, owner });
-        to
-    }
-
-    fn is_above_underside(&self, world_position: Vector3) -> bool {
-        world_position.y > self.base().get_global_position().y - self.depth()
+        Some(to)
     }
 
     /// The underside lies below the deepest trough, whatever `thickness` is.
@@ -327,52 +281,5 @@ impl CloudSea {
         field.covers(world_position)
             && world_position.y < field.height(world_position) + margin
             && field.to_sea(world_position).y > -self.depth() - margin
-    }
-
-    fn draw(&mut self) {
-        let field = self.field();
-        let camera = scene::camera_of(&self.base()).filter(|camera| camera.is_inside_tree());
-        let margin = camera.as_ref().map_or(0.0, |camera| FOG_MARGIN + 2.0 * camera.get_near());
-        let eye = camera.map(|camera| camera.get_global_position()).filter(|eye| eye.is_finite());
-        let local_eye = eye.map(|eye| field.to_sea(eye)).unwrap_or_default();
-        // From outside a bounded sea, the detail stays at its nearest edge.
-        let focus = local_eye.xz().clamp(-field.half_size, field.half_size);
-        let is_seen_from_below = eye.is_some_and(|eye| {
-            local_eye.y < if field.covers(eye) { margin - self.depth() } else { 0.0 }
-        });
-        let has_dents = self.dents.tiles().len() > 0;
-        let placement = Placement {
-            to_world: field.to_world.engine(),
-            focus: focus.engine(),
-            half_size: field.half_size.engine(),
-            relief: self.relief(),
-            has_fog: eye.is_some_and(|eye| self.is_within(eye, margin)),
-            casts_shadow: self.cast_shadow,
-            layers: self.layers,
-        };
-        let uniforms = [
-            ("world_to_sea", field.to_world.inverse().engine().to_variant()),
-            ("focus", placement.focus.to_variant()),
-            ("half_size", placement.half_size.to_variant()),
-            ("thickness", self.depth().to_variant()),
-            ("is_seen_from_below", is_seen_from_below.to_variant()),
-            ("wave_height", self.wave_height.to_variant()),
-            ("noise_scale", self.noise_scale.to_variant()),
-            ("drift", field.waves.drift.engine().to_variant()),
-            ("dent_depth", if has_dents { self.dent_depth } else { 0.0 }.to_variant()),
-            ("color", self.color.to_variant()),
-            ("density", self.density.to_variant()),
-            ("max_distance", self.max_distance.to_variant()),
-            ("puffiness", self.puffiness.to_variant()),
-            ("rim", self.rim.to_variant()),
-        ];
-        let Some(surface) = &mut self.surface else { return };
-        surface.set_quality(Quality { depth_fade: self.depth_fade, puff_steps: self.puff_steps });
-        surface.set_uniforms(uniforms);
-        surface.place(placement);
-        if has_dents {
-            let textures = self.dent_textures.get_or_insert_with(DentTextures::new);
-            surface.set_uniforms(textures.update(&self.dents, focus));
-        }
     }
 }

@@ -1,0 +1,114 @@
+//! Gives the loader its jobs, and takes in what it has read.
+
+use glam::{Affine3A, Vec3};
+use godot::classes::ImageTexture;
+use godot::prelude::*;
+
+use super::loader::MAX_PHOTOS;
+use super::wall::{Atlas, THUMBNAIL};
+use super::{MoriGallery, Photo, Sharp, loader, photos_in};
+use crate::mori::furnishings::Panel;
+use crate::support::convert::ToEngine;
+use crate::support::scene;
+
+impl MoriGallery {
+    pub(super) fn start_next(&mut self, wanted: &[usize]) {
+        if self.listed != self.folder {
+            self.listed = self.folder.clone();
+            let paths =
+                if self.folder.is_empty() { Some(Vec::new()) } else { photos_in(&self.folder) };
+            return match paths {
+                Some(paths) if paths.len() <= MAX_PHOTOS => self.loader.measure(paths),
+                Some(_) => scene::error(
+                    &self.to_gd().upcast(),
+                    format!("{} has over {MAX_PHOTOS} photos", self.folder),
+                ),
+                None => scene::error(
+                    &self.to_gd().upcast(),
+                    format!("{} cannot be opened as a folder", self.folder),
+                ),
+            };
+        }
+        let blurred = wanted.iter().copied().find(|&index| self.photos[index].sharp.is_none());
+        let blank = self.photos.iter().position(|photo| !photo.has_thumbnail && !photo.is_broken);
+        if let Some(index) = blurred.or(blank) {
+            let photo = &self.photos[index];
+            let size = if photo.has_thumbnail { self.sharp_size(photo).0 } else { [THUMBNAIL; 2] };
+            self.loader.decode(index, photo.path.clone(), size, !photo.has_thumbnail);
+        }
+    }
+
+    fn skip(&self, path: &str, cause: &str) {
+        scene::warn(
+            &self.to_gd().upcast(),
+            format!("{path} is skipped: {}", cause.trim().trim_end_matches('.')),
+        );
+    }
+
+    pub(super) fn admit(&mut self, files: Vec<(String, Result<[u32; 2], String>)>) {
+        let photo = |(path, size): (String, Result<[u32; 2], String>)| {
+            let size = size.map_err(|cause| self.skip(&path, &cause)).ok()?;
+            Some(Photo {
+                path,
+                size,
+                place: Affine3A::IDENTITY,
+                is_broken: false,
+                has_thumbnail: false,
+                sharp: None,
+            })
+        };
+        self.photos = files.into_iter().filter_map(photo).collect();
+        self.atlas = Atlas::new(self.photos.len());
+        self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+        self.base_mut().update_configuration_warnings();
+    }
+
+    pub(super) fn receive(
+        &mut self,
+        index: usize,
+        is_thumbnail: bool,
+        image: Result<loader::Decoded, String>,
+    ) {
+        let image = image
+            .map_err(|cause| self.skip(&self.photos[index].path, &cause))
+            .ok()
+            .map(|image| image.0);
+        let Some(mut atlas) = self.atlas.take() else { return };
+        match image {
+            None => {
+                self.photos[index].is_broken = true;
+                self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+            }
+            Some(image) if is_thumbnail => {
+                atlas.put(index, &image);
+                self.photos[index].has_thumbnail = true;
+            }
+            Some(image) if self.wanted().contains(&index) => {
+                let (mut panel, [corner, size]) =
+                    (Panel::add(&mut self.base_mut(), "mori_photo.gdshader"), atlas.cell(index));
+                panel.instance.set_transform(
+                    (self.photos[index].place * Affine3A::from_translation(Vec3::Z * 0.002))
+                        .engine(),
+                );
+                let (photo, cell) = (
+                    ImageTexture::create_from_image(&image),
+                    Vector4::new(corner.x, corner.y, size.x, size.y),
+                );
+                panel.set(&[
+                    ("photo", photo.to_variant()),
+                    ("atlas", atlas.texture.to_variant()),
+                    ("cell", cell.to_variant()),
+                ]);
+                self.photos[index].sharp =
+                    Some(Sharp { panel, sharpness: 0.0, bytes: image.get_data_size() as usize });
+            }
+            Some(_) => {}
+        }
+        let left =
+            self.photos.iter().filter(|photo| !photo.has_thumbnail && !photo.is_broken).count();
+        if is_thumbnail && left % 8 == 0 {
+            atlas.upload();
+        }
+        self.atlas = Some(atlas);
+    }
+}

@@ -1,0 +1,86 @@
+//! Orders a village from the worker, and shows and reports what comes back.
+
+use std::time::Duration;
+
+use godot::prelude::*;
+use shikake_core::mori::Village;
+
+use super::MoriGenerator;
+use crate::mori::markers;
+use crate::mori::survey::Survey;
+use crate::mori::worker::{Order, Outcome};
+use crate::support::scene;
+
+impl MoriGenerator {
+    pub(super) fn order(&mut self) -> Order {
+        self.seen_edits = markers::edit_count();
+        self.survey = if self.enabled { self.resurvey() } else { Survey::default() };
+        if !self.preview_crowns && scene::is_editor() {
+            self.survey.layout.crowns.clear();
+        }
+        let style = self.style(false);
+        Order {
+            layout: self.survey.layout.clone(),
+            has_lamp_posts: style.lamp_scene.is_none(),
+            shown: self.output.shown(style),
+        }
+    }
+
+    pub(super) fn accept(&mut self, outcome: Outcome) -> bool {
+        let (village, prepared) = match outcome {
+            Ok(built) => built,
+            Err(error) => {
+                scene::error(&self.to_gd().upcast(), error);
+                return false;
+            }
+        };
+        self.output.accept(&village, prepared);
+        self.is_unannounced = true;
+        self.report(&village);
+        true
+    }
+
+    pub(super) fn show(&mut self, budget: Duration) {
+        // A lamp's script may call back.
+        let mut output = std::mem::take(&mut self.output);
+        output.show(&mut self.base_mut(), budget);
+        self.output = output;
+        if !self.output.is_busy() {
+            self.is_unannounced = false;
+            self.signals().generated().emit();
+        }
+    }
+
+    fn report(&mut self, village: &Village) {
+        let faults: Vec<_> = village
+            .faults
+            .iter()
+            .map(|fault| (self.survey.id_of(fault.marker), fault.cause))
+            .collect();
+        let spans = self.survey.bridges.iter().zip(&village.spans);
+        let spans: Vec<_> = spans
+            .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
+            .collect();
+        let old_faults = std::mem::replace(&mut self.faults, faults.clone());
+        self.spans = spans;
+        let bridges = if scene::is_editor() { self.survey.bridges.clone() } else { Vec::new() };
+        // The editor asks each marker for its warnings, and each asks this node.
+        let mut base = self.base_mut();
+        base.update_configuration_warnings();
+        for fault in old_faults
+            .iter()
+            .chain(&faults)
+            .filter(|fault| old_faults.contains(fault) != faults.contains(fault))
+        {
+            let Ok(mut node) = Gd::<Node>::try_from_instance_id(fault.0) else { continue };
+            node.update_configuration_warnings();
+            if faults.contains(fault) && !scene::is_editor() {
+                scene::warn(&node, format!("left out, because {}", fault.1));
+            }
+        }
+        bridges
+            .into_iter()
+            .filter(Gd::is_instance_valid)
+            .for_each(|mut bridge| bridge.update_gizmos());
+    }
+}

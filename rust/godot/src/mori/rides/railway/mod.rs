@@ -1,0 +1,160 @@
+mod animation;
+mod building;
+mod riding;
+
+use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{MeshInstance3D, ShaderMaterial};
+use godot::prelude::*;
+use shikake_core::mori::rides::{Ride, Route};
+
+use super::station::{self};
+use crate::grab::ThrowGrabbable;
+use crate::support::convert::ToEngine;
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+
+/// A rope through its MoriStation children, which players ride along.
+///
+/// Grabbing an arrow at a station brings a ball. Holding the ball carries the player, the trigger slows
+/// the ride, and letting go keeps its momentum. The rider's head is never turned.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct MoriRailway {
+    /// Whether the rope runs on from the last station to the first.
+    #[export]
+    #[var(rename = loop)]
+    is_loop: bool,
+    /// The ride's steady speed.
+    #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
+    #[var(set)]
+    #[init(val = 5.0)]
+    speed: f32,
+    /// How much the edge of a headset's view darkens at full speed.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.6)]
+    comfort_vignette: f32,
+
+    /// Whether it looped, and the stations' count of edits, when they were last read.
+    seen: (bool, u64),
+    /// What was last built from: whether it loops, and each station's place and height.
+    plan: Option<(bool, Vec<(Vec3, f32)>)>,
+    #[init(val = Err(""))]
+    route: Result<Route, &'static str>,
+    fittings: Option<Gd<Node3D>>,
+    /// Each with its station and its way.
+    buttons: Vec<(Gd<ThrowGrabbable>, i64, f32)>,
+    ball: Option<(Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>)>,
+    ride: Option<Ride>,
+    rider: Option<InstanceId>,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    MoriRailway,
+    set {
+        set_speed(speed: f32) in 0.1..=100.0;
+        set_comfort_vignette(comfort_vignette: f32) in 0.0..=1.0;
+    }
+    with {
+        /// The rope has been built again.
+        #[signal]
+        fn rebuilt();
+        /// A player has taken the ball.
+        #[signal]
+        fn ride_started(rider: Gd<Node3D>);
+        /// The player has let go, or has reached the end of the line.
+        #[signal]
+        fn ride_ended();
+    }
+}
+
+#[godot_api]
+impl INode3D for MoriRailway {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::CHILD_ORDER_CHANGED {
+            station::note_edit();
+        }
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let cause = self.route.as_ref().err().filter(|cause| !cause.is_empty());
+        cause
+            .map(|cause| GString::from(&format!("There is no rope: {cause}.")))
+            .into_iter()
+            .collect()
+    }
+}
+
+impl Lifecycle for MoriRailway {
+    const FRAMES: bool = true;
+
+    fn on_frame(&mut self, delta: f64) {
+        self.refresh();
+        let is_pressed =
+            |(button, ..): &&(Gd<ThrowGrabbable>, i64, f32)| button.bind().get_hand().is_some();
+        if let Some(&(_, station, way)) = self.buttons.iter().find(is_pressed) {
+            self.call_ball(station, way < 0.0);
+        }
+        self.carry(delta as f32);
+    }
+}
+
+#[godot_api(secondary)]
+impl MoriRailway {
+    /// The rope's length in metres, or 0 if there is none.
+    #[func]
+    fn get_length(&mut self) -> f32 {
+        self.route().map_or(0.0, Route::length)
+    }
+
+    /// The place `distance` metres along the rope, in this node's space, with -Z forward.
+    #[func]
+    fn sample(&mut self, distance: f32) -> Transform3D {
+        let Some((position, ahead)) = self.route().map(|route| route.sample(distance)) else {
+            return Transform3D::IDENTITY;
+        };
+        let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
+        Transform3D::from_cols(
+            right.engine(),
+            right.cross(ahead).engine(),
+            -ahead.engine(),
+            position.engine(),
+        )
+    }
+
+    /// How far along the rope a station is, counting them from 0.
+    #[func]
+    fn get_station_distance(&mut self, station: i64) -> f32 {
+        self.route().map_or(0.0, |route| route.station_distance(station.max(0) as usize))
+    }
+
+    /// Brings the ball to a station, as its arrows do, unless someone is riding.
+    #[func]
+    fn call_ball(&mut self, station: i64, #[opt(default = false)] backwards: bool) {
+        if self.rider.is_none() {
+            self.ride = Some(Ride {
+                distance: self.get_station_distance(station),
+                way: if backwards { -1.0 } else { 1.0 },
+                speed: 0.0,
+            });
+        }
+    }
+}
+
+impl MoriRailway {
+    /// As it was last built.
+    pub fn rope(&self) -> Vec<Vec3> {
+        self.route
+            .iter()
+            .flat_map(|route| route.knots(1).map(|knot| route.sample(knot).0))
+            .collect()
+    }
+
+    fn route(&mut self) -> Option<&Route> {
+        self.refresh();
+        self.route.as_ref().ok()
+    }
+}

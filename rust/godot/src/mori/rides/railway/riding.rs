@@ -1,0 +1,83 @@
+//! Carries a player along the rope.
+
+use glam::Vec3;
+use godot::classes::{CharacterBody3D, MeshInstance3D, QuadMesh, ShaderMaterial};
+use godot::prelude::*;
+use shikake_core::mesh::Ring;
+
+use super::MoriRailway;
+use crate::grab::ThrowGrabbable;
+use crate::mori::rides;
+use crate::support::convert::ToEngine;
+use crate::support::{scene, shaders};
+
+/// How far below the rope the ball hangs, in metres.
+const HANG: f32 = 1.05;
+
+impl MoriRailway {
+    pub(super) fn carry(&mut self, step: f32) -> Option<()> {
+        self.ride?;
+        let (mut ball, mut vignette, mut shade) =
+            self.ball.clone().unwrap_or_else(|| self.add_ball());
+        let (to_world, mut rider) = (self.base().get_global_transform(), ball.bind().get_rider());
+        let (mut is_running, mut velocity) = (false, Vector3::ZERO);
+        if let (Some(ride), Ok(route)) = (&mut self.ride, &self.route) {
+            let before = route.sample(ride.distance).0;
+            is_running =
+                rider.is_none() || ride.advance(route, self.speed, ball.bind().get_trigger(), step);
+            let (position, ahead) = route.sample(ride.distance);
+            ball.set_position((position - Vec3::Y * HANG).engine());
+            rider.iter_mut().for_each(|rider| {
+                rider.global_translate(to_world.basis * (position - before).engine())
+            });
+            velocity = to_world.basis * ahead.engine() * ride.speed * ride.way;
+        }
+        let last_rider = self.rider.take();
+        is_running &= rider.is_some() || last_rider.is_none();
+        ball.set_visible(is_running);
+        ball.bind_mut().enabled = is_running;
+        let is_in_headset =
+            self.base().get_viewport().is_some_and(|viewport| viewport.is_using_xr());
+        vignette.set_visible(is_in_headset && is_running && velocity != Vector3::ZERO);
+        shade.set_shader_parameter(
+            "strength",
+            &(self.comfort_vignette * (velocity.length() / self.speed).min(1.0)).to_variant(),
+        );
+        if is_running {
+            self.rider = rider.as_ref().map(Gd::instance_id);
+            rider
+                .filter(|_| last_rider.is_none())
+                .into_iter()
+                .for_each(|rider| self.signals().ride_started().emit(&rider));
+        } else {
+            self.ride = None;
+            scene::in_tree::<CharacterBody3D>(last_rider?)
+                .into_iter()
+                .for_each(|mut body| body.set_velocity(velocity));
+            self.signals().ride_ended().emit();
+        }
+        Some(())
+    }
+
+    fn add_ball(&mut self) -> (Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>) {
+        let mut mesh = rides::ball(Vec3::ZERO, 0.09);
+        mesh.add_tube(&Ring::along(&[Vec3::ZERO, Vec3::Y * HANG], 0.008), 4, 1.0);
+        let mut ball = rides::add_handle(
+            &mut self.base_mut(),
+            "Ball",
+            &mesh,
+            Color::from_rgb(1.0, 0.45, 0.2),
+            true,
+        );
+        let (mut vignette, mut shade) =
+            (MeshInstance3D::new_alloc(), shaders::material("mori_vignette.gdshader"));
+        shade.set_render_priority(120);
+        vignette.set_name("Vignette");
+        vignette.set_mesh(&QuadMesh::new_gd());
+        vignette.set_material_override(&shade);
+        scene::add_internal(&mut self.base_mut(), &vignette);
+        vignette.set_extra_cull_margin(16_000.0);
+        ball.set("radius", &0.12.to_variant());
+        self.ball.insert((ball, vignette, shade)).clone()
+    }
+}
