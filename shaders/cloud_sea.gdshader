@@ -4,6 +4,7 @@ render_mode blend_mix, depth_draw_always, specular_disabled;
 
 #include "cloud_surface.gdshaderinc"
 #include "cloud_light.gdshaderinc"
+// At a seam: #include "angle_cull.gdshaderinc"
 
 // The picture of puffs covers this many waves, and its slopes reach this many heights per side.
 const float PUFF_TILE = 16.0 / 3.0;
@@ -29,33 +30,45 @@ float clearance_at(vec3 point, float spacing) {
 	return point.y - waves_at(point.xz, spacing).x;
 }
 
-void vertex() {
-	// Swapping X and Z turns the grids' faces down.
-	sea_position = grid_position(is_seen_from_below ? VERTEX.zyx : VERTEX);
-	float spacing = spacing_at(sea_position);
+// The dents' depth and its slopes.
+vec3 sloping_dent_at(vec2 position, float spacing) {
 	vec2 reach = vec2(max(DENT_CELL, spacing), 0.0);
-	dent = vec3(dent_at(sea_position), 0.0, 0.0);
-	if (dent.x > 0.0) {
-		vec2 ahead = vec2(dent_at(sea_position + reach.xy), dent_at(sea_position + reach.yx));
-		vec2 behind = vec2(dent_at(sea_position - reach.xy), dent_at(sea_position - reach.yx));
-		dent.yz = (ahead - behind) / (2.0 * reach.x);
+	float depth = dent_at(position);
+	if (depth <= 0.0) {
+		return vec3(0.0);
 	}
-	waves = waves_at(sea_position, spacing);
-	VERTEX = vec3(sea_position.x, waves.x - dent.x, sea_position.y);
+	vec2 ahead = vec2(dent_at(position + reach.xy), dent_at(position + reach.yx));
+	vec2 behind = vec2(dent_at(position - reach.xy), dent_at(position - reach.yx));
+	return vec3(depth, (ahead - behind) / (2.0 * reach.x));
+}
 
-	vec3 sight = normalize(VERTEX - (world_to_sea * INV_VIEW_MATRIX[3]).xyz);
+vec3 crest_behind(vec3 point, vec3 sight, float spacing) {
 	float stride = max(0.12 / max(noise_scale, 1e-4), spacing);
 	float deepest = 0.0;
 	float clearest = -1.0;
 	vec2 weighted = vec2(stride, 1.0) * 1e-12;
 	// A steep line of sight never comes out again.
 	for (float along = stride; along < stride * 5.0 && sight.y > -0.5; along *= 2.0) {
-		float clearance = clearance_at(VERTEX + sight * along, spacing) / along;
+		float clearance = clearance_at(point + sight * along, spacing) / along;
 		deepest = max(deepest, clearest > 0.0 ? 0.0 : -clearance * along);
 		clearest = max(clearest, clearance);
 		weighted += vec2(along, 1.0) * exp(clamp(clearance * 30.0, -20.0, 20.0));
 	}
-	crest = vec3(deepest, clearest, weighted.x / weighted.y);
+	return vec3(deepest, clearest, weighted.x / weighted.y);
+}
+
+void vertex() {
+	// Swapping X and Z turns the grids' faces down.
+	sea_position = grid_position(is_seen_from_below ? VERTEX.zyx : VERTEX);
+	VERTEX = vec3(sea_position.x, 0.0, sea_position.y);
+	if (!is_out_of_view(sea_position, PROJECTION_MATRIX * MODELVIEW_MATRIX)) {
+		float spacing = spacing_at(sea_position);
+		dent = sloping_dent_at(sea_position, spacing);
+		waves = waves_at(sea_position, spacing);
+		VERTEX.y = waves.x - dent.x;
+		crest = crest_behind(VERTEX, normalize(VERTEX - (world_to_sea * INV_VIEW_MATRIX[3]).xyz), spacing);
+	}
+	// At a seam: ANGLE_CULL_VERTEX;
 }
 
 // What the eye meets of the puffs, on a way that ends `travel` further on at the bottom of their layer.
@@ -84,6 +97,7 @@ vec4 puff_along(vec2 uv, vec2 travel, float blur) {
 }
 
 void fragment() {
+	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 along_x = dFdx(sea_position);
 	vec2 along_y = dFdy(sea_position);
 	vec2 slope = waves.yz - dent.yz;

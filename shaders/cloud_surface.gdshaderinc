@@ -76,3 +76,17 @@ float inland_at(vec2 position) {
 	vec2 to_edge = (half_size - abs(position)) / min(half_size * 0.2, vec2(8.0));
 	return smoothstep(0.0, 1.0, min(to_edge.x, to_edge.y));
 }
+
+// Whether all the triangles at a vertex are off one side of the view, whatever their heights. The vertex
+// can then stay flat, which saves most of the noise.
+bool is_out_of_view(vec2 position, mat4 sea_to_clip) {
+	mat4 rows = transpose(sea_to_clip);
+	float cells = 4.0 * max(spacing_at(position), DENT_CELL);
+	vec3 room = vec3(cells, 0.5 * wave_height + dent_depth + 0.6 + 0.1 * cells, cells);
+	bool is_out = false;
+	for (int side = 0; side < 4; side++) {
+		vec4 plane = rows[3] + (side < 2 ? rows[0] : rows[1]) * (side % 2 == 0 ? 1.0 : -1.0);
+		is_out = is_out || dot(plane, vec4(position.x, 0.0, position.y, 1.0)) + dot(abs(plane.xyz), room) < 0.0;
+	}
+	return is_out;
+}

@@ -3,6 +3,7 @@ shader_type spatial;
 
 #include "value_noise.gdshaderinc"
 #include "mori_weather.gdshaderinc"
+// At a seam: #include "angle_cull.gdshaderinc"
 
 uniform vec3 color : source_color = vec3(0.6, 0.45, 0.3);
 // 0 for one piece of wood.
@@ -12,10 +13,15 @@ uniform float relief = 0.2;
 // Above 0 it is bark, and this much of it is overgrown, most of all where it faces up.
 uniform float moss = 0.0;
 uniform vec3 glow : source_color = vec3(0.0);
+// Of a paper lantern, to a metre of V.
+uniform float ribs = 0.0;
 
 const float BOARD_LENGTH = 2.6;
 
+// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
+
 void fragment() {
+	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 footprint = fwidth(UV);
 	vec2 place = UV;
 	float shade = 1.0;
@@ -33,20 +39,36 @@ void fragment() {
 
 	vec2 point = place / grain_size;
 	float blur = length(footprint / grain_size);
-	point += (noise_2d(place * 1.3).x - 0.5) * 1.2;
 	vec3 middle = vec3(0.5, 0.0, 0.0);
-	vec3 grain = (noise_2d(point) - middle) * (1.0 - smoothstep(0.4, 1.2, blur));
-	grain += (noise_2d(point * 3.1) - middle) * 0.5 * (1.0 - smoothstep(0.15, 0.4, blur));
+	vec3 grain = vec3(0.0);
+	// Most of a village is too far away for its grain to show.
+	if (blur < 1.2) {
+		point += (noise_2d(place * 1.3).x - 0.5) * 1.2;
+		grain = (noise_2d(point) - middle) * (1.0 - smoothstep(0.4, 1.2, blur));
+	}
+	if (blur < 0.4) {
+		grain += (noise_2d(point * 3.1) - middle) * 0.5 * (1.0 - smoothstep(0.15, 0.4, blur));
+	}
 	ALBEDO = color * shade * (1.0 + grain.x * mix(0.4, 1.1, relief)) * mix(0.85, 1.1, noise_2d(UV * 0.35).x);
 	if (moss > 0.0) {
 		// Bark splits along the lines where its grain is average.
 		float furrow = (1.0 - smoothstep(0.0, 0.13, abs(grain.x))) * (1.0 - smoothstep(0.1, 0.35, blur));
-		ALBEDO *= 1.0 - 0.55 * furrow + 0.35 * (noise_2d(point * vec2(7.0, 30.0)).x - 0.5) * (1.0 - smoothstep(0.02, 0.1, blur));
+		float fibres = 0.0;
+		if (blur < 0.1) {
+			fibres = (noise_2d(point * vec2(7.0, 30.0)).x - 0.5) * (1.0 - smoothstep(0.02, 0.1, blur));
+		}
+		ALBEDO *= 1.0 - 0.55 * furrow + 0.35 * fibres;
 		float upward = (INV_VIEW_MATRIX * vec4(NORMAL, 0.0)).y;
 		float growth = noise_2d(UV * vec2(1.0, 0.5) + 7.0).x + 0.35 * upward + 0.3 * grain.x;
 		ALBEDO = mix(ALBEDO, vec3(0.07, 0.11, 0.03), smoothstep(1.05 - moss, 1.4 - moss, growth) * 0.65);
 	}
-	EMISSION = glow;
+	if (glow != vec3(0.0)) {
+		// Light comes through the middle, and is deeper in colour where it slants through the skin.
+		float slant = 1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0);
+		float rib = ribs > 0.0 ? smoothstep(0.3, 0.5, abs(fract(UV.y * ribs) - 0.5)) : 0.0;
+		float skin = slant + 0.3 * mix(rib, 0.2, smoothstep(0.15, 0.5, footprint.y * ribs));
+		EMISSION = glow * pow(glow / max(glow.r, max(glow.g, glow.b)) * 0.6 + 1e-4, vec3(skin * 1.6));
+	}
 	vec2 slope = grain.yz * min(grain_size.x, grain_size.y) / grain_size * relief;
 	NORMAL_MAP = normalize(vec3(-slope.x, slope.y, 1.5)) * 0.5 + 0.5;
 	ROUGHNESS = 0.85;

@@ -33,7 +33,7 @@ fn add_level(mesh: &mut Mesh, level: usize) {
         .flat_map(|z| (-REACH..REACH).map(move |x| ivec2(x, z)))
         .filter(|cell| !(hole.contains(&cell.x) && hole.contains(&cell.y)))
         .collect();
-    cells.sort_by_key(|&cell| Reverse((cell * 2 - 1).length_squared()));
+    cells.sort_by_key(|&cell| drawing_order(cell));
 
     let mut indices = rustc_hash::FxHashMap::default();
     for cell in cells {
@@ -51,6 +51,16 @@ fn add_level(mesh: &mut Mesh, level: usize) {
     }
 }
 
+/// Far before near along any line from the middle, and neighbours together, so that the GPU shades a
+/// vertex about once: square bands from the outside in, each walked from its corners.
+fn drawing_order(cell: IVec2) -> impl Ord {
+    const BAND: i32 = 4;
+    let away = (cell * 2 + 1).abs() / 2;
+    let octant = (cell.x < 0, cell.y < 0, away.x < away.y);
+    let (major, minor) = (away.max_element(), away.min_element());
+    (Reverse(major / BAND), octant, Reverse(minor), Reverse(major))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -61,5 +71,19 @@ mod tests {
         mesh.assert_sound();
         assert_eq!(mesh.triangles.len(), 2 * (3 * 64 * 64 - 2 * 31 * 31));
         assert!(mesh.faces().is_sorted_by_key(|[corner, ..]| -corner.y));
+    }
+
+    #[test]
+    fn a_small_vertex_cache_shades_each_vertex_about_once() {
+        let (mesh, mut cache, mut shaded) = (mesh(LEVELS), std::collections::VecDeque::new(), 0);
+        for vertex in mesh.triangles.as_flattened() {
+            if !cache.contains(vertex) {
+                cache.push_front(*vertex);
+                cache.truncate(16);
+                shaded += 1;
+            }
+        }
+        let times = shaded as f32 / mesh.positions.len() as f32;
+        assert!(times < 1.35, "each vertex is shaded {times} times");
     }
 }

@@ -140,13 +140,10 @@ fn add_lamp(piece: &mut Piece, place: Affine3A, has_post: bool) {
         profile.iter().map(ring).collect()
     };
     wood.add_tube(&turned(&[(0.2, 0.09), (0.24, 0.08), (0.25, 0.01), (0.38, 0.01)]), 8, 0.5);
-    let paper = turned(&[
-        (-0.24, 0.0),
-        (-0.22, 0.08),
-        (-0.13, 0.16),
-        (0.0, 0.18),
-        (0.13, 0.16),
-        (0.22, 0.08),
-    ]);
-    piece.mesh_mut(Part::Lamp).add_tube(&paper, 10, 1.0);
+    wood.add_tube(&turned(&[(-0.27, 0.0), (-0.26, 0.06), (-0.21, 0.075)]), 8, 0.5);
+    let bulge = |step: u8| {
+        let (rise, radius) = (f32::from(step) * 0.4 - 1.2).sin_cos();
+        (rise * 0.235, radius * 0.185)
+    };
+    piece.mesh_mut(Part::Lamp).add_tube(&turned(&[0, 1, 2, 3, 4, 5, 6].map(bulge)), 12, 1.0);
 }

@@ -119,17 +119,17 @@ impl Surface {
             return;
         }
         let Placement { focus, half_size, relief, .. } = placement;
-        let bounds = |levels: usize, height: f32| {
-            let reach = Vector2::splat(grid::extent(levels));
-            let (low, high) =
-                ((focus - reach).coord_max(-half_size), (focus + reach).coord_min(half_size));
+        let reach = Vector2::splat(grid::extent(LEVELS));
+        let (low, high) =
+            ((focus - reach).coord_max(-half_size), (focus + reach).coord_min(half_size));
+        let bounds = |height: f32| {
             let size = Vector3::new(high.x - low.x, 2.0 * height, high.y - low.y);
             Aabb::new(Vector3::new(low.x, -height, low.y), size)
         };
         let states = [
-            (bounds(LEVELS, relief), true),
-            (bounds(SHADOW_LEVELS, relief + 2.0), placement.casts_shadow),
-            (bounds(SHADOW_LEVELS, 1e4).grow(1.0), placement.has_fog),
+            (bounds(relief), true),
+            (bounds(relief + 2.0), placement.casts_shadow),
+            (bounds(1e4).grow(1.0), placement.has_fog),
         ];
         for (Layer { instance, .. }, (bounds, is_shown)) in self.layers.iter_mut().zip(states) {
             instance.set_transform(placement.to_world);

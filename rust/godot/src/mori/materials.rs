@@ -35,6 +35,7 @@ pub fn default_for(part: Part) -> Gd<ShaderMaterial> {
         ("grain_size", grain.to_variant()),
         ("relief", relief.to_variant()),
         ("moss", if part == Part::Bark { 0.45 } else { 0.0 }.to_variant()),
+        ("ribs", if part == Part::Lamp { 22.0 } else { 0.0 }.to_variant()),
         ("glow", if part == Part::Lamp { GLOW } else { Color::BLACK }.to_variant()),
     ];
     shaders::set_uniforms(&mut material, &uniforms);

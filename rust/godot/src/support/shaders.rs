@@ -44,12 +44,28 @@ fn source(name: &str) -> String {
     text.lines().map(expand).collect()
 }
 
+/// One of these shaders as turn space can cut it. They keep the lines for that in comments, since a
+/// `discard` would slow them down everywhere else.
+pub fn for_seam(shader: &Gd<Shader>) -> Option<Gd<Shader>> {
+    const MARK: &str = "// At a seam: ";
+    const INCLUDE: &str = "#include \"angle_cull.gdshaderinc\"";
+    let code = shader.get_code().to_string();
+    code.contains(&format!("{MARK}{INCLUDE}")).then(|| {
+        let code = code.replace(MARK, "").replace(INCLUDE, &source("angle_cull.gdshaderinc"));
+        shared::resource(&code, || of_code(&code))
+    })
+}
+
+fn of_code(code: &str) -> Gd<Shader> {
+    let mut shader = Shader::new_gd();
+    shader.set_code(code);
+    shader
+}
+
 /// The file `name` with `preamble` in front of it.
 pub fn compile(preamble: &str, name: &str) -> Gd<Shader> {
     shared::resource(&format!("{preamble}{name}"), || {
-        let mut shader = Shader::new_gd();
-        shader.set_code(&format!("{preamble}{}", source(name)));
-        shader
+        of_code(&format!("{preamble}{}", source(name)))
     })
 }
 

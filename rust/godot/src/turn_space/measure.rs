@@ -56,7 +56,8 @@ pub fn with_descendants(node: &Gd<Node>) -> (Bounds, usize) {
 fn solid(node: &Gd<Node>) -> Option<Bounds> {
     let bounds = match_class! { node.clone(),
         mesh @ MeshInstance3D => {
-            let bounds = bounds_of_aabb(mesh.get_aabb());
+            let custom = Some(mesh.get_custom_aabb()).filter(|custom| custom.size != Vector3::ZERO);
+            let bounds = bounds_of_aabb(custom.unwrap_or_else(|| mesh.get_aabb()));
             // The bounds are those of the rest pose, which limbs reach out of.
             let slack = if mesh.get_skin_reference().is_some() { bounds.half_size.max_element() / 2.0 } else { 0.0 };
             mesh.get_mesh().map(|_| bounds.grown(slack + mesh.get_extra_cull_margin()))

@@ -277,6 +277,7 @@ fn examine(material: &Gd<Material>) -> (Option<Gd<Shader>>, UniformNames, Option
     }
     let shader =
         material.clone().try_cast::<ShaderMaterial>().ok().and_then(|custom| custom.get_shader());
+    let shader = shader.map(|shader| shaders::for_seam(&shader).unwrap_or(shader));
     let listed = shader.as_ref().map(|shader| shader.get_shader_uniform_list()).unwrap_or_default();
     let names = listed
         .iter_shared()
