@@ -79,3 +79,14 @@ func test_dragging_a_paths_point_moves_the_belt():
 	path.curve.set_point_position(1, Vector3.RIGHT * 9)
 	check_near((await extent_of(belt)).x, 9.0, 0.01)
 	check_eq(await warning_of(belt), "")
+
+
+func test_a_new_spawner_and_sink_go_to_the_ends_of_their_belt():
+	var belt = place(ConveyorBody.new())
+	await frames(2)
+	check_near(create(ConveyorSpawner.new(), belt).position, Vector3(0, 0.3, 1.4), 1e-4)
+	var sink = create(ConveyorSink.new(), belt)
+	check_near(sink.position, Vector3(0, 0.3, -1.7), 1e-4)
+	sink.transform = Transform3D.IDENTITY
+	await save_and_reopen()
+	check_eq(scene.get_node("ConveyorBody/ConveyorSink").position, Vector3.ZERO)

@@ -160,3 +160,70 @@ func test_baking_shows_a_scene_with_lightmap_uvs_and_levels_of_detail():
 	history().undo()
 	check(generator.enabled and not generator.has_node("BakedVillage"))
 	DirAccess.remove_absolute("res://scratch/baked.scn")
+
+
+func test_handles_size_a_rectangle_a_sector_and_a_crown():
+	var deck = place(
+		MoriFloor.new(), {shape = MoriFloor.SHAPE_RECTANGLE, size = Vector2(3, 2)}, generator
+	)
+	await drag_handle(deck, Vector3.RIGHT * 1.5, Vector3.RIGHT * 2)
+	check_near(deck.size, Vector2(4, 2), 0.11)
+	deck.shape = MoriFloor.SHAPE_SECTOR
+	deck.radius = 2
+	await drag_handle(deck, at_angle(0.5, 1.6), at_angle(0.4, 1.6))
+	check_near(deck.angle, 0.4 * TAU, 0.05)
+	var foot = place(MoriJoint.new(), {position = Vector3.DOWN * 3}, generator)
+	var tip = place(MoriJoint.new(), {position = Vector3.UP * 2}, foot)
+	var crown = place(MoriCrown.new(), {size = Vector3.ONE * 3, position = Vector3.UP}, tip)
+	deck.free()
+	await drag_handle(crown, Vector3.LEFT * -1.5, Vector3.LEFT * -2)
+	check_near(crown.size, Vector3(4, 3, 3), 0.11)
+	history().undo()
+	check_eq(crown.size, Vector3.ONE * 3)
+
+
+func test_the_end_of_a_bridge_is_dragged_along_its_floor():
+	var floors = [-2.5, 2.5].map(
+		func(x):
+			return place(MoriFloor.new(), {radius = 1.2, position = Vector3.RIGHT * x}, generator)
+	)
+	var bridge = place(MoriBridge.new(), {from_floor = floors[0], to_floor = floors[1]}, generator)
+	await settle()
+	var before = generator.get_bridge_points(bridge)[0]
+	var goal = floors[0].position + at_angle(0.1, 1.2)
+	await drag_handle(bridge, before, goal)
+	check_near(generator.get_bridge_points(bridge)[0], goal + Vector3.UP * 0.09, 0.08)
+	history().undo()
+	await settle()
+	check_near(generator.get_bridge_points(bridge)[0], before, 1e-4)
+
+
+func test_crowns_can_be_hidden_from_the_preview():
+	await press("Starter Village")
+	check(generator.find_child("Leaves", true, false) != null)
+	generator.preview_crowns = false
+	await settle()
+	check_eq(generator.find_children("Crowns*", "", false, false), [])
+	var baked = generator.bake(true)
+	check(baked.find_child("Leaves") != null, "a bake has lost its crowns")
+	baked.free()
+
+
+func test_long_work_shows_a_progress_bar():
+	await select([generator])
+	var bar = toolbar().find_children("*", "ProgressBar", false, false)[0]
+	check(not bar.visible)
+	for index in 12:
+		var foot = place(MoriJoint.new(), {position = Vector3.RIGHT * 20 * index}, generator)
+		place(
+			MoriCrown.new(),
+			{attractors = 40_000},
+			place(MoriJoint.new(), {position = Vector3.UP * 3}, foot)
+		)
+	var shown = []
+	await frames(2)
+	while generator.is_busy():
+		shown.append_array([bar.value] if bar.visible else [])
+		await frames(0)
+	await frames(2)
+	check(shown and shown.min() < 100 and not bar.visible, "it showed %s" % [shown])

@@ -70,3 +70,27 @@ func test_a_group_warns_of_separate_things_in_the_doorway():
 	place(MeshInstance3D.new(), {position = at_angle(0.02, 3, 1), name = "Cup"}, room)
 	var warning = await warning_of(room)
 	check("Table" in warning and "doorway" in warning, warning)
+
+
+func test_new_groups_take_the_next_turn_and_saved_ones_keep_theirs():
+	var axis = place(AngleAxis.new())
+	var groups = range(3).map(func(_index): return create(AngleGroup.new(), axis))
+	check_eq(groups.map(func(group): return group.turn), [0, 1, 2])
+	groups[2].turn = 0
+	check_eq(place(AngleGroup.new(), {}, axis).turn, 0, "the turn of one that a script adds:")
+	check("priority" not in await save_and_reopen())
+	var saved = scene.get_child(0).get_children()
+	check_eq(saved.map(func(group): return group.turn), [0, 1, 0, 0])
+
+
+func test_selecting_something_brings_its_room_into_view():
+	var axis = place(AngleAxis.new())
+	var boxes = []
+	for turn in 3:
+		var room = create(AngleGroup.new(), axis)
+		boxes.append(place(CSGBox3D.new(), {position = at_angle(0.3, 2)}, room))
+	for index in [2, 0, 1]:
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(boxes[index])
+		await frames(3)
+		check_eq(boxes.filter(axis.is_present), [boxes[index]])

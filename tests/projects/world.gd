@@ -36,9 +36,37 @@ func _initialize() -> void:
 	facts["a suitcase lands on the belt"] = landed in arrivals
 	facts["a fall returns the player"] = player.position.distance_to(start) < 0.2
 	facts["cargo goes from turn to turn"] = absf(axis.get_turns(parcel) - turns) > 1.0
+	var village: MoriGenerator = current_scene.find_children("*", "MoriGenerator")[0]
+	for bridge: MoriBridge in village.find_children("*", "MoriBridge"):
+		if bridge.kind == MoriBridge.KIND_BRIDGE:
+			var way: PackedVector3Array = (
+				village.global_transform * village.get_bridge_points(bridge)
+			)
+			facts["%s can be walked" % bridge.name] = await _crosses(player, way[0], way[-1])
+			facts["%s can be walked back" % bridge.name] = await _crosses(player, way[-1], way[0])
 	facts["a second player joins"] = await _has_guest()
+	var ring: MoriCounterRing = current_scene.find_children("*", "MoriCounterRing")[0]
+	facts["the ring counts both"] = ring.get_shown() == 2
 	print("done" if false not in facts.values() else str(facts))
 	quit()
+
+
+func _crosses(player: ShikakePlayer, from: Vector3, to: Vector3) -> bool:
+	var ahead: Vector3 = (to - from).slide(Vector3.UP).normalized()
+	player.teleport(from - ahead * 0.8 + Vector3.UP * 0.05)
+	player.get_head().global_basis = Basis.looking_at(ahead)
+	var key: InputEventKey = InputEventKey.new()
+	key.physical_keycode = KEY_W
+	key.pressed = true
+	Input.parse_input_event(key)
+	for tick: int in 600:
+		await physics_frame
+		if (player.global_position - to).dot(ahead) > 0.8:
+			break
+	key = key.duplicate()
+	key.pressed = false
+	Input.parse_input_event(key)
+	return player.global_position.distance_to(to + ahead * 0.8) < 0.3
 
 
 func _has_guest() -> bool:

@@ -25,7 +25,19 @@ func after_each():
 	DirAccess.remove_absolute(PATH)
 
 
-## Adds a node as the scene dock does.
+## Adds a node as the scene dock does: in a step of the undo history.
+func create(node, parent = scene):
+	var history = EditorInterface.get_editor_undo_redo()
+	history.create_action("Create Node", UndoRedo.MERGE_DISABLE, scene)
+	history.add_do_method(parent, "add_child", node, true)
+	history.add_do_method(node, "set_owner", scene)
+	history.add_do_reference(node)
+	history.add_undo_method(parent, "remove_child", node)
+	history.commit_action()
+	return node
+
+
+## Adds a node that is saved with the scene.
 func place(node, properties = {}, parent = scene):
 	add(node, properties, parent).owner = scene
 	return node

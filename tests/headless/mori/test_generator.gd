@@ -218,3 +218,30 @@ func test_copies_grow_their_own_village_once():
 		await frames()
 		check_eq(copy.get_child_count(), 3)
 		check_eq(triangles(copy), triangles(generator))
+
+
+func test_lamps_can_have_lights_at_their_lanterns():
+	generator.generate()
+	check_eq(generator.find_children("*", "OmniLight3D", true, false), [])
+	generator.lamp_lights = true
+	generator.generate()
+	var lights = generator.find_children("*", "OmniLight3D", true, false)
+	var paper = meshes_of(generator, "Lamp")[0].get_faces()
+	check(lights.size() >= 3)
+	for light in lights:
+		check(Array(paper).any(func(corner): return corner.distance_to(light.position) < 0.25))
+
+
+func test_a_manual_handle_bends_a_limb():
+	var foot = add(MoriJoint.new(), {position = Vector3(0, 0, 10)}, generator)
+	add(MoriJoint.new(), {position = Vector3.UP * 8}, foot)
+	var reach = func():
+		generator.generate()
+		return meshes_of(generator, "Bark")[0].get_aabb().end.x
+	check_near(reach.call(), 1.0, 0.02)
+	foot.rotation.z = -PI / 2
+	foot.get_child(0).position = Vector3.LEFT * 8
+	check_near(reach.call(), 1.0, 0.02, "with automatic handles:")
+	foot.handle_length = 9
+	# A cubic's first handle draws it out by four ninths of its length.
+	check_near(reach.call(), 1.0 + 4.0, 0.15)

@@ -139,3 +139,19 @@ func test_the_lift_comes_to_a_player_upstairs_and_draws_them_aboard():
 	check_near(lift.get_height(), 4.0, 0.01)
 	await seconds(1)
 	check_near(player.position, Vector3(0, 0, -1.7), 0.02)
+
+
+func test_the_rope_follows_stations_that_move_come_and_go():
+	var railway = add_railway(false, [Vector3.ZERO, Vector3.RIGHT * 10])
+	check_near(railway.get_length(), 10.0, 0.01)
+	railway.get_child(1).position.x = 12
+	check_near(railway.get_length(), 12.0, 0.01)
+	var last = add(MoriStation.new(), {position = Vector3.RIGHT * 20}, railway)
+	check_near(railway.get_length(), 20.0, 0.01)
+	last.free()
+	check_near(railway.get_length(), 12.0, 0.01)
+	await frames(2)
+	check(railway.find_child("Back1", true, false) != null)
+	railway.get_child(1).post_height = 0
+	await frames(2)
+	check_eq(railway.find_child("Back1", true, false), null)

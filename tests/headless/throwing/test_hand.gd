@@ -198,3 +198,21 @@ func test_a_handle_is_held_but_not_moved_and_handlers_may_call_back():
 	handle.released.connect(func(by): by.grab(ball))
 	await squeeze(LEFT, 0.0)
 	check_eq(hand(LEFT).get_held(), ball)
+
+
+func test_a_lever_arm_speeds_up_a_body_that_is_held_away_from_the_hand():
+	var speeds = []
+	for share in [0.0, 1.0]:
+		hand(RIGHT).lever_arm = share
+		move_hand(RIGHT, SHOULDER)
+		await squeeze(RIGHT, 0.0)
+		await squeeze(RIGHT)
+		ball.position = SHOULDER + Vector3.FORWARD * 0.3
+		check(hand(RIGHT).grab(ball))
+		for frame in 30:
+			move_hand(RIGHT, SHOULDER, Basis(Vector3.UP, frame * 4.0 / 60))
+			await frames(0)
+		hand(RIGHT).release()
+		speeds.append(ball.linear_velocity.length())
+	check_near(speeds[0], 0.0, 0.05)
+	check_near(speeds[1], 4.0 * 0.3, 0.1)

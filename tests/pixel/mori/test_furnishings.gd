@@ -192,3 +192,23 @@ func test_the_vignette_darkens_the_edge_of_each_eye_during_a_ride():
 	for eye in await stereo.look():
 		check_color(eye.image.get_pixel(80, 80), Color.WHITE)
 		check_color(eye.image.get_pixel(4, 4), Color.BLACK)
+
+
+func test_a_shader_of_ones_own_joins_the_weather_and_leaves_it():
+	light_evenly()
+	var material = ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = """shader_type spatial;
+#include "res://addons/shikake/shaders/mori_weather.gdshaderinc"
+void fragment() {
+	ALBEDO = vec3(0.0);
+	weather(ALBEDO, EMISSION, SPECULAR, NORMAL, VERTEX, EYE_OFFSET, INV_VIEW_MATRIX);
+}"""
+	add_block(Vector3.ONE, material, Vector3.ZERO)
+	camera.look_at_from_position(Vector3(0, 2, 3), Vector3.ZERO)
+	var weather = MoriWeather.new()
+	weather.add_material(material)
+	weather.snow = 1
+	check_near(color_at(await picture(), Vector3.UP * 0.5).srgb_to_linear().g, 0.4, 0.03)
+	weather.remove_material(material)
+	check_color(color_at(await picture(), Vector3.UP * 0.5), Color.BLACK)

@@ -24,7 +24,8 @@ pub fn rubber() -> Gd<Material> {
             .set_texture(TextureParam::ALBEDO, ImageTexture::create_from_image(&image).as_ref());
     }
     material.set_texture_filter(TextureFilter::LINEAR_WITH_MIPMAPS_ANISOTROPIC);
-    material.set_roughness(0.7);
+    material.set_roughness(0.8);
+    material.set_specular(0.25);
     material.upcast()
 }
 

@@ -6,7 +6,7 @@ use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
 
-/// Frees the rigid bodies that enter it. Put it at the end of a ConveyorBody.
+/// Frees the rigid bodies that enter it. Added to a ConveyorBody in the editor, it goes to its end.
 ///
 /// It has a box of its own, to which CollisionShape3D children add. Frozen bodies, such as those
 /// that are being held, and characters are left alone.
@@ -49,6 +49,7 @@ impl Lifecycle for ConveyorSink {
     const TICKS: bool = true;
 
     fn on_enter(&mut self) {
+        super::body::put_at_end(&mut self.base_mut(), false, 0.3, 0.3);
         if self.shape.is_none() {
             let (shape, this) = (self.shape.insert(BoxShape3D::new_gd()).clone(), self.to_gd());
             self.resize();

@@ -13,7 +13,7 @@ use crate::support::{physics, scene};
 
 pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
 
-/// Drops cargo at a steady rate. Put it a little above a ConveyorBody.
+/// Drops cargo at a steady rate. Added to a ConveyorBody in the editor, it goes to its start.
 ///
 /// The cargo becomes its children, and is not moved when it moves.
 #[derive(GodotClass)]
@@ -71,6 +71,10 @@ impl INode3D for ConveyorSpawner {
 
 impl Lifecycle for ConveyorSpawner {
     const TICKS: bool = true;
+
+    fn on_enter(&mut self) {
+        super::body::put_at_end(&mut self.base_mut(), true, 0.6, 0.3);
+    }
 
     fn on_tick(&mut self, delta: f64) {
         if !self.running || scene::is_editor() {

@@ -48,6 +48,9 @@ impl IEditorPlugin for ShikakeEditorPlugin {
         if let Some(mut files) = EditorInterface::singleton().get_resource_filesystem() {
             files.connect("resources_reimporting", &parts.importer.callable("_choose_importers"));
         }
+        if let Some(mut selection) = EditorInterface::singleton().get_selection() {
+            selection.connect("selection_changed", &plugin.callable("_reveal_selection"));
+        }
         if DisplayServer::singleton().get_name() == "headless" {
             plugin.call_deferred("_wait_for_help", &[]);
         }
@@ -68,6 +71,14 @@ impl IEditorPlugin for ShikakeEditorPlugin {
 
 #[godot_api]
 impl ShikakeEditorPlugin {
+    /// What is being edited in turn space has to be seen.
+    #[func]
+    fn _reveal_selection(&self) {
+        let selection = EditorInterface::singleton().get_selection();
+        let first = selection.and_then(|selection| selection.get_selected_nodes().front());
+        first.and_then(|node| crate::turn_space::reveal(&node));
+    }
+
     /// On finding a new extension, Godot 4.6 loads its help on a thread, and crashes if it quits
     /// before that is done, as a first `--import` does. Any use of the help waits for the thread.
     #[func]

@@ -10,6 +10,24 @@ pub fn is_editor() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
+/// Whether a node that is entering the tree has just been made in the scene dock. One that is loaded
+/// has an owner by now.
+pub fn is_being_added(node: &Node) -> bool {
+    let is_an_edit = || {
+        let history = EditorInterface::singleton().get_editor_undo_redo();
+        history.is_some_and(|history| history.is_committing_action())
+    };
+    is_editor() && node.get_owner().is_none() && node.is_part_of_edited_scene() && is_an_edit()
+}
+
+/// Has a node processed after others, or before them. In the editor that would be saved with the scene.
+pub fn set_priority(node: &mut Node, priority: i32) {
+    if !is_editor() {
+        node.set_process_priority(priority);
+        node.set_physics_process_priority(priority);
+    }
+}
+
 /// How a message names a node: its class, and its path as the user sees it.
 pub fn describe(node: &Gd<Node>) -> String {
     let path = match node.get_owner() {

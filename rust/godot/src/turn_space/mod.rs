@@ -12,3 +12,4 @@ mod sound;
 mod space;
 
 pub use nodes::axis::AngleAxis;
+pub use nodes::reveal;

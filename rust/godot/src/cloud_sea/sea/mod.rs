@@ -197,7 +197,7 @@ impl Lifecycle for CloudSea {
 
     fn on_ready(&mut self) {
         // After the movers and the camera have moved.
-        self.base_mut().set_process_priority(1000);
+        scene::set_priority(&mut self.base_mut(), 1000);
         if self.surface.is_none() {
             let surface = Surface::new(&mut self.base_mut());
             self.surface = Some(surface);

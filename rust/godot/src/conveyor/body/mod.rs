@@ -14,7 +14,7 @@ use super::lookout::Lookout;
 use super::parts::Parts;
 use super::riders::{Drive, Riders, Tick};
 use super::route::Route;
-use crate::support::convert::ToCore;
+use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{physics, scene};
@@ -224,6 +224,18 @@ impl ConveyorBody {
     fn _outdate(&self) {
         self.is_outdated.set(true);
     }
+}
+
+/// Puts a node that has just been added to a belt in the editor at one of its ends: `inset` metres in
+/// from the start, or from the finish, and `height` above it.
+pub fn put_at_end(node: &mut Node3D, is_start: bool, inset: f64, height: f32) -> Option<()> {
+    let is_new = scene::is_being_added(node) && node.get_transform() == Transform3D::IDENTITY;
+    let belt = node.get_parent().filter(|_| is_new)?.try_cast::<ConveyorBody>().ok()?;
+    let (track, is_reversed) = belt.bind().course()?;
+    let length = track.curve.length();
+    let frame = track.curve.sample(if is_start == is_reversed { length - inset } else { inset });
+    node.set_transform(frame.engine().translated_local(Vector3::UP * height));
+    Some(())
 }
 
 impl ConveyorBody {

@@ -12,6 +12,7 @@ use crate::support::properties::accessors;
 use crate::support::{meshes, scene};
 
 const THICKNESS: f32 = 0.14;
+const GLOW: Color = Color::from_rgb(0.35, 0.7, 1.0);
 /// How high the ball floats above the disc, in metres.
 const BALL_HEIGHT: f32 = 1.2;
 /// How fast a rider who reached for the ball from outside is drawn onto the disc, in metres per second.
@@ -154,13 +155,7 @@ impl MoriLift {
         let parts = {
             let _reentrant = self.base_mut();
             let ball = ball.unwrap_or_else(|| {
-                super::add_handle(
-                    &mut node,
-                    "Ball",
-                    &super::ball(Vec3::ZERO, 0.09),
-                    Color::from_rgb(0.35, 0.7, 1.0),
-                    true,
-                )
+                super::add_handle(&mut node, "Ball", &super::ball(Vec3::ZERO, 0.09), GLOW, true)
             });
             match old {
                 Some((disc, built)) if built == radius => (disc, ball),
@@ -190,6 +185,11 @@ fn add_disc(lift: &mut Node, radius: f32) -> Gd<StaticBody3D> {
     mesh.uvs = mesh.positions.iter().map(|position| glam::vec2(position.x, position.z)).collect();
     mesh.add_tube(&rings, 32, 7.0);
     meshes::add_instance(&mut disc, "Boards", &mesh, &materials::default_for(Part::Deck).upcast());
+    // Level with a deck, the boards alone could not be told from it.
+    let circle: Vec<Vec3> = (0..=32u8).map(|step| rings[1].point(f32::from(step) / 32.0)).collect();
+    let mut rim = Mesh::default();
+    rim.add_tube(&Ring::along(&circle, 0.02), 5, 1.0);
+    meshes::add_instance(&mut disc, "Rim", &rim, &super::glowing(GLOW));
     scene::add_internal(lift, &disc);
     disc
 }

@@ -121,8 +121,7 @@ impl Lifecycle for AngleAxis {
     fn on_enter(&mut self) {
         self.base_mut().add_to_group(GROUP);
         // After everything that moves things.
-        self.base_mut().set_process_priority(1_000_000);
-        self.base_mut().set_physics_process_priority(1_000_000);
+        scene::set_priority(&mut self.base_mut(), 1_000_000);
         if !std::mem::replace(&mut self.is_connected, true) {
             let (this, mut tree) = (self.to_gd(), self.base().get_tree());
             tree.connect("node_added", &this.callable("_on_node_added"));

@@ -61,7 +61,7 @@ impl Lifecycle for AngleCollider {
 
     fn on_enter(&mut self) {
         // Before the player moves.
-        self.base_mut().set_physics_process_priority(-1000);
+        scene::set_priority(&mut self.base_mut(), -1000);
         self.tell_axes();
     }
 

@@ -15,13 +15,15 @@ use crate::turn_space::measure;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct AngleGroup {
-    /// Turn 0 runs from the axis's +X once round it, turn 1 from there on, and so on.
+    /// Turn 0 runs from the axis's +X once round it, turn 1 from there on, and so on. A group
+    /// that is added in the editor takes the turn after those beside it.
     #[export(range = (0.0, 16.0, 1.0, or_greater))]
     #[var(set)]
     turn: i64,
 
     warnings: PackedStringArray,
     since_warnings: f64,
+    has_entered: bool,
     base: Base<Node3D>,
 }
 
@@ -72,6 +74,16 @@ impl INode3D for AngleGroup {
 impl Lifecycle for AngleGroup {
     const FRAMES: bool = true;
 
+    fn on_enter(&mut self) {
+        let is_blank = self.turn == 0 && self.base().get_child_count() == 0;
+        if !std::mem::replace(&mut self.has_entered, true)
+            && is_blank
+            && scene::is_being_added(&self.base())
+        {
+            self.turn = self.next_turn();
+        }
+    }
+
     fn on_frame(&mut self, delta: f64) {
         if !scene::is_editor() {
             super::complain_of(
@@ -99,6 +111,14 @@ impl Lifecycle for AngleGroup {
 impl AngleGroup {
     pub fn turn(&self) -> i64 {
         self.turn
+    }
+
+    fn next_turn(&self) -> i64 {
+        let siblings =
+            self.base().get_parent().map(|parent| parent.get_children()).unwrap_or_default();
+        let groups = siblings.iter_shared().filter_map(|sibling| sibling.try_cast::<Self>().ok());
+        let others = groups.filter(|group| *group != self.to_gd());
+        others.map(|group| group.bind().turn + 1).max().unwrap_or(0).clamp(0, 1023)
     }
 
     fn tell_axes(&self) {

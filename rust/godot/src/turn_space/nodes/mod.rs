@@ -8,6 +8,8 @@ pub mod tracker;
 
 use axis::AngleAxis;
 use godot::prelude::*;
+use group::AngleGroup;
+use shikake_core::turn_space::Turns;
 use tracker::AngleTracker;
 
 use crate::support::scene;
@@ -23,6 +25,19 @@ pub fn axis_of(node: &Node) -> Option<Gd<AngleAxis>> {
         let mut axes = scene::in_same_world(node, axis::GROUP);
         axes.pop().filter(|_| axes.is_empty())
     })
+}
+
+/// Takes the viewer to a room, or to something in one, unless that is present already.
+pub fn reveal(node: &Gd<Node>) -> Option<()> {
+    let own = node.clone().try_cast::<AngleGroup>().ok();
+    let group = own.clone().or_else(|| scene::ancestor_of_type(node))?;
+    let mut axis = axis_of(&group)?;
+    let placed = own.is_none().then(|| axis.bind().turns_of(node)).flatten();
+    let turns = placed.unwrap_or(Turns::middle(group.bind().turn()));
+    if !axis.bind().view().is_present(turns) {
+        axis.set("viewer_turns", &turns.net().to_variant());
+    }
+    Some(())
 }
 
 fn sibling_tracker(node: &Node) -> Option<Gd<AngleTracker>> {
