@@ -20,6 +20,9 @@ jobs:
           - { platform: macos-aarch64, runner: macos-latest, target: aarch64-apple-darwin, file: libshikake.dylib }
           - { platform: android-aarch64, runner: ubuntu-latest, target: aarch64-linux-android, file: libshikake.so }
     runs-on: ${{ matrix.runner }}
+    env:
+      # So that players need no Visual C++ runtime.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
     defaults:
       run:
         shell: bash

@@ -22,11 +22,14 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("turn_space", Mode::Renderer("forward_plus")),
     ("turn_space", Mode::Renderer("mobile")),
     ("turn_space", Mode::Renderer("gl_compatibility")),
+    ("world", Mode::Physics("jolt")),
     ("soak", Mode::Physics("jolt")),
     ("endurance", Mode::Physics("jolt")),
     ("endurance", Mode::Physics("godot_physics")),
 ];
 
+/// These run in the demo's project, and the rest in that of the tests.
+const IN_DEMO: &[&str] = &["world", "soak"];
 /// These are in `rust/bench`.
 const WITHOUT_ENGINE: &[&str] = &["throwing", "mori"];
 
@@ -54,8 +57,7 @@ pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
     let screen = Screen::start()?;
     for benchmark @ (system, mode) in chosen {
         println!("\n{}", name(benchmark));
-        // The soak runs in the demo's world.
-        let home = if *system == "soak" {
+        let home = if IN_DEMO.contains(system) {
             demo::prepare_as(&engine, Profile::Release)?
         } else {
             project.clone()
@@ -68,10 +70,10 @@ pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
             line.strip_prefix("result:").into_iter().for_each(|result| println!(" {result}"))
         };
         let mut transcript = process::watch(command, Duration::from_secs(1800), show_results)?;
-        // The soak provokes refusals, and judges its messages itself.
-        transcript.lines.retain(|line| {
-            *system != "soak" || !process::is_complaint(line) || line.contains("leaked")
-        });
+        // A benchmark that provokes refusals judges its messages itself, until it ends.
+        if let Some(end) = transcript.lines.iter().position(|line| line == "judged") {
+            transcript.lines.drain(..end);
+        }
         transcript.ensure_clean(&name(benchmark))?;
     }
     Ok(())

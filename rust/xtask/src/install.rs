@@ -38,8 +38,17 @@ pub fn host_platform() -> String {
     format!("{}-{}", consts::OS, consts::ARCH)
 }
 
+/// `folder` is named after the library's platform.
 pub fn copy_library(library: &Path, folder: &Path) -> Result<()> {
-    copy_file(library, &folder.join(library.file_name().context("the library has no name")?))
+    let mut target = folder.join(library.file_name().context("the library has no name")?);
+    // A universal export puts the libraries of both processors into one folder.
+    let platform = folder.file_name().unwrap_or_default().to_string_lossy();
+    if let Some(processor) =
+        platform.strip_prefix("macos-").filter(|_| target.ends_with("libshikake.dylib"))
+    {
+        target.set_extension(format!("{processor}.dylib"));
+    }
+    copy_file(library, &target)
 }
 
 pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
@@ -98,6 +107,26 @@ mod tests {
         list_extension(project.path())?;
         list_extension(project.path())?;
         assert_eq!(fs::read_to_string(list)?, format!("res://other.gdextension\n{EXTENSION}\n"));
+        Ok(())
+    }
+
+    #[test]
+    fn each_library_of_a_release_lands_where_godot_looks_for_it() -> Result<()> {
+        let workflow = fs::read_to_string(workspace::path(".github/workflows/release.yml"))?;
+        let listed = fs::read_to_string(workspace::path(ADDON).join("shikake.gdextension"))?;
+        let (scratch, mut count) = (tempfile::tempdir()?, 0);
+        for entry in workflow.lines().filter(|line| line.contains("- { platform: ")) {
+            let field = |name: &str| entry.split(name).nth(1)?.split([',', ' ']).next();
+            let (platform, file) =
+                field("platform: ").zip(field("file: ")).context(entry.to_owned())?;
+            let (library, folder) = (scratch.path().join(file), scratch.path().join(platform));
+            fs::write(&library, "")?;
+            copy_library(&library, &folder)?;
+            let name = fs::read_dir(folder)?.next().context("nothing was copied")??.file_name();
+            assert!(listed.contains(&format!("\"bin/{platform}/{}\"", name.display())), "{entry}");
+            count += 1;
+        }
+        assert_eq!(count, 6);
         Ok(())
     }
 

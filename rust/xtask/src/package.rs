@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -48,7 +48,26 @@ fn build_for_windows() -> Result<PathBuf> {
 pub fn write(libraries: &Path, archive: &Path) -> Result<()> {
     let stage = tempfile::tempdir()?;
     let addon = install::assemble(stage.path())?;
-    install::copy_folder(libraries, &addon.join("bin"))?;
+    let read = |folder: &Path| {
+        fs::read_dir(folder)
+            .with_context(|| format!("cannot read {} as a folder", folder.display()))
+    };
+    for platform in read(libraries)? {
+        let platform = platform?;
+        if platform.path().is_dir() {
+            for library in read(&platform.path())? {
+                install::copy_library(
+                    &library?.path(),
+                    &addon.join("bin").join(platform.file_name()),
+                )?;
+            }
+        }
+    }
+    ensure!(
+        addon.join("bin").is_dir(),
+        "{} has no library in a folder such as linux-x86_64",
+        libraries.display()
+    );
     fs::write(addon.join("THIRD_PARTY_NOTICES.txt"), notices::gather()?)?;
     fs::create_dir_all(archive.parent().context("the archive has no folder")?)?;
     let mut zip = ZipWriter::new(File::create(archive)?);

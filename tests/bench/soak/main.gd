@@ -29,4 +29,5 @@ func _initialize() -> void:
 		)
 	OS.remove_logger(errors)
 	print("result: %d refusals, and these other messages: %s" % [errors.refusals, errors.others])
+	print("judged")
 	quit(1 if errors.others else 0)

@@ -80,6 +80,21 @@ impl Mesh {
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|i| i + first)));
     }
 
+    /// `append` for many, with each buffer allocated once.
+    pub fn joined<'a>(parts: impl Iterator<Item = &'a Mesh> + Clone) -> Self {
+        let total = |count: fn(&Mesh) -> usize| parts.clone().map(count).sum();
+        let vertices = total(|part| part.positions.len());
+        let mut whole = Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            uvs: Vec::with_capacity(vertices),
+            shades: Vec::with_capacity(total(|part| part.shades.len())),
+            triangles: Vec::with_capacity(total(|part| part.triangles.len())),
+        };
+        parts.for_each(|part| whole.append(part));
+        whole
+    }
+
     pub fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.triangles.iter().map(|corners| corners.map(|i| self.positions[i as usize]))
     }

@@ -45,14 +45,13 @@ impl Piece {
     }
 
     pub fn merged<'a>(pieces: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut whole = Self::default();
-        for piece in pieces {
-            whole.meshes.iter_mut().zip(&piece.meshes).for_each(|(to, from)| to.append(from));
-            whole.collision.append(&piece.collision);
-            whole.lamps.extend(&piece.lamps);
-            whole.ladders.extend(&piece.ladders);
+        let pieces: Vec<&Self> = pieces.into_iter().collect();
+        Self {
+            meshes: Part::ALL.map(|part| Mesh::joined(pieces.iter().map(|piece| piece.mesh(part)))),
+            collision: Mesh::joined(pieces.iter().map(|piece| &piece.collision)),
+            lamps: pieces.iter().flat_map(|piece| &piece.lamps).copied().collect(),
+            ladders: pieces.iter().flat_map(|piece| &piece.ladders).copied().collect(),
         }
-        whole
     }
 }
 

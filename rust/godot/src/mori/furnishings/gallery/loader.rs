@@ -3,7 +3,7 @@
 use std::thread::{self, JoinHandle};
 
 use godot::classes::image::Format;
-use godot::classes::{DirAccess, Image};
+use godot::classes::{DirAccess, Image, ImageTexture, RenderingServer};
 use godot::prelude::*;
 use shikake_core::mori::photo;
 
@@ -11,11 +11,20 @@ use crate::support::files;
 
 pub const MAX_PHOTOS: usize = 1024;
 
-/// An image that one thread made, and no longer refers to.
-pub struct Decoded(pub Gd<Image>);
+/// A picture that one thread made, and no longer refers to.
+pub struct Decoded {
+    pub image: Gd<Image>,
+    texture: Option<Gd<ImageTexture>>,
+}
 
-// SAFETY: Godot's reference counts are atomic, and the image has this one owner.
+// SAFETY: Godot's reference counts are atomic, and both have this one owner.
 unsafe impl Send for Decoded {}
+
+impl Decoded {
+    pub fn texture(&self) -> Option<Gd<ImageTexture>> {
+        self.texture.clone().or_else(|| ImageTexture::create_from_image(&self.image))
+    }
+}
 
 pub enum Done {
     /// Each file's path, and its size or what is wrong with it.
@@ -59,6 +68,9 @@ impl Loader {
     }
 
     pub fn decode(&mut self, index: usize, path: String, size: [u32; 2], is_thumbnail: bool) {
+        // Uploading a photo takes several frames, but only Forward+ and Mobile let a thread do it.
+        let uploads =
+            !is_thumbnail && RenderingServer::singleton().get_rendering_device().is_some();
         self.0 = Some(thread::spawn(move || {
             let image = read(&path, |bytes| photo::decode(bytes, size)).and_then(|pixels| {
                 let image = Image::create_from_data(
@@ -72,7 +84,8 @@ impl Loader {
                 if !is_thumbnail {
                     image.generate_mipmaps();
                 }
-                Ok(Decoded(image))
+                let texture = uploads.then(|| ImageTexture::create_from_image(&image)).flatten();
+                Ok(Decoded { image, texture })
             });
             Done::Decoded { index, is_thumbnail, image }
         }));

@@ -1,7 +1,6 @@
 //! Gives the loader its jobs, and takes in what it has read.
 
 use glam::{Affine3A, Vec3};
-use godot::classes::ImageTexture;
 use godot::prelude::*;
 
 use super::loader::MAX_PHOTOS;
@@ -69,38 +68,36 @@ impl MoriGallery {
         is_thumbnail: bool,
         image: Result<loader::Decoded, String>,
     ) {
-        let image = image
-            .map_err(|cause| self.skip(&self.photos[index].path, &cause))
-            .ok()
-            .map(|image| image.0);
+        let image = image.map_err(|cause| self.skip(&self.photos[index].path, &cause)).ok();
         let Some(mut atlas) = self.atlas.take() else { return };
         match image {
             None => {
                 self.photos[index].is_broken = true;
                 self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
             }
-            Some(image) if is_thumbnail => {
-                atlas.put(index, &image);
+            Some(decoded) if is_thumbnail => {
+                atlas.put(index, &decoded.image);
                 self.photos[index].has_thumbnail = true;
             }
-            Some(image) if self.wanted().contains(&index) => {
+            Some(decoded) if self.wanted().contains(&index) => {
                 let (mut panel, [corner, size]) =
                     (Panel::add(&mut self.base_mut(), "mori_photo.gdshader"), atlas.cell(index));
                 panel.instance.set_transform(
                     (self.photos[index].place * Affine3A::from_translation(Vec3::Z * 0.002))
                         .engine(),
                 );
-                let (photo, cell) = (
-                    ImageTexture::create_from_image(&image),
-                    Vector4::new(corner.x, corner.y, size.x, size.y),
-                );
+                let (photo, cell) =
+                    (decoded.texture(), Vector4::new(corner.x, corner.y, size.x, size.y));
                 panel.set(&[
                     ("photo", photo.to_variant()),
                     ("atlas", atlas.texture.to_variant()),
                     ("cell", cell.to_variant()),
                 ]);
-                self.photos[index].sharp =
-                    Some(Sharp { panel, sharpness: 0.0, bytes: image.get_data_size() as usize });
+                self.photos[index].sharp = Some(Sharp {
+                    panel,
+                    sharpness: 0.0,
+                    bytes: decoded.image.get_data_size() as usize,
+                });
             }
             Some(_) => {}
         }
