@@ -2,6 +2,9 @@ extends Node
 ## Joins the plainly coloured meshes that move together into one, to save draw calls. Its parent's
 ## scene stays made of simple shapes that are easy to edit.
 
+## A suitcase further away than this is a few pixels, and not worth its draw calls.
+const SMALL_THINGS_RANGE: float = 42.0
+
 var _material: StandardMaterial3D = StandardMaterial3D.new()
 
 
@@ -26,6 +29,8 @@ func _batch(root: Node3D) -> void:
 	var whole: MeshInstance3D = MeshInstance3D.new()
 	whole.mesh = tool.commit()
 	whole.material_override = _material
+	if root is RigidBody3D:
+		whole.visibility_range_end = SMALL_THINGS_RANGE
 	root.add_child(whole)
 
 

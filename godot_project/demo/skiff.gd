@@ -13,8 +13,7 @@ var _angle: float = 0.0
 func _process(delta: float) -> void:
 	_angle += speed / circle_radius * delta
 	var place: Vector3 = _center + Vector3.RIGHT.rotated(Vector3.UP, _angle) * circle_radius
-	var ahead: Vector3 = place + Vector3.FORWARD.rotated(Vector3.UP, _angle) * 3.5
-	# It steers by the cloud ahead of its own dent.
-	place.y = lerpf(sea.get_height(ahead) - 1.1, global_position.y, exp(-2.0 * delta))
+	# It rides in the bottom of its own dent, with the keel in the cloud.
+	place.y = lerpf(sea.get_height(place) + 0.1, global_position.y, exp(-6.0 * delta))
 	global_position = place
 	global_rotation = Vector3(0.0, _angle, 0.12)

@@ -31,7 +31,7 @@ func _play() -> void:
 	for label: Label in get_parent().find_children("*", "Label"):
 		label.hide()
 	await _wait(6.0)
-	await _shoot("mori", Vector3(-20.0, 7.0, 38.0), Vector3(1.0, 4.0, -3.0))
+	await _shoot("mori", Vector3(-14.5, 5.5, 30.0), Vector3(-0.5, 4.8, -3.0))
 	await _shoot("mori_deck", Vector3(-12.5, 1.1, 1.1), Vector3(8.0, 3.2, -1.0))
 	_camera.position = Vector3(2.0, 1.6, 12.0)
 	await _wait(3.0)
@@ -39,7 +39,7 @@ func _play() -> void:
 	await _shoot("railway", Vector3(-24.3, 1.3, 10.2), Vector3(-15.0, 1.6, 14.0))
 	await _shoot("conveyor", Vector3(-16.0, 3.6, 8.5), Vector3(-23.0, 0.0, 2.0))
 	var boat: Vector3 = skiff.global_position
-	await _shoot("cloud_sea", boat + Vector3(9.0, 6.0, 11.0), boat + Vector3(0.0, 1.0, -2.0))
+	await _shoot("cloud_sea", boat + Vector3(-7.0, 8.0, 12.0), boat + Vector3(-2.0, 2.0, -4.0))
 	await _throw()
 	await _circle_pillar()
 	get_tree().quit()

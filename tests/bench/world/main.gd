@@ -1,6 +1,6 @@
 extends SceneTree
-## What the demo's world costs the CPU, without drawing. It runs in the demo's project, where scripts
-## have to be typed.
+## What the demo's world costs the CPU, without drawing. It runs in the demo's project, where
+## scripts have to be typed.
 
 const FRAMES: int = 6000
 
