@@ -107,10 +107,6 @@ impl Raster {
             })
         };
         let edges: Vec<bool> = places().map(is_edge).collect();
-        let is_backed = |x: isize, y: isize| {
-            let around = [(-2, 0), (2, 0), (0, -2), (0, 2)];
-            around.iter().all(|(dx, dy)| self.texels[index(x + dx, y + dy)].normal != Vec3::ZERO)
-        };
         let texel = |(x, y): (isize, isize)| {
             let near = (0..49)
                 .map(|at| (at % 7 - 3, at / 7 - 3))
@@ -119,15 +115,14 @@ impl Raster {
             let middle = offsets.iter().sum::<Vec2>() / offsets.len() as f32;
             let doubled: Vec2 =
                 offsets.iter().map(|offset| (*offset - middle).rotate(*offset - middle)).sum();
-            // Where edges crowd, as among leaves, lines would be scribble.
-            let clarity = if is_backed(x, y) {
-                ((27.0 - offsets.len() as f32) / 8.0).clamp(0.0, 1.0)
-            } else {
-                1.0
-            };
-            let ink = clarity
-                * offsets.iter().map(|offset| (-offset.length_squared() / 1.2).exp()).sum::<f32>()
-                / 1.6;
+            // Where edges crowd, as among leaves, full lines would run into a blot.
+            let is_open = |(dx, dy)| self.texels[index(x + dx, y + dy)].normal == Vec3::ZERO;
+            let is_outline = [(-2, 0), (2, 0), (0, -2), (0, 2)].into_iter().any(is_open);
+            let crowding = if is_outline { 0.0 } else { offsets.len() as f32 };
+            let clarity = ((36.0 - crowding) / 18.0).clamp(0.3, 1.0);
+            let weight: f32 =
+                offsets.iter().map(|offset| (-offset.length_squared() / 1.2).exp()).sum();
+            let ink = (weight / 1.6).min(1.0) * clarity;
             let direction = doubled.normalize_or(Vec2::X) / 2.0 + 0.5;
             [ink, direction.x, direction.y].map(|value| (value * 255.0) as u8)
         };
