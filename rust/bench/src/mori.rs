@@ -25,6 +25,8 @@ impl Search for BruteForce {
         Self(reach)
     }
 
+    // The baseline's speed must not depend on the code of the growth round it.
+    #[inline(never)]
     fn update(&mut self, attractors: &mut [Attractor], living: &[u32], nodes: &[Node], _: usize) {
         for &index in living {
             let attractor = &mut attractors[index as usize];

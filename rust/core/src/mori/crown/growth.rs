@@ -1,7 +1,9 @@
 //! Space colonization (Runions, Lane and Prusinkiewicz, 2007).
 
+use std::hint::select_unpredictable;
+
 use glam::{IVec3, Quat, Vec3};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 /// In twigs: how far an attractor pulls, and how near a node takes it away.
 pub const INFLUENCE: f32 = 4.5;
@@ -10,6 +12,7 @@ const KILL: f32 = 1.3;
 const STIFFNESS: f32 = 0.45;
 /// The grid's cells to an attractor's reach. They are short along X, where a run of them is one slice.
 const CELLS: Vec3 = Vec3::new(8.0, 2.0, 2.0);
+const LANES: usize = 8;
 const MAX_ROUNDS: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +51,36 @@ pub struct Grid {
     size: IVec3,
     /// Where each cell's attractors start.
     starts: Vec<u32>,
+    blocks: Vec<Block>,
+}
+
+/// Consecutive attractors, laid out so that a node is measured against all of them without a branch.
+#[derive(Clone, Default)]
+struct Block {
+    axes: [[f32; LANES]; 3],
+    gaps: [f32; LANES],
+    nodes: [u32; LANES],
+}
+
+impl Block {
+    fn of(attractors: &[Attractor]) -> Self {
+        let mut block = Self::default();
+        for (lane, attractor) in attractors.iter().enumerate() {
+            (0..3).for_each(|axis| block.axes[axis][lane] = attractor.position[axis]);
+            (block.gaps[lane], block.nodes[lane]) = (attractor.gap, attractor.node);
+        }
+        block
+    }
+
+    fn offer(&mut self, node: u32, position: Vec3) {
+        let [x, y, z] = &self.axes;
+        for lane in 0..LANES {
+            let gap = Vec3::new(x[lane], y[lane], z[lane]).distance_squared(position);
+            let is_nearer = gap < self.gaps[lane];
+            self.gaps[lane] = select_unpredictable(is_nearer, gap, self.gaps[lane]);
+            self.nodes[lane] = select_unpredictable(is_nearer, node, self.nodes[lane]);
+        }
+    }
 }
 
 impl Grid {
@@ -68,48 +101,42 @@ impl Search for Grid {
         let size = ((far - origin) * CELLS / reach + 1.0)
             .as_ivec3()
             .clamp(IVec3::ONE, IVec3::new(256, 64, 64));
-        let mut grid =
-            Self { origin, reach, size, starts: vec![0; size.element_product() as usize + 1] };
+        let starts = vec![0; size.element_product() as usize + 1];
+        let mut grid = Self { origin, reach, size, starts, blocks: Vec::new() };
         attractors.sort_by_cached_key(|attractor| grid.slot(grid.cell(attractor.position)));
         for attractor in attractors.iter() {
             let slot = grid.slot(grid.cell(attractor.position));
             grid.starts[slot + 1] += 1;
         }
         (1..grid.starts.len()).for_each(|slot| grid.starts[slot] += grid.starts[slot - 1]);
+        grid.blocks = attractors.chunks(LANES).map(Block::of).collect();
         grid
     }
 
     fn update(
         &mut self,
         attractors: &mut [Attractor],
-        _living: &[u32],
+        living: &[u32],
         nodes: &[Node],
         first_new: usize,
     ) {
         for (index, node) in nodes.iter().enumerate().skip(first_new) {
             let (low, high) =
                 (self.cell(node.position - self.reach), self.cell(node.position + self.reach));
-            for row in
-                (low.z..=high.z).flat_map(|z| (low.y..=high.y).map(move |y| IVec3::new(0, y, z)))
-            {
-                // Only the part of the row that the sphere passes through. The outermost cells have no bounds.
-                let corner = self.origin + row.as_vec3() * self.reach / CELLS;
-                let far =
-                    Vec3::select(row.cmpeq(self.size - 1), Vec3::MAX, corner + self.reach / CELLS);
-                let aside =
-                    (node.position.clamp(corner, far) - node.position).with_x(0.0).length_squared();
-                let half = (self.reach * self.reach * 1.001 - aside).max(0.0).sqrt();
-                let [first, last] =
-                    [-half, half].map(|along| self.cell(node.position + Vec3::X * along).x);
-                let [start, end] =
-                    [first, last + 1].map(|x| self.starts[self.slot(row.with_x(x))] as usize);
-                for attractor in &mut attractors[start..end] {
-                    let gap = attractor.position.distance_squared(node.position);
-                    if gap < attractor.gap {
-                        (attractor.gap, attractor.node) = (gap, index as u32);
+            for z in low.z..high.z + 1 {
+                for y in low.y..high.y + 1 {
+                    let [start, end] = [low.x, high.x + 1]
+                        .map(|x| self.starts[self.slot(IVec3::new(x, y, z))] as usize);
+                    for block in &mut self.blocks[start / LANES..end.div_ceil(LANES)] {
+                        block.offer(index as u32, node.position);
                     }
                 }
             }
+        }
+        for &index in living {
+            let (block, lane) = (&self.blocks[index as usize / LANES], index as usize % LANES);
+            let attractor = &mut attractors[index as usize];
+            (attractor.gap, attractor.node) = (block.gaps[lane], block.nodes[lane]);
         }
     }
 }
@@ -134,7 +161,7 @@ pub fn grow<S: Search>(root: Vec3, direction: Vec3, points: &[Vec3], habit: &Hab
     let direction = habit.lattice.map_or(direction, |lattice| lattice * Vec3::Y);
     let mut tree = Tree {
         nodes: vec![Node { parent: 0, position: root, direction }],
-        taken: FxHashSet::default(),
+        taken: FxHashSet::with_capacity_and_hasher(points.len(), FxBuildHasher),
         habit,
     };
     let (mut first_new, mut pulls, mut pulled) = (0, Vec::new(), Vec::new());
@@ -142,17 +169,18 @@ pub fn grow<S: Search>(root: Vec3, direction: Vec3, points: &[Vec3], habit: &Hab
     for _ in 0..MAX_ROUNDS {
         search.update(&mut attractors, &living, &tree.nodes, first_new);
         first_new = tree.nodes.len();
-        pulls.resize(first_new, (Vec3::ZERO, Vec3::ZERO, f32::MAX));
+        pulls.resize(first_new, (Vec3::ZERO, 0, f32::MAX));
         living.retain(|&index| {
             let Attractor { position, node, gap } = attractors[index as usize];
             let is_alive = gap > (KILL * habit.twig).powi(2);
             if let Some((sum, nearest, least)) = pulls.get_mut(node as usize).filter(|_| is_alive) {
                 let pull = (position - tree.nodes[node as usize].position) / gap.sqrt();
-                pulled.extend((*least == f32::MAX).then_some(node as usize));
-                *sum += pull;
-                if gap < *least {
-                    (*nearest, *least) = (pull, gap);
+                if *least == f32::MAX {
+                    pulled.push(node as usize);
                 }
+                *sum += pull;
+                *nearest = select_unpredictable(gap < *least, index, *nearest);
+                *least = gap.min(*least);
             }
             is_alive
         });
@@ -160,7 +188,9 @@ pub fn grow<S: Search>(root: Vec3, direction: Vec3, points: &[Vec3], habit: &Hab
         pulled.sort_unstable();
         for parent in pulled.drain(..) {
             let (sum, nearest, _) =
-                std::mem::replace(&mut pulls[parent], (Vec3::ZERO, Vec3::ZERO, f32::MAX));
+                std::mem::replace(&mut pulls[parent], (Vec3::ZERO, 0, f32::MAX));
+            let Attractor { position, gap, .. } = attractors[nearest as usize];
+            let nearest = (position - tree.nodes[parent].position) / gap.sqrt();
             // Between balanced pulls the same twig would sprout for ever, so the nearest then decides.
             let _ = tree.sprout(parent, sum.normalize_or(nearest)) || tree.sprout(parent, nearest);
         }
@@ -217,4 +247,35 @@ fn snap(pull: Vec3, previous: Vec3) -> Vec3 {
     };
     let score = |way: &Vec3| way.dot(pull + previous * 0.15);
     ways.filter(is_allowed).max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(previous)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use rand_pcg::Pcg32;
+
+    use super::*;
+
+    #[test]
+    fn the_grid_finds_the_nearest_node_within_reach() {
+        let mut random = Pcg32::seed_from_u64(1);
+        let mut within =
+            |half: Vec3| Vec3::from(half.to_array().map(|half| random.random_range(-half..half)));
+        // The last has more cells than the grid, and none fills its last block.
+        for (count, half) in [(3, Vec3::ONE), (999, Vec3::splat(4.0)), (999, Vec3::Y * 60.0 + 1.0)]
+        {
+            let unreached = |_| Attractor { position: within(half), node: u32::MAX, gap: 1.0 };
+            let mut attractors: Vec<Attractor> = (0..count).map(unreached).collect();
+            let (mut grid, living) = (Grid::new(&mut attractors, 1.0), Vec::from_iter(0..count));
+            let node = |_| Node { parent: 0, position: within(half + 1.0), direction: Vec3::Y };
+            let nodes: Vec<Node> = (0..300).map(node).collect();
+            grid.update(&mut attractors, &living, &nodes[..100], 0);
+            grid.update(&mut attractors, &living, &nodes, 100);
+            for Attractor { position, node, gap } in attractors {
+                let gaps = nodes.iter().map(|node| node.position.distance_squared(position));
+                let nearest = (0..).zip(gaps).min_by(|a, b| a.1.total_cmp(&b.1));
+                assert_eq!((node, gap), nearest.filter(|it| it.1 < 1.0).unwrap_or((u32::MAX, 1.0)));
+            }
+        }
+    }
 }
