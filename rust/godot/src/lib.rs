@@ -25,6 +25,15 @@ unsafe impl ExtensionLibrary for Shikake {
         if matches!(stage, InitStage::Core | InitStage::Scene) {
             mute_help_warning(stage == InitStage::Core);
         }
+        if stage == InitStage::MainLoop {
+            turn_space::watch_for_copies(true);
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::MainLoop {
+            turn_space::watch_for_copies(false);
+        }
     }
 }
 

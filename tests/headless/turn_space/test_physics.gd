@@ -225,7 +225,7 @@ func test_a_sleeping_box_falls_when_it_is_moved_to_another_turn():
 	check(box.position.y < -1)
 
 
-func test_an_area_works_only_while_it_is_present():
+func test_an_area_senses_the_player_only_on_its_turn():
 	var player = add_player(at_angle(0.25, 3))
 	var trigger = add_box(Area3D.new(), CUBE, {position = at_angle(0.25, 3, 1)}, rooms[1])
 	for turn in 3:

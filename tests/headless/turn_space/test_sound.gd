@@ -73,3 +73,20 @@ func test_a_rooms_music_plays_in_that_room_alone():
 	await walk_to(1.25)
 	check(await loudness() > 0.05)
 	check_eq(player.volume_db, -6.0)
+
+
+func test_a_sound_goes_to_the_bus_of_its_own_rooms_area():
+	AudioServer.add_bus()
+	AudioServer.set_bus_name(1, "Muted")
+	AudioServer.set_bus_mute(1, true)
+	var muting = {audio_bus_override = true, audio_bus_name = "Muted"}
+	add_box(Area3D.new(), Vector3.ONE * 14, muting, rooms[1])
+	# From each side of the doorway, a sound on the other side is heard as it is in its own room.
+	for case in [[1.05, 0, 0.9, true], [0.95, 1, 0.1, false]]:
+		await walk_to(case[0])
+		var settings = {stream = tone(), autoplay = true, position = at_angle(case[2], 2)}
+		var player = add(AudioStreamPlayer3D.new(), settings.merged({area_mask = 1}), rooms[case[1]])
+		check_eq(await loudness() > 0.01, case[3], "from %s:" % case[0])
+		player.stop()
+	await loudness()
+	AudioServer.remove_bus(1)

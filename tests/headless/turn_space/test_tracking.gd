@@ -160,3 +160,29 @@ func test_materials_that_cannot_be_cut_faithfully_are_named():
 	for material in [deep, deep, custom]:
 		add_mesh(at_angle(0.75, 3), rooms[0]).material_override = material
 	await walk_to(3.25)
+
+
+## Asks the axis everything, and changes it.
+func pester(node):
+	axis.is_present(node)
+	axis.set_turns(node, axis.get_turns(node))
+	axis.viewer_turns = axis.viewer_turns
+	axis.fade_turns = 0.1
+	axis.restore_turns(axis.save_turns())
+	axis.intersect_ray(PhysicsRayQueryParameters3D.create(Vector3.UP, Vector3.ONE))
+	check_near(axis.get_turns(node), 1.3, 0.3)
+
+
+func test_scripts_that_an_update_runs_may_call_the_axis():
+	var grid = add(GridMap.new(), {mesh_library = MeshLibrary.new()}, rooms[1])
+	var thing = add_mesh(at_angle(0.3, 3), rooms[1])
+	var tracker = add(AngleTracker.new(), {}, thing)
+	var calls = []
+	var handler = func(source):
+		pester(thing)
+		calls.append(source)
+	grid.changed.connect(handler.bind("grid"), CONNECT_ONE_SHOT)
+	thing.child_order_changed.connect(handler.bind("probe"), CONNECT_ONE_SHOT)
+	tracker.presence_changed.connect(handler.bind("tracker").unbind(1), CONNECT_ONE_SHOT)
+	await walk_to(1.25)
+	check(["grid", "probe", "tracker"].all(calls.has), str(calls))

@@ -38,6 +38,10 @@ impl Bounds {
         std::array::from_fn(|bits| Vec3::select(mask(bits), self.high(), self.low()))
     }
 
+    pub fn contains(&self, other: Self) -> bool {
+        ((other.center - self.center).abs() + other.half_size).cmple(self.half_size).all()
+    }
+
     pub fn grown(self, margin: f32) -> Self {
         Self { half_size: self.half_size + margin, ..self }
     }

@@ -7,6 +7,7 @@ mod extent;
 pub mod pairs;
 mod seam;
 pub mod sectors;
+pub mod world;
 
 pub use angle::{Turns, View, angle_of};
 pub use extent::{Bounds, Extent};

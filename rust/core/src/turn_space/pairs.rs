@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Bounds;
 
 /// A body's box has this much room, in metres, so that it seldom has to be filed again.
-const SLACK: f32 = 0.3;
+pub(super) const SLACK: f32 = 0.3;
 
 type Entry<Key> = GeomWithData<Rectangle<[f32; 3]>, Key>;
 

@@ -33,6 +33,16 @@ impl Span {
         Self([first - MARGIN, last + 1 + MARGIN])
     }
 
+    pub fn union(self, other: Self) -> Self {
+        Self([self.0[0].min(other.0[0]), self.0[1].max(other.0[1])])
+    }
+
+    /// Whether it lies between the two doorways of one turn, modulo the period.
+    pub fn is_within(self, turn: i64, period: i64) -> bool {
+        let [first, last] = self.0;
+        (first - turn * SLICES).rem_euclid(period * SLICES) + last - first <= SLICES
+    }
+
     pub fn visibility(self, view: &View) -> Visibility {
         let (whole_way, [first, last]) = (view.period * SLICES, self.0);
         let start = (first - slice(view.viewer) + SLICES / 2).rem_euclid(whole_way);

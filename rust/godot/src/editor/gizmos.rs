@@ -46,7 +46,7 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
         gizmo.clear();
         let Some(node) = gizmo.get_node_3d() else { return };
         let drawing = match_class! { node.clone(),
-            axis @ AngleAxis => axis_lines(axis.bind().view().viewer.fraction as f32 + 0.5),
+            axis @ AngleAxis => axis_lines(AngleAxis::space(&axis).view().viewer.fraction as f32 + 0.5),
             belt @ ConveyorBody => vec![(YELLOW, arrows(&belt.bind()))],
             sink @ ConveyorSink => vec![(ORANGE, box_lines(sink.bind().size()))],
             building @ MoriBuilding => vec![(YELLOW, box_lines(building.bind().size))],

@@ -4,15 +4,15 @@ use godot::classes::base_material_3d::ShadingMode;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
-    CharacterBody3D, MultiMesh, MultiMeshInstance3D, PhysicsRayQueryParameters3D, SphereMesh,
-    StandardMaterial3D,
+    CharacterBody3D, MultiMesh, MultiMeshInstance3D, PhysicsRayQueryParameters3D,
+    PhysicsShapeQueryParameters3D, SphereMesh, StandardMaterial3D,
 };
 use godot::prelude::*;
 
+use crate::support::sight::{self, Flight};
 use crate::support::{physics, scene};
 
 const DOTS: i32 = 40;
-const SECONDS_PER_DOT: f32 = 0.04;
 
 pub struct Arc {
     dots: Gd<MultiMeshInstance3D>,
@@ -53,40 +53,20 @@ impl Arc {
         direction: Vector3,
         range: f32,
     ) -> Option<()> {
-        let (mut space, mut many) = (physics::space_of(player)?, self.dots.get_multimesh()?);
+        let mut many = self.dots.get_multimesh()?;
         let mut ray = PhysicsRayQueryParameters3D::new_gd();
+        ray.set_from(from);
         ray.set_exclude(&array![player.get_rid()]);
         ray.set_collision_mask(player.get_collision_mask());
-        let velocity = direction * (range * 9.8).sqrt();
-        let at = |dot: i32| {
-            let time = dot as f32 * SECONDS_PER_DOT;
-            from + velocity * time + Vector3::DOWN * 4.9 * time * time
-        };
-        self.landing = None;
-        for dot in 0..DOTS {
-            ray.set_from(at(dot));
-            ray.set_to(at(dot + 1));
-            let hit = space.intersect_ray(&ray);
-            let field = |name: &str| physics::field::<Vector3>(&hit, name);
-            let (place, size) = field("position")
-                .map_or((at(dot + 1), Vector3::splat(0.03)), |place| {
-                    (place, Vector3::new(0.5, 0.04, 0.5))
-                });
-            many.set_instance_transform(dot, Transform3D::new(Basis::from_scale(size), place));
-            many.set_visible_instance_count(dot + 1);
-            if let Some(normal) = field("normal") {
-                let is_level = normal.y >= player.get_floor_max_angle().cos();
-                // Lifted enough for a capsule to clear a slope.
-                let pose = Transform3D::new(
-                    player.get_global_basis(),
-                    place + Vector3::UP * (0.02 + 0.4 * (1.0 - normal.y)),
-                );
-                let is_tight =
-                    player.test_move_ex(pose, Vector3::ZERO).recovery_as_collision(true).done();
-                self.landing = (is_level && !is_tight).then_some(pose.origin);
-                break;
-            }
+        let velocity = direction * (range * sight::GRAVITY).sqrt();
+        let Flight { points, hit } = sight::throw(player, &ray, velocity, DOTS as usize);
+        for (dot, &point) in (0..).zip(&points) {
+            let is_marker = !hit.is_empty() && dot + 1 == points.len() as i32;
+            let size = if is_marker { Vector3::new(0.5, 0.04, 0.5) } else { Vector3::splat(0.03) };
+            many.set_instance_transform(dot, Transform3D::new(Basis::from_scale(size), point));
         }
+        many.set_visible_instance_count(points.len() as i32);
+        self.landing = landing(&mut self.dots.get_parent()?.cast(), &hit);
         let [fine, barred] = [Color::from_rgb(0.4, 0.9, 1.0), Color::from_rgb(1.0, 0.35, 0.3)];
         self.material.set_albedo(if self.landing.is_some() { fine } else { barred });
         self.dots.set_visible(true);
@@ -97,4 +77,40 @@ impl Arc {
         self.dots.set_visible(false);
         self.landing.take()
     }
+}
+
+/// Where the player would stand at the end of an arc, if that is level and has room for them.
+fn landing(player: &mut Gd<CharacterBody3D>, hit: &VarDictionary) -> Option<Vector3> {
+    let (place, normal): (Vector3, Vector3) =
+        (physics::field(hit, "position")?, physics::field(hit, "normal")?);
+    // Lifted enough for a capsule to clear a slope.
+    let feet = place + Vector3::UP * (0.02 + 0.4 * (1.0 - normal.y));
+    let is_level = normal.y >= player.get_floor_max_angle().cos();
+    (is_level && fits(player, Transform3D::new(player.get_global_basis(), feet))).then_some(feet)
+}
+
+/// A test move would not do: it meets the walls of the room that the player is in now.
+fn fits(player: &mut Gd<CharacterBody3D>, pose: Transform3D) -> bool {
+    let mut query = PhysicsShapeQueryParameters3D::new_gd();
+    query.set_collision_mask(player.get_collision_mask());
+    query.set_exclude(&array![player.get_rid()]);
+    let (exceptions, own) = (player.get_collision_exceptions(), player.instance_id());
+    for &owner in player.get_shape_owners().as_slice() {
+        let owner = owner as u32;
+        for index in 0..player.shape_owner_get_shape_count(owner) {
+            query.set_shape(player.shape_owner_get_shape(owner, index).as_ref());
+            query.set_transform(pose * player.shape_owner_get_transform(owner));
+            let hits = sight::intersect_shape(player, &query);
+            let is_obstacle = |body: Gd<Node3D>| {
+                let is_excepted =
+                    exceptions.iter_shared().any(|it| it.instance_id() == body.instance_id());
+                !is_excepted || sight::is_kept_apart(own, body.instance_id())
+            };
+            if !player.is_shape_owner_disabled(owner) && physics::colliders(&hits).any(is_obstacle)
+            {
+                return false;
+            }
+        }
+    }
+    true
 }

@@ -2,6 +2,7 @@
 
 pub mod convert;
 pub mod files;
+pub mod holding;
 pub mod lifecycle;
 pub mod meshes;
 pub mod physics;
@@ -10,3 +11,4 @@ pub mod roster;
 pub mod scene;
 pub mod shaders;
 pub mod shared;
+pub mod sight;

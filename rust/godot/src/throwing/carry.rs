@@ -7,6 +7,7 @@ use godot::prelude::*;
 use shikake_core::throwing::turn_between;
 
 use crate::support::convert::{self, ToCore, ToEngine};
+use crate::support::holding;
 
 /// How fast a held body may be driven at another, in metres and radians per second.
 const FASTEST_PUSH: f32 = 12.0;
@@ -20,7 +21,8 @@ pub struct Carry {
 }
 
 impl Carry {
-    pub fn new(mut body: Gd<RigidBody3D>, offset: Transform3D) -> Self {
+    pub fn new(mut body: Gd<RigidBody3D>, hand: InstanceId, offset: Transform3D) -> Self {
+        holding::set_holder(body.instance_id(), Some(hand));
         let interpolation = body.get_physics_interpolation_mode();
         body.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         body.set_freeze_enabled(false);
@@ -82,6 +84,7 @@ impl Carry {
 
 impl Drop for Carry {
     fn drop(&mut self) {
+        holding::set_holder(self.body.instance_id_unchecked(), None);
         if self.body.is_instance_valid() {
             self.body.set_physics_interpolation_mode(self.interpolation);
         }

@@ -1,15 +1,17 @@
 //! Rooms that share one place round a pillar.
 //!
-//! The classes in `nodes` only hold settings. Each axis has a `space`, which keeps an item for
-//! every node that matters and does all the work, through `drawing`, `sound` and `physics`. Those
-//! talk to the engine's servers, so the user's own properties and materials stay as they are.
+//! The classes in `nodes` hold settings and answer questions. Each axis has a `space`, which has
+//! `survey` turn the scene tree into events, steps the core's `World` with them, and has `apply`
+//! carry out the effects. That talks to the engine's servers, so the user's own properties and
+//! materials stay as they are. The few that have to be borrowed go through `lent`.
 
-mod drawing;
+mod apply;
+mod lent;
 mod measure;
 mod nodes;
-mod physics;
-mod sound;
 mod space;
+mod survey;
 
+pub use lent::watch_for_copies;
 pub use nodes::axis::AngleAxis;
 pub use nodes::reveal;

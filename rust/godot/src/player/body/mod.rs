@@ -13,7 +13,7 @@ use super::rig::Rig;
 use super::teleport::Arc;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::scene;
+use crate::support::{scene, sight};
 use crate::throwing::ThrowHand;
 
 /// A player with a head and two hands, who walks, turns, teleports, climbs and throws.
@@ -210,6 +210,7 @@ impl ShikakePlayer {
         self.base_mut().set_global_position(world_position);
         self.base_mut().set_velocity(Vector3::ZERO);
         self.base_mut().reset_physics_interpolation();
+        sight::note_teleport(&self.base_mut());
         self.signals().teleported().emit();
     }
 }

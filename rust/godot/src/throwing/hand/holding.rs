@@ -43,7 +43,7 @@ impl ThrowHand {
         let holder = scene::ancestor_of_type::<PhysicsBody3D>(&self.base());
         self.truces.extend(holder.map(|holder| (Truce::new(body, &holder), GRACE)));
         let offset = grip_pose.affine_inverse() * body.get_global_transform();
-        let mut carry = Carry::new(body.clone(), offset);
+        let mut carry = Carry::new(body.clone(), self.base().instance_id(), offset);
         carry.follow(self.pose());
         carry
     }

@@ -2,10 +2,13 @@ use godot::classes::CollisionObject3D;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
+use super::axis::AngleAxis;
 use super::tracker::AngleTracker;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
+use crate::turn_space::survey::Inbox;
+use crate::turn_space::survey::marks::{self, Mark};
 
 /// Switches its parent's collision shapes on only while the viewer is on the right turn.
 ///
@@ -62,7 +65,7 @@ impl Lifecycle for AngleCollider {
     fn on_enter(&mut self) {
         // Before the player moves.
         scene::set_priority(&mut self.base_mut(), -1000);
-        self.tell_axes();
+        self.publish(Some(Mark::Collider));
     }
 
     fn on_tick(&mut self, _delta: f64) {
@@ -78,15 +81,11 @@ impl Lifecycle for AngleCollider {
 
     fn on_exit(&mut self) {
         self.switch_shapes(true);
-        self.tell_axes();
+        self.publish(None);
     }
 }
 
 impl AngleCollider {
-    pub fn governs(body: &Gd<Node>) -> bool {
-        scene::all_children(body).any(|child| child.is_inside_tree() && scene::is::<Self>(&child))
-    }
-
     fn body(&self) -> Option<Gd<CollisionObject3D>> {
         self.base().get_parent()?.try_cast().ok()
     }
@@ -102,11 +101,13 @@ impl AngleCollider {
                 }
                 None => {
                     let axis = super::axis_of(&self.base()).ok_or(super::NO_AXIS)?;
-                    let turns = axis.bind().turns_of(&body.upcast()).ok_or(super::NO_TRACKER)?;
+                    let turns = AngleAxis::space(&axis)
+                        .turns_of(&body.upcast())
+                        .ok_or(super::NO_TRACKER)?;
                     (axis, turns)
                 }
             };
-        Ok(axis.bind().view().is_between(turns, self.appear_min, self.appear_max))
+        Ok(AngleAxis::space(&axis).view().is_between(turns, self.appear_min, self.appear_max))
     }
 
     /// Goes past the shapes' nodes, whose `disabled` stays the user's.
@@ -121,9 +122,10 @@ impl AngleCollider {
         }
     }
 
-    fn tell_axes(&self) {
+    fn publish(&self, mark: Option<Mark>) {
+        marks::publish(self.base().instance_id(), mark);
         if let Some(parent) = self.base().get_parent() {
-            super::tell_axes(&self.base(), parent.instance_id());
+            Inbox::tell_all(parent.instance_id());
         }
     }
 }

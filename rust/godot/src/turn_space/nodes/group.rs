@@ -1,12 +1,17 @@
+use godot::classes::Environment;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use shikake_core::turn_space::Extent;
+use shikake_core::turn_space::world::ranges;
 
+use super::axis::AngleAxis;
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
-use crate::turn_space::measure;
+use crate::turn_space::survey::marks::{self, Mark, RoomMark};
+use crate::turn_space::{measure, space};
 
 /// One room of turn space: everything below it, also what is added later, lives on its turn.
 ///
@@ -20,6 +25,11 @@ pub struct AngleGroup {
     #[export(range = (0.0, 16.0, 1.0, or_greater))]
     #[var(set)]
     turn: i64,
+    /// This room's sky, fog and ambient light. A WorldEnvironment below the group does the same.
+    /// When unset, the room has the level's.
+    #[export]
+    #[var(set)]
+    environment: Option<Gd<Environment>>,
 
     warnings: PackedStringArray,
     since_warnings: f64,
@@ -30,7 +40,8 @@ pub struct AngleGroup {
 accessors! {
     AngleGroup,
     set {
-        set_turn(turn: i64) in -1023.0..=1023.0 => tell_axes;
+        set_turn(turn: i64) in ranges::ROOM_TURN => publish;
+        set_environment(environment: Option<Gd<Environment>>) => publish;
     }
 }
 
@@ -38,6 +49,15 @@ accessors! {
 impl INode3D for AngleGroup {
     fn on_notification(&mut self, what: Node3DNotification) {
         self.dispatch(what);
+    }
+
+    /// Packing or duplicating a room lists its properties first, and gives no other notice.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        if property.property_name == "turn" && !scene::is_editor() && self.base().is_inside_tree() {
+            for space in space::all_spaces() {
+                space.prepare_for_copy();
+            }
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -82,6 +102,7 @@ impl Lifecycle for AngleGroup {
         {
             self.turn = self.next_turn();
         }
+        self.publish();
     }
 
     fn on_frame(&mut self, delta: f64) {
@@ -104,7 +125,21 @@ impl Lifecycle for AngleGroup {
     }
 
     fn on_exit(&mut self) {
-        self.tell_axes();
+        marks::publish(self.base().instance_id(), None);
+    }
+}
+
+#[godot_api(secondary)]
+impl AngleGroup {
+    /// Frees this room at the end of the frame, as `queue_free` does. But what is being held, or
+    /// has gone from here into another room, is first moved to below the axis, and lives on.
+    #[func(gd_self)]
+    fn unload(mut this: Gd<Self>) {
+        if let Some(axis) = super::axis_of(&this) {
+            let turn = this.bind().turn;
+            AngleAxis::space(&axis).rescue_travellers(&this.clone().upcast(), turn);
+        }
+        this.queue_free();
     }
 }
 
@@ -121,7 +156,10 @@ impl AngleGroup {
         others.map(|group| group.bind().turn + 1).max().unwrap_or(0).clamp(0, 1023)
     }
 
-    fn tell_axes(&self) {
-        super::tell_axes(&self.base(), self.base().instance_id());
+    fn publish(&self) {
+        if self.base().is_inside_tree() {
+            let mark = RoomMark { turn: self.turn, environment: self.environment.clone() };
+            marks::publish(self.base().instance_id(), Some(Mark::Room(mark)));
+        }
     }
 }

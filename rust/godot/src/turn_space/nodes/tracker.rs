@@ -1,14 +1,17 @@
 use std::cell::Cell;
+use std::rc::Rc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use shikake_core::turn_space::Turns;
 
-use super::axis::{AngleAxis, MAX_TURNS};
+use shikake_core::turn_space::world::ranges;
+
+use super::axis::AngleAxis;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::{self, accessors};
-
-pub const GROUP: &str = "_shikake_angle_trackers";
+use crate::turn_space::survey::Inbox;
+use crate::turn_space::survey::marks::{self, Mark, TrackerMark};
 
 /// Counts the laps that one object makes round an AngleAxis.
 ///
@@ -41,7 +44,7 @@ pub struct AngleTracker {
     net_turns: PhantomVar<f64>,
 
     /// A `net_turns` that the axis has yet to apply.
-    request: Cell<Option<Turns>>,
+    request: Rc<Cell<Option<Turns>>>,
     /// The AngleCullMaterials that use this tracker.
     culls: Vec<InstanceId>,
     base: Base<Node3D>,
@@ -50,10 +53,10 @@ pub struct AngleTracker {
 accessors! {
     AngleTracker,
     set {
-        set_axis(axis: Option<Gd<AngleAxis>>) => tell_axes;
-        set_target(target: Option<Gd<Node3D>>) => tell_axes;
-        set_anchor(anchor: Option<Gd<Node3D>>) => tell_axes;
-        set_initial_turn(initial_turn: i64) in -1e6..=1e6 => tell_axes;
+        set_axis(axis: Option<Gd<AngleAxis>>) => publish;
+        set_target(target: Option<Gd<Node3D>>) => publish;
+        set_anchor(anchor: Option<Gd<Node3D>>) => publish;
+        set_initial_turn(initial_turn: i64) in ranges::INITIAL_TURN => publish;
     }
     get {
         get_axis(axis: AngleAxis);
@@ -75,10 +78,10 @@ accessors! {
 
         #[func]
         fn set_net_turns(&self, turns: f64) {
-            if properties::accepts(&self.to_gd().upcast(), "net_turns", turns, -MAX_TURNS..=MAX_TURNS) {
+            if properties::accepts(&self.to_gd().upcast(), "net_turns", turns, ranges::NET_TURNS) {
                 self.request.set(Some(Turns::new(turns)));
-                for axis in super::all_axes(&self.base()) {
-                    axis.bind().note_request(self.base().instance_id());
+                for inbox in Inbox::all() {
+                    inbox.note_request(self.base().instance_id());
                 }
             }
         }
@@ -100,7 +103,8 @@ impl Lifecycle for AngleTracker {
     const FRAMES: bool = true;
 
     fn on_enter(&mut self) {
-        self.base_mut().add_to_group(GROUP);
+        self.base_mut().add_to_group(marks::TRACKERS);
+        self.publish();
     }
 
     fn on_frame(&mut self, _delta: f64) {
@@ -109,7 +113,7 @@ impl Lifecycle for AngleTracker {
     }
 
     fn on_exit(&mut self) {
-        self.tell_axes();
+        marks::publish(self.base().instance_id(), None);
         // They look for another tracker, or find this one again.
         for mut cull in
             self.culls.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok())
@@ -125,14 +129,15 @@ impl AngleTracker {
     #[func]
     fn get_wrapped_turns(&self) -> f64 {
         let turns = self.turns();
-        self.find_axis().map_or(turns.net(), |axis| turns.wrapped(axis.bind().view().period))
+        self.find_axis()
+            .map_or(turns.net(), |axis| turns.wrapped(AngleAxis::space(&axis).view().period))
     }
 
     /// Whether the target is within half a turn of the viewer.
     #[func]
     fn is_present(&self) -> bool {
         let turns = self.turns();
-        self.find_axis().is_none_or(|axis| axis.bind().view().is_present(turns))
+        self.find_axis().is_none_or(|axis| AngleAxis::space(&axis).view().is_present(turns))
     }
 }
 
@@ -145,36 +150,31 @@ impl AngleTracker {
         self.get_target().or_else(|| self.base().get_parent_node_3d())
     }
 
-    pub fn initial_turn(&self) -> i64 {
-        self.initial_turn
-    }
-
     pub fn turns(&self) -> Turns {
-        let tracked = || self.find_axis()?.bind().turns_of(&self.find_target()?.upcast());
+        let tracked =
+            || AngleAxis::space(&self.find_axis()?).turns_of(&self.find_target()?.upcast());
         self.request.get().or_else(tracked).unwrap_or(Turns::start(self.initial_turn, 0.0))
-    }
-
-    pub fn take_request(&self) -> Option<Turns> {
-        self.request.take()
-    }
-
-    /// Keeps the count while the target is out of the tree.
-    pub fn remember(&self, turns: Turns) {
-        self.request.set(self.request.get().or(Some(turns)));
-    }
-
-    pub fn is_culled(&self) -> bool {
-        !self.culls.is_empty()
     }
 
     pub fn set_culled_by(&mut self, cull: InstanceId, is_culled: bool) {
         self.culls.retain(|&other| other != cull);
         self.culls.extend(is_culled.then_some(cull));
-        self.tell_axes();
+        self.publish();
     }
 
-    fn tell_axes(&self) {
-        super::tell_axes(&self.base(), self.base().instance_id());
+    fn publish(&self) {
+        if !self.base().is_inside_tree() {
+            return;
+        }
+        let mark = TrackerMark {
+            axis: self.get_axis().map(|axis| axis.instance_id()),
+            target: self.find_target().map(|target| target.instance_id()),
+            anchor: self.get_anchor().map(|anchor| anchor.instance_id()),
+            initial_turn: self.initial_turn,
+            is_culled: !self.culls.is_empty(),
+            request: self.request.clone(),
+        };
+        marks::publish(self.base().instance_id(), Some(Mark::Tracker(mark)));
     }
 
     fn problem(&self) -> Option<&'static str> {

@@ -1,177 +1,201 @@
-//! The state of one axis's turn space, and the order in which it is brought up to date.
+//! One axis's turn space, and the order in which it is brought up to date.
+//!
+//! Nearly any call into the engine can run a user's script, and that may ask the axis something.
+//! So each part is borrowed on its own, the world never while the engine is called, and a question
+//! that finds a part busy is answered from the world as it stands.
 
-mod item;
-mod membership;
-mod probe;
-mod showing;
-mod tracking;
+mod axes;
+mod phases;
+mod queries;
+mod rounds;
+mod saving;
 
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::rc::Rc;
 
-use glam::Affine3A;
-use godot::classes::{Light3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+pub use axes::all_spaces;
+use godot::classes::Engine;
 use godot::prelude::*;
-use item::{Item, Lead};
-use membership::Members;
-use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::turn_space::{SeamIndex, Turns, View};
+use rounds::Rounds;
+use shikake_core::turn_space::world::contacts::Reserved;
+use shikake_core::turn_space::world::{Announcement, Effects, Key, Look, Phase, Settings, World};
 
-use super::drawing::Twins;
-use super::physics::Bodies;
+use super::apply::Looks;
+use super::apply::physics::{Conditions, Physics};
+use super::survey::{Change, Directory, Inbox, Report, Survey};
+use crate::support::convert::ToCore;
 use crate::support::scene;
 
-/// Work that runs other people's code, and so has to wait until the axis is no longer borrowed.
-pub type Errand = Box<dyn FnOnce()>;
-
-/// The axis's properties, and where things are, at one moment.
-#[derive(Clone, Default)]
-pub struct Settings {
+/// The properties of an AngleAxis.
+#[derive(Clone, Copy, Default)]
+pub struct Properties {
     pub axis: Option<InstanceId>,
-    pub world_to_axis: Affine3A,
-    /// 0 to follow the groups.
+    /// 0 to follow the rooms.
     pub period: i64,
-    pub viewer: Option<Gd<Node3D>>,
+    pub viewer: Option<InstanceId>,
     pub viewer_initial_turn: i64,
-    /// Shows exactly this turn, wherever the viewer is.
-    pub single_turn: Option<i64>,
+    pub preview_turn: Option<i64>,
     pub shows_all: bool,
-    /// In turns.
     pub fade: f32,
-    /// As a mask.
-    pub absent_layer: u32,
-    pub physics_step: f32,
-    pub is_editor: bool,
+    pub reserved: Reserved,
 }
 
+/// Work that may run scripts, and so waits for the next tick or frame.
 #[derive(Default)]
+struct Backlog {
+    changes: Vec<Change>,
+    noticed: Vec<Gd<Node>>,
+    shown: Vec<(Key, Look)>,
+    to_measure: Vec<Key>,
+    announced: VecDeque<(Key, Announcement)>,
+}
+
 pub struct Space {
-    settings: Settings,
-    /// `None` until there has been a viewer.
-    viewer: Option<Turns>,
-    viewer_position: Vector3,
-    viewer_followers: Vec<InstanceId>,
+    pub properties: Cell<Properties>,
+    pub inbox: Inbox,
+    directory: Rc<RefCell<Directory>>,
+    survey: RefCell<Survey>,
+    world: RefCell<World>,
+    physics: RefCell<Physics>,
+    looks: RefCell<Looks>,
+    rounds: RefCell<Rounds>,
+    backlog: RefCell<Backlog>,
+    was_drawn: Cell<bool>,
+    /// Whether properties are borrowed for a tick that has not ended yet.
+    is_in_tick: Cell<bool>,
+}
 
-    members: Members,
-    /// By their nodes. Twins outlive the items that wear them, so these are dropped first.
-    items: FxHashMap<InstanceId, Item>,
-    twins: Twins,
-    bodies: Bodies,
-    /// All the world's omni and spot lights.
-    lamps: FxHashMap<InstanceId, Gd<Light3D>>,
-
-    awake: Vec<InstanceId>,
-    may_list_twice: bool,
-    stirred: probe::Stirred,
-    /// The items that have to be shown again.
-    touched: Vec<InstanceId>,
-    seam: SeamIndex<InstanceId>,
-    /// The items near the seam, and those of them that need watching.
-    cut: FxHashSet<InstanceId>,
-    watched: FxHashSet<InstanceId>,
-    /// The view that the items were last shown for.
-    shown: Option<View>,
-    was_drawn: bool,
-    rounds: showing::Rounds,
-    errands: VecDeque<Errand>,
+impl Default for Space {
+    fn default() -> Self {
+        let (inbox, directory) = (Inbox::default(), Rc::<RefCell<Directory>>::default());
+        Self {
+            properties: Cell::default(),
+            survey: RefCell::new(Survey::new(inbox.clone(), directory.clone())),
+            inbox,
+            directory,
+            world: RefCell::default(),
+            physics: RefCell::default(),
+            looks: RefCell::default(),
+            rounds: RefCell::default(),
+            backlog: RefCell::default(),
+            was_drawn: Cell::default(),
+            is_in_tick: Cell::default(),
+        }
+    }
 }
 
 impl Space {
-    pub fn period(&self) -> i64 {
-        if self.settings.period > 0 { self.settings.period } else { self.members.natural_period }
+    /// The axis, while it is in the tree.
+    fn axis(&self) -> Option<Gd<Node3D>> {
+        scene::in_tree(self.properties.get().axis?)
     }
 
-    pub fn view(&self) -> View {
-        let viewer = self.settings.single_turn.map(Turns::middle).or(self.viewer);
-        View {
-            viewer: viewer.unwrap_or(Turns::middle(self.settings.viewer_initial_turn)),
-            period: self.period(),
+    /// Takes in all that has happened, and tells physics. Returns false if that has to wait,
+    /// because this is a call from a script that an update has run.
+    fn step(&self, phase: Phase) -> bool {
+        let (Ok(mut survey), Ok(mut physics)) =
+            (self.survey.try_borrow_mut(), self.physics.try_borrow_mut())
+        else {
+            return false;
+        };
+        let properties = self.properties.get();
+        let placed = self.axis().map(|axis| (axis.get_global_transform().core().inverse(), axis));
+        let mut settings = self.settings(&properties);
+        let report = match placed.filter(|(world_to_axis, _)| world_to_axis.is_finite()) {
+            Some((world_to_axis, axis)) => {
+                settings.world_to_axis = world_to_axis;
+                self.look(phase, &axis, &mut survey, &mut settings)
+            }
+            // Flat, or out of the tree. Nothing can be placed, but the viewer's laps can be set.
+            None if phase == Phase::Query => survey.take_events(),
+            None => return false,
+        };
+        if settings.is_period_automatic {
+            settings.period = survey.automatic_period();
+        }
+        if phase == Phase::Frame {
+            survey.plant_probes();
+        }
+
+        let Report { events, changes, noticed } = report;
+        let effects = {
+            let directory = self.directory.borrow();
+            self.world.borrow_mut().step(phase, settings, events, &*directory)
+        };
+        survey.watch_sleepers(&effects.asleep);
+        physics.conditions = Conditions {
+            world_to_axis: settings.world_to_axis,
+            reserved: properties.reserved,
+            step: 1.0 / Engine::singleton().get_physics_ticks_per_second() as f32,
+        };
+        for change in &changes {
+            match change {
+                Change::Entered { key, node, physical: Some(_), .. } => physics.admit(*key, node),
+                Change::Entered { key, .. } | Change::Left(key) => physics.release(*key),
+            }
+        }
+        for &placement in &effects.placed {
+            physics.place(placement);
+        }
+        self.postpone(changes, noticed, effects);
+        true
+    }
+
+    /// The settings that come from the properties, with the rest as they last were.
+    fn settings(&self, properties: &Properties) -> Settings {
+        Settings {
+            period: properties.period,
+            is_period_automatic: properties.period == 0,
+            viewer_initial_turn: properties.viewer_initial_turn,
+            single_turn: properties.preview_turn.filter(|_| scene::is_editor()),
+            shows_all: properties.shows_all,
+            fade: properties.fade,
+            is_editing: scene::is_editor(),
+            viewer: None,
+            eye: None,
+            ..*self.world.borrow().settings()
         }
     }
 
-    /// `None` starts the viewer afresh.
-    pub fn set_viewer_turns(&mut self, turns: Option<Turns>) {
-        self.viewer = turns;
+    /// Surveys the tree, and notes in `settings` where the viewer and the eye are.
+    fn look(
+        &self,
+        phase: Phase,
+        axis: &Gd<Node3D>,
+        survey: &mut Survey,
+        settings: &mut Settings,
+    ) -> Report {
+        let camera = scene::camera_of(axis).map(Gd::upcast::<Node3D>);
+        let chosen = self.properties.get().viewer.filter(|_| !scene::is_editor());
+        let source = match chosen.and_then(scene::in_tree) {
+            Some(viewer) => Some((viewer, true)),
+            None => camera.clone().map(|camera| (camera, false)),
+        };
+        let report = survey.look(phase, axis, source, &self.world);
+
+        let is_interpolated =
+            !scene::is_editor() && axis.get_tree().is_physics_interpolation_enabled();
+        let drawn = |mut node: Gd<Node3D>| match is_interpolated {
+            true => node.get_global_transform_interpolated().core(),
+            false => node.get_global_transform().core(),
+        };
+        settings.viewer = survey.viewer().map(|viewer| viewer.get_global_position().core());
+        settings.eye = camera.map(|camera| drawn(camera).translation.into());
+        settings.drawn_world_to_axis = is_interpolated.then(|| drawn(axis.clone()).inverse());
+        report
     }
 
-    /// Takes in the axis's settings, the viewer's place, and changes to the tree.
-    pub fn catch_up(&mut self, settings: Settings) {
-        let old = std::mem::replace(&mut self.settings, settings);
-        let new = &self.settings;
-        let has_changed = (old.world_to_axis, old.fade, old.absent_layer, old.shows_all)
-            != (new.world_to_axis, new.fade, new.absent_layer, new.shows_all);
-        self.follow_viewer();
-        self.admit_changes();
-        if has_changed {
-            self.items
-                .keys()
-                .copied()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|id| self.place(id));
+    fn postpone(&self, changes: Vec<Change>, noticed: Vec<Gd<Node>>, effects: Effects) {
+        let directory = self.directory.borrow();
+        for id in effects.to_restart.iter().filter_map(|&key| directory.id_of(key)) {
+            self.inbox.note_change(id);
         }
-    }
-
-    /// The frame's work is best done just before drawing, when nothing will move any more. But a
-    /// headless or a minimised game does not draw.
-    pub fn process(&mut self) {
-        if !std::mem::take(&mut self.was_drawn) {
-            self.end_frame();
-        }
-    }
-
-    pub fn prepare_to_draw(&mut self) {
-        self.was_drawn = true;
-        self.end_frame();
-        self.update_materials();
-    }
-
-    fn end_frame(&mut self) {
-        self.poll(true);
-        self.make_rounds();
-        self.show_touched();
-    }
-
-    pub fn has_bodies(&self) -> bool {
-        !self.bodies.is_empty()
-    }
-
-    pub fn physics_tick(&mut self) {
-        self.poll(false);
-        self.show_touched();
-        self.bodies.separate(&self.view(), self.settings.absent_layer, self.settings.physics_step);
-    }
-
-    pub fn next_errand(&mut self) -> Option<Errand> {
-        self.errands.pop_front()
-    }
-
-    /// The item that a node is, or is part of, brought up to date.
-    fn locate(&mut self, node: &Gd<Node>) -> Option<InstanceId> {
-        let mut chain = std::iter::once(node.clone())
-            .chain(scene::ancestors(node))
-            .map(|node| node.instance_id());
-        let id = chain.find(|id| self.items.contains_key(id))?;
-        self.place(self.root_of(id));
-        self.place(id);
-        self.items.get(&id).filter(|item| item.lead != Lead::Nothing).map(|_| id)
-    }
-
-    /// `None` for a node that is on all turns.
-    pub fn turns_of(&mut self, node: &Gd<Node>) -> Option<Turns> {
-        self.locate(node).map(|id| self.items[&id].turns)
-    }
-
-    /// Returns false for a node that is on all turns.
-    pub fn set_turns_of(&mut self, node: &Gd<Node>, turns: Turns) -> bool {
-        self.locate(node).map(|id| self.shift(id, turns)).is_some()
-    }
-
-    pub fn intersect_ray(
-        &mut self,
-        space: &mut Gd<PhysicsDirectSpaceState3D>,
-        query: &Gd<PhysicsRayQueryParameters3D>,
-    ) -> VarDictionary {
-        let Settings { world_to_axis, absent_layer, .. } = self.settings;
-        self.bodies.intersect_ray(space, query, &world_to_axis, &self.view(), absent_layer)
+        let mut backlog = self.backlog.borrow_mut();
+        backlog.changes.extend(changes);
+        backlog.noticed.extend(noticed);
+        backlog.shown.extend(effects.shown);
+        backlog.to_measure.extend(effects.to_measure);
+        backlog.announced.extend(effects.announced);
     }
 }

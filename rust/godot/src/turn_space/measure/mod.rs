@@ -1,0 +1,81 @@
+//! The bounds of nodes, in their own space.
+
+pub mod shapes;
+
+use glam::{Affine3A, Vec3};
+use godot::classes::{
+    AudioStreamPlayer, CollisionObject3D, CpuParticles3D, CsgShape3D, DirectionalLight3D,
+    GeometryInstance3D, GpuParticles3D, GridMap, Light3D, MeshInstance3D, VisualInstance3D,
+};
+use godot::prelude::*;
+use shapes::EVERYWHERE;
+use shikake_core::turn_space::Bounds;
+
+use crate::support::convert::ToCore;
+use crate::support::scene;
+
+/// Of a light or a sound, which counts as on the axis if it is this near.
+const POINT: Bounds = Bounds { center: Vec3::ZERO, half_size: Vec3::splat(0.05) };
+
+pub fn bounds_of_aabb(aabb: Aabb) -> Bounds {
+    Bounds { center: aabb.center().core(), half_size: aabb.size.core().abs() / 2.0 }
+}
+
+/// The node alone.
+pub fn own(node: &Gd<Node>) -> Bounds {
+    solid(node).unwrap_or_else(|| {
+        match_class! { node.clone(),
+            _ @ DirectionalLight3D => EVERYWHERE,
+            _ @ AudioStreamPlayer => EVERYWHERE,
+            _ @ Light3D => POINT,
+            _ @ GeometryInstance3D => POINT,
+            volume @ VisualInstance3D => bounds_of_aabb(volume.get_aabb()),
+            _ => POINT,
+        }
+    })
+}
+
+/// The meshes and shapes of the node and of all below it, and how many nodes those are.
+pub fn with_descendants(node: &Gd<Node>) -> (Bounds, usize) {
+    let (mut found, mut count) = (Vec::new(), 0);
+    let mut waiting = vec![(node.clone(), Affine3A::IDENTITY)];
+    while let Some((next, transform)) = waiting.pop() {
+        count += 1;
+        found.extend(solid(&next).map(|bounds| bounds.transformed(&transform)));
+        let children =
+            scene::all_children(&next).filter_map(|child| child.try_cast::<Node3D>().ok());
+        for child in children.filter(|child| !child.is_set_as_top_level()) {
+            waiting.push((child.clone().upcast(), transform * child.get_transform().core()));
+        }
+    }
+    let alone = || if own(node) == POINT { Bounds::default() } else { own(node) };
+    (Bounds::union(found).unwrap_or_else(alone), count)
+}
+
+/// What the node draws or collides with, if anything.
+fn solid(node: &Gd<Node>) -> Option<Bounds> {
+    let bounds = match_class! { node.clone(),
+        mesh @ MeshInstance3D => {
+            let custom = Some(mesh.get_custom_aabb()).filter(|custom| custom.size != Vector3::ZERO);
+            let bounds = bounds_of_aabb(custom.unwrap_or_else(|| mesh.get_aabb()));
+            // The bounds are those of the rest pose, which limbs reach out of.
+            let slack = if mesh.get_skin_reference().is_some() { bounds.half_size.max_element() / 2.0 } else { 0.0 };
+            mesh.get_mesh().map(|_| bounds.grown(slack + mesh.get_extra_cull_margin()))
+        },
+        mut csg @ CsgShape3D => csg.is_root_shape().then(|| {
+            // A new shape has no bounds until the end of the frame.
+            if csg.get_aabb().size == Vector3::ZERO && csg.get_meshes().is_empty() && csg.has_method("_update_shape") {
+                csg.call("_update_shape", &[]);
+            }
+            bounds_of_aabb(csg.get_aabb())
+        }),
+        // Their bounds are guesses, and by default so large that they would surround the axis.
+        _ @ GpuParticles3D => None,
+        _ @ CpuParticles3D => None,
+        geometry @ GeometryInstance3D => Some(bounds_of_aabb(geometry.get_aabb())),
+        _ @ GridMap => Some(EVERYWHERE),
+        object @ CollisionObject3D => shapes::bounds(&shapes::of_object(&object)),
+        _ => None,
+    };
+    bounds.filter(|bounds| (bounds.center + bounds.half_size).is_finite())
+}

@@ -1,0 +1,122 @@
+//! What several axes do together: answer physics queries, and hand things over to each other.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use godot::classes::{
+    PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
+};
+use godot::prelude::*;
+use shikake_core::turn_space::world::{Phase, Roamer, Territory};
+
+use super::Space;
+use crate::support::convert::ToCore;
+use crate::support::scene;
+use crate::support::sight::{self, Sight};
+use crate::turn_space::apply::physics::queries::{self, Outlook};
+use crate::turn_space::survey::marks;
+
+thread_local! {
+    static SPACES: RefCell<Vec<Weak<Space>>> = RefCell::default();
+}
+
+/// The spaces of all axes that have entered the tree.
+pub fn all_spaces() -> Vec<Rc<Space>> {
+    SPACES.with_borrow(|spaces| spaces.iter().filter_map(Weak::upgrade).collect())
+}
+
+fn spaces_round(node: &Node3D) -> Vec<Rc<Space>> {
+    let (mut spaces, world) = (all_spaces(), node.get_world_3d());
+    spaces.retain(|space| space.axis().is_some_and(|axis| axis.get_world_3d() == world));
+    spaces
+}
+
+impl Space {
+    /// For its axis to call as it enters the tree.
+    pub fn join_others(self: &Rc<Self>) {
+        self.inbox.subscribe();
+        let own = Rc::downgrade(self);
+        SPACES.with_borrow_mut(|spaces| {
+            spaces.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));
+            spaces.push(own);
+        });
+        sight::answer_with(&AllAxes);
+    }
+
+    /// Gives whatever has gone among another axis's rooms to that axis.
+    pub(super) fn hand_over(&self) -> Option<()> {
+        if SPACES.with_borrow(Vec::len) < 2 || scene::is_editor() {
+            return None;
+        }
+        let spaces = spaces_round(&*self.axis()?);
+        let own = spaces.iter().position(|space| std::ptr::eq(&**space, self))?;
+        let territories: Vec<Territory> =
+            spaces.iter().map(|space| space.territory()).collect::<Option<_>>()?;
+        let roamers: Vec<Roamer> = self.world.borrow().roamers().collect();
+        for roamer in roamers {
+            let chosen = roamer.choose(&territories, own);
+            if chosen != own
+                && let Some(node) = self.directory.borrow().node(roamer.key)
+            {
+                marks::adopt(&node, spaces[chosen].properties.get().axis?);
+            }
+        }
+        Some(())
+    }
+
+    fn territory(&self) -> Option<Territory> {
+        let axis = self.axis()?.get_global_position().core();
+        Some(Territory { axis, footprint: self.physics.try_borrow_mut().ok()?.footprint() })
+    }
+}
+
+struct AllAxes;
+
+impl AllAxes {
+    fn ask<R>(from: &Node3D, question: impl FnOnce(&[Outlook]) -> R) -> R {
+        let spaces = spaces_round(from);
+        let mut borrowed = Vec::new();
+        for space in &spaces {
+            space.step(Phase::Query);
+            if let Ok(physics) = space.physics.try_borrow() {
+                borrowed.push((physics, space.world.borrow().eye_view()));
+            }
+        }
+        let outlooks: Vec<Outlook> =
+            borrowed.iter().map(|(physics, view)| Outlook { physics, view: *view }).collect();
+        question(&outlooks)
+    }
+}
+
+impl Sight for AllAxes {
+    fn intersect_ray(
+        &self,
+        from: &Node3D,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        query: &Gd<PhysicsRayQueryParameters3D>,
+    ) -> VarDictionary {
+        Self::ask(from, |outlooks| queries::intersect_ray(space, query, outlooks))
+    }
+
+    fn intersect_shape(
+        &self,
+        from: &Node3D,
+        space: &mut Gd<PhysicsDirectSpaceState3D>,
+        query: &Gd<PhysicsShapeQueryParameters3D>,
+    ) -> Array<VarDictionary> {
+        Self::ask(from, |outlooks| queries::intersect_shape(space, query, outlooks))
+    }
+
+    fn is_kept_apart(&self, mover: InstanceId, other: InstanceId) -> bool {
+        let has_added = |space: &Rc<Space>| {
+            space.physics.try_borrow().is_ok_and(|physics| physics.is_kept_apart(mover, other))
+        };
+        all_spaces().iter().any(has_added)
+    }
+
+    fn note_teleport(&self, from: &Node3D) {
+        for space in spaces_round(from) {
+            space.sort_bodies();
+        }
+    }
+}
