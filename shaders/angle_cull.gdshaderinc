@@ -1,4 +1,5 @@
-// Lets turn space cut a spatial shader at the seam:
+// Cuts a spatial shader at the seam. The axis adds this to a copy of any shader by itself. To choose
+// where in your own the calls go, write them out:
 //
 //     #include "res://addons/shikake/shaders/angle_cull.gdshaderinc"
 //     void vertex() { ...; ANGLE_CULL_VERTEX; }
@@ -23,6 +24,11 @@ varying flat vec4 angle_cull_starts;
 
 vec2 angle_cull_flatten(vec3 world_position) {
 	return (angle_cull_world_to_axis * vec4(world_position, 1.0)).xz;
+}
+
+vec3 angle_cull_unproject(mat4 model, vec4 position) {
+	vec4 point = model * position;
+	return point.xyz / point.w;
 }
 
 float angle_cull_angle(vec2 position) {

@@ -4,7 +4,6 @@ render_mode blend_mix, skip_vertex_transform, depth_draw_never, depth_test_disab
 
 #include "cloud_surface.gdshaderinc"
 #include "cloud_light.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 const int STEPS = 6;
 // The fog starts a little above the surface, to overlap the cut that the near plane makes in it.
@@ -44,11 +43,11 @@ void vertex() {
 		before = after;
 	}
 	passage *= inland_at(start.xz);
-	// At a seam: ANGLE_CULL_VERTEX_AT(INV_VIEW_MATRIX[3].xyz);
+	// In turn space the fog is there while the eye is on its turn.
+	vec3 angle_cull_point = INV_VIEW_MATRIX[3].xyz;
 }
 
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
 	AO = 0.85;

@@ -4,7 +4,6 @@ render_mode blend_mix, depth_draw_always, specular_disabled;
 
 #include "cloud_surface.gdshaderinc"
 #include "cloud_light.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 // The picture of puffs covers this many waves, and its slopes reach this many heights per side.
 const float PUFF_TILE = 16.0 / 3.0;
@@ -68,7 +67,6 @@ void vertex() {
 		VERTEX.y = waves.x - dent.x;
 		crest = crest_behind(VERTEX, normalize(VERTEX - (world_to_sea * INV_VIEW_MATRIX[3]).xyz), spacing);
 	}
-	// At a seam: ANGLE_CULL_VERTEX;
 }
 
 // What the eye meets of the puffs, on a way that ends `travel` further on at the bottom of their layer.
@@ -97,7 +95,6 @@ vec4 puff_along(vec2 uv, vec2 travel, float blur) {
 }
 
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 along_x = dFdx(sea_position);
 	vec2 along_y = dFdy(sea_position);
 	vec2 slope = waves.yz - dent.yz;

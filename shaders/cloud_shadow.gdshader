@@ -3,7 +3,6 @@ shader_type spatial;
 render_mode unshaded, cull_disabled;
 
 #include "cloud_surface.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 void vertex() {
 	vec2 position = grid_position(VERTEX);
@@ -14,7 +13,4 @@ void vertex() {
 		float reach = 0.6 + 0.3 * spacing;
 		VERTEX.y = waves_at(position, spacing).x - dent_at(position) - reach;
 	}
-	// At a seam: ANGLE_CULL_VERTEX;
 }
-
-// At a seam: void fragment() { ANGLE_CULL_FRAGMENT; }

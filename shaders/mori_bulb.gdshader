@@ -2,8 +2,6 @@
 shader_type spatial;
 render_mode unshaded, blend_add, skip_vertex_transform, depth_draw_never, cull_disabled, shadows_disabled, fog_disabled;
 
-// At a seam: #include "angle_cull.gdshaderinc"
-
 const float LEAST_PIXELS = 4.0;
 
 uniform float radius;
@@ -36,11 +34,11 @@ void vertex() {
 	VERTEX = middle + vec3(VERTEX.xy * 2.0 * size, min(radius, -0.2 * middle.z));
 	glow = color_at(MODEL_MATRIX[3].xyz, TIME * time_scale + time_offset) * energy * mix(0.25, 1.0, radius / size);
 	nearness = smoothstep(1.0, 3.0, radius / per_pixel / LEAST_PIXELS);
-	// At a seam: ANGLE_CULL_VERTEX_AT(MODEL_MATRIX[3].xyz);
+	// In turn space each bulb comes and goes whole.
+	vec3 angle_cull_point = MODEL_MATRIX[3].xyz;
 }
 
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	float away = min(length(UV * 2.0 - 1.0), 1.0);
 	float halo = pow(1.0 - away * away, 3.0);
 	ALBEDO = glow * mix(halo, 0.3 * halo * halo + 2.5 * (1.0 - smoothstep(0.12, 0.2, away)), nearness);

@@ -2,8 +2,6 @@
 shader_type spatial;
 render_mode unshaded, blend_add, depth_draw_never, cull_disabled, shadows_disabled, fog_disabled;
 
-// At a seam: #include "angle_cull.gdshaderinc"
-
 uniform int value;
 uniform int bits;
 uniform vec3 color : source_color;
@@ -17,10 +15,7 @@ float polygon(float angle, float radius, float sides, float size) {
 	return radius * cos(mod(angle, TAU / sides) - PI / sides) - size * cos(PI / sides);
 }
 
-// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
-
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 place = UV * 2.0 - 1.0;
 	float blur = length(fwidth(place)) * 0.6;
 	float radius = length(place);

@@ -2,15 +2,10 @@
 shader_type spatial;
 render_mode unshaded;
 
-// At a seam: #include "angle_cull.gdshaderinc"
-
 uniform sampler2D drawing : filter_linear, repeat_disable, hint_default_black;
 uniform float progress;
 
-// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
-
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec3 texel = texture(drawing, UV).rgb;
 	// The angle wraps on a slant that few lines have, so that level and upright ones run one way.
 	float angle = 0.5 * mod(atan(texel.b - 0.499, texel.g - 0.5) + 1.0, TAU) - 0.5;

@@ -4,7 +4,6 @@ render_mode cull_disabled, diffuse_lambert_wrap, specular_disabled;
 
 #include "value_noise.gdshaderinc"
 #include "mori_weather.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 uniform vec3 dark_color : source_color = vec3(0.11, 0.29, 0.16);
 uniform vec3 light_color : source_color = vec3(0.5, 0.65, 0.22);
@@ -13,11 +12,9 @@ varying float patch_tone;
 
 void vertex() {
 	patch_tone = noise_3d(VERTEX * 0.22).x;
-	// At a seam: ANGLE_CULL_VERTEX;
 }
 
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	// One pointed leaf in each cell, turned at random.
 	vec2 grid = UV * 5.0;
 	float character = lattice_value(ivec3(ivec2(grid), 2));

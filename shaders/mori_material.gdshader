@@ -3,7 +3,6 @@ shader_type spatial;
 render_mode CULLING;
 
 #include "mori_weather.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 uniform vec3 albedo_color : source_color = vec3(1.0);
 uniform sampler2D albedo_texture : source_color, filter_linear_mipmap_anisotropic, hint_default_white;
@@ -13,10 +12,7 @@ uniform float roughness = 1.0;
 uniform float metallic = 0.0;
 uniform vec3 emission : source_color = vec3(0.0);
 
-// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
-
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	ALBEDO = albedo_color * texture(albedo_texture, UV * uv_scale).rgb;
 	NORMAL_MAP = texture(normal_texture, UV * uv_scale).rgb;
 	ROUGHNESS = roughness;

@@ -2,8 +2,6 @@
 shader_type spatial;
 render_mode unshaded;
 
-// At a seam: #include "angle_cull.gdshaderinc"
-
 uniform sampler2D picture : source_color, filter_linear_mipmap, repeat_disable;
 uniform highp sampler2D coarse_uv : filter_nearest;
 uniform highp sampler2D fine_uv : filter_nearest;
@@ -19,10 +17,7 @@ vec3 decode(ivec2 texel) {
 	return vec3((coarse.rg * 256.0 + texelFetch(fine_uv, texel, 0).rg) / 257.0, step(coarse.b, 0.1));
 }
 
-// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
-
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 place = UV * vec2(textureSize(coarse_uv, 0)) - 0.5;
 	vec2 nearest = decode(ivec2(round(place))).xy;
 	vec3 sum = vec3(0.0);

@@ -3,7 +3,6 @@ shader_type spatial;
 
 #include "value_noise.gdshaderinc"
 #include "mori_weather.gdshaderinc"
-// At a seam: #include "angle_cull.gdshaderinc"
 
 uniform vec3 color : source_color = vec3(0.6, 0.45, 0.3);
 // 0 for one piece of wood.
@@ -18,10 +17,7 @@ uniform float ribs = 0.0;
 
 const float BOARD_LENGTH = 2.6;
 
-// At a seam: void vertex() { ANGLE_CULL_VERTEX; }
-
 void fragment() {
-	// At a seam: ANGLE_CULL_FRAGMENT;
 	vec2 footprint = fwidth(UV);
 	vec2 place = UV;
 	float shade = 1.0;

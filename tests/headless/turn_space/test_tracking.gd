@@ -149,16 +149,11 @@ func test_a_missing_axis_or_tracker_is_named_once():
 	check_near(tracker.net_turns, 2.875, 1e-5)
 
 
-func test_materials_that_cannot_be_cut_faithfully_are_named():
-	var deep = StandardMaterial3D.new()
-	deep.heightmap_enabled = true
-	var custom = ShaderMaterial.new()
-	custom.shader = Shader.new()
-	custom.shader.code = "shader_type spatial;"
-	expect_message("drawn without heightmap_enabled")
-	expect_message("does not include angle_cull.gdshaderinc")
-	for material in [deep, deep, custom]:
-		add_mesh(at_angle(0.75, 3), rooms[0]).material_override = material
+func test_a_material_that_cannot_be_cut_is_named_once():
+	var empty = ShaderMaterial.new()
+	expect_message("its ShaderMaterial has no shader, so it appears and disappears whole")
+	for index in 2:
+		add_mesh(at_angle(0.75, 3), rooms[0]).material_override = empty
 	await walk_to(3.25)
 
 

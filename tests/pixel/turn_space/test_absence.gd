@@ -95,26 +95,22 @@ func test_a_light_fades_towards_the_seam_and_is_out_beyond():
 	)
 
 
-func test_particles_and_plain_shaders_go_whole():
-	var plain = ShaderMaterial.new()
-	var shader = Shader.new()
-	shader.code = "shader_type spatial; render_mode unshaded;"
-	plain.shader = shader
+func test_what_cannot_be_cut_goes_whole():
 	expect_message("appears and disappears whole")
-	add_block(Vector3.ONE, plain, at_angle(0.75, 2), rooms[0])
-	add(
-		CPUParticles3D.new(),
-		{
-			mesh = BoxMesh.new(),
-			position = at_angle(0.75, 3),
-			gravity = Vector3.ZERO,
-			preprocess = 1
-		},
-		rooms[0]
-	)
-	for case in [[1.24, 2], [1.26, 0], [0.26, 2]]:
+	add_block(Vector3.ONE, ShaderMaterial.new(), at_angle(0.75, 2), rooms[0])
+	for case in [[1.24, 1], [1.26, 0], [0.26, 1]]:
 		look_down_from(case[0])
 		check_eq(await draw_calls(), case[1])
+
+
+func test_what_the_viewer_holds_is_drawn_on_both_sides_of_the_seam():
+	var bar = add_block(Vector3(4, 0.1, 0.5), unlit(Color.RED), at_angle(0.75, 2), rooms[0])
+	axis.carry(bar, camera)
+	for turns in [0.25, 1.25]:
+		look_down_from(turns)
+		var image = await picture()
+		for x in [-1.5, 1.5]:
+			check_color(color_at(image, bar.position + Vector3.RIGHT * x), Color.RED)
 
 
 ## Three cubes round the axis. The last stands across the doorway, mostly before it.
@@ -176,3 +172,44 @@ func test_grid_map_cells_are_anchored_singly():
 		cells.map(func(cell): return grid.to_global(grid.map_to_local(cell)) + Vector3.UP * 0.5)
 	)
 	check(library.get_item_mesh(0).surface_get_material(0) is StandardMaterial3D)
+
+
+func test_particles_are_cut_singly():
+	var places = [at_angle(0.2, 3), at_angle(0.55, 3), Vector3(3, 0, 0.1)]
+	var code = "shader_type particles; uniform vec3 places[3];"
+	code += "void start() { TRANSFORM = mat4(1.0); TRANSFORM[3].xyz = places[INDEX]; }"
+	var placer = ShaderMaterial.new()
+	placer.shader = Shader.new()
+	placer.shader.code = code
+	placer.set_shader_parameter("places", places.map(func(at): return at + Vector3.DOWN * 0.5))
+	for surfaces in [1, 2]:
+		var mesh = cube_of_surfaces(surfaces)
+		var settings = {amount = 3, explosiveness = 1, lifetime = 600, draw_pass_1 = mesh}
+		var emitter = add(GPUParticles3D.new(), settings.merged({process_material = placer}), rooms[1])
+		await frames(5)
+		await check_anchored_singly(places)
+		check(mesh.surface_get_material(0) is StandardMaterial3D)
+		emitter.free()
+
+
+func test_a_particle_that_has_flown_over_the_seam_is_seen_without_its_emitter():
+	for surfaces in [1, 2]:
+		var spot = at_angle(0.65, 3)
+		var emitter = add(
+			CPUParticles3D.new(),
+			{
+				mesh = cube_of_surfaces(surfaces),
+				position = at_angle(0.85, 3),
+				emission_shape = CPUParticles3D.EMISSION_SHAPE_POINTS,
+				emission_points = [spot - at_angle(0.85, 3, 0.5)],
+				gravity = Vector3.ZERO,
+				explosiveness = 1,
+				lifetime = 600
+			},
+			rooms[0]
+		)
+		await frames(5)
+		for case in [[0.25, true], [1.25, false], [0.6, true]]:
+			look_down_from(case[0])
+			check_eq(color_at(await picture(), spot).r > 0.5, case[1], "from %s:" % case[0])
+		emitter.free()

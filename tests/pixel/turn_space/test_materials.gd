@@ -123,6 +123,54 @@ func test_a_cut_material_looks_like_its_original():
 		check_eq(ball.material_override, looks[look])
 
 
+func test_every_other_feature_of_a_standard_material_is_kept():
+	# Something behind the ball, for the features that look through it.
+	add_block(Vector3(9, 9, 0.1), with(unlit(Color.WHITE), {albedo_texture = speckles(8)}), AT_SEAM)
+	var detail = {
+		detail_enabled = true,
+		detail_albedo = speckles(2),
+		detail_normal = speckles(3, true),
+		detail_mask = speckles(4)
+	}
+	var relief = {heightmap_enabled = true, heightmap_texture = speckles(2), heightmap_scale = 9.0}
+	var fade = {distance_fade_min_distance = 1.0, distance_fade_max_distance = 4.0}
+	var features = [
+		{anisotropy_enabled = true, anisotropy = 0.9, anisotropy_flowmap = speckles(2), roughness = 0.4, metallic = 1.0},
+		{bent_normal_enabled = true, bent_normal_texture = speckles(2, true), ao_enabled = true},
+		detail.merged({detail_blend_mode = 3, detail_uv_layer = 1, uv2_triplanar = true}),
+		detail.merged(relief),
+		relief.merged({heightmap_deep_parallax = true, heightmap_flip_tangent = true}),
+		{refraction_enabled = true, refraction_scale = 0.2, roughness = 0.0, albedo_color = Color(1, 1, 1, 0.3)},
+		{proximity_fade_enabled = true, proximity_fade_distance = 2.0},
+		fade.merged({distance_fade_mode = 1}),
+		fade.merged({distance_fade_mode = 2}),
+		fade.merged({distance_fade_mode = 3}),
+		{stencil_mode = 1, stencil_color = Color.RED, stencil_outline_thickness = 0.1},
+		{fixed_size = true, grow = true, grow_amount = -0.3},
+		{use_z_clip_scale = true, z_clip_scale = 0.5, use_fov_override = true, fov_override = 80.0},
+		{billboard_mode = 3, billboard_keep_scale = true, particles_anim_h_frames = 2},
+	]
+	if RenderingServer.get_current_rendering_method() == "forward_plus":
+		var skin = {subsurf_scatter_enabled = true, subsurf_scatter_strength = 0.05}
+		features.append(skin.merged({subsurf_scatter_transmittance_enabled = true}))
+	for settings in features:
+		var material = with(StandardMaterial3D.new(), {albedo_texture = speckles(1)})
+		ball.material_override = with(material, settings)
+		# Scattering blurs what is on the other side of the cut into this one.
+		await check_cut(ball, str(settings.keys()), 0.02 if material.subsurf_scatter_enabled else 0.002)
+
+
+func test_points_keep_their_size():
+	var arrays = []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = PackedVector3Array([Vector3.LEFT * 0.3, Vector3.RIGHT * 0.3])
+	ball.mesh = ArrayMesh.new()
+	ball.mesh.add_surface_from_arrays(Mesh.PRIMITIVE_POINTS, arrays)
+	var settings = {use_point_size = true, point_size = 20.0, albedo_texture = speckles(1)}
+	ball.material_override = with(unlit(Color.WHITE), settings)
+	await check_cut(ball, "points")
+
+
 func test_later_edits_are_followed():
 	var material = unlit(Color.RED)
 	ball.mesh.material = material

@@ -82,6 +82,10 @@ impl Extent {
         if reach[1] - reach[0] < 0.499 { Self::Aside { angle, reach } } else { Self::Surrounding }
     }
 
+    pub fn of_point(point: Vec3) -> Self {
+        angle_of(point).map_or(Self::Surrounding, |angle| Self::Aside { angle, reach: [0.0; 2] })
+    }
+
     pub fn start(self, turn: i64) -> Turns {
         match self {
             Self::Aside { angle, .. } => Turns::start(turn, angle),

@@ -12,8 +12,11 @@ macro_rules! embed {
 }
 
 const SOURCES: &[(&str, &str)] = embed![
+    "angle_air.gdshaderinc",
+    "angle_backdrop.gdshader",
     "angle_cull.gdshaderinc",
     "angle_standard.gdshaderinc",
+    "angle_standard_depth.gdshaderinc",
     "cloud_fog.gdshader",
     "cloud_light.gdshaderinc",
     "cloud_sea.gdshader",
@@ -34,7 +37,7 @@ const SOURCES: &[(&str, &str)] = embed![
 ];
 
 /// The file `name`, with its includes written out.
-fn source(name: &str) -> String {
+pub fn source(name: &str) -> String {
     let (_, text) =
         SOURCES.iter().find(|(known, _)| *known == name).expect("the shader is embedded");
     let expand = |line: &str| match line.strip_prefix("#include ") {
@@ -44,16 +47,9 @@ fn source(name: &str) -> String {
     text.lines().map(expand).collect()
 }
 
-/// One of these shaders as turn space can cut it. They keep the lines for that in comments, since a
-/// `discard` would slow them down everywhere else.
-pub fn for_seam(shader: &Gd<Shader>) -> Option<Gd<Shader>> {
-    const MARK: &str = "// At a seam: ";
-    const INCLUDE: &str = "#include \"angle_cull.gdshaderinc\"";
-    let code = shader.get_code().to_string();
-    code.contains(&format!("{MARK}{INCLUDE}")).then(|| {
-        let code = code.replace(MARK, "").replace(INCLUDE, &source("angle_cull.gdshaderinc"));
-        shared::resource(&code, || of_code(&code))
-    })
+/// The one shader that has this code.
+pub fn with_code(code: &str) -> Gd<Shader> {
+    shared::resource(code, || of_code(code))
 }
 
 fn of_code(code: &str) -> Gd<Shader> {

@@ -22,6 +22,9 @@ pub enum Property {
     AreaMask(Gd<AudioStreamPlayer3D>),
     RayMask(Gd<RayCast3D>),
     ShapeMask(Gd<ShapeCast3D>),
+    /// Of a NavigationAgent3D, which gdext has no bindings for.
+    TargetDistance(Gd<Node>),
+    WaypointDistance(Gd<Node>),
 }
 
 impl Property {
@@ -31,7 +34,10 @@ impl Property {
             player @ AudioStreamPlayer3D => vec![Self::Ceiling(player.clone()), Self::AreaMask(player)],
             ray @ RayCast3D => vec![Self::RayMask(ray)],
             shape @ ShapeCast3D => vec![Self::ShapeMask(shape)],
-            _ => Vec::new(),
+            other => match other.is_class("NavigationAgent3D") {
+                true => vec![Self::TargetDistance(other.clone()), Self::WaypointDistance(other)],
+                false => Vec::new(),
+            },
         }
     }
 
@@ -41,6 +47,7 @@ impl Property {
             Self::Ceiling(node) | Self::AreaMask(node) => node.clone().upcast(),
             Self::RayMask(node) => node.clone().upcast(),
             Self::ShapeMask(node) => node.clone().upcast(),
+            Self::TargetDistance(node) | Self::WaypointDistance(node) => node.clone(),
         }
     }
 
@@ -48,6 +55,8 @@ impl Property {
         match self {
             Self::Volume(_) | Self::Ceiling(_) => "_shikake_own_level",
             Self::AreaMask(_) | Self::RayMask(_) | Self::ShapeMask(_) => "_shikake_own_mask",
+            Self::TargetDistance(_) => "_shikake_own_target_distance",
+            Self::WaypointDistance(_) => "_shikake_own_waypoint_distance",
         }
     }
 
@@ -58,6 +67,12 @@ impl Property {
             Self::AreaMask(node) => node.get_area_mask().into(),
             Self::RayMask(node) => node.get_collision_mask().into(),
             Self::ShapeMask(node) => node.get_collision_mask().into(),
+            Self::TargetDistance(node) => {
+                node.clone().call("get_target_desired_distance", &[]).to()
+            }
+            Self::WaypointDistance(node) => {
+                node.clone().call("get_path_desired_distance", &[]).to()
+            }
         }
     }
 
@@ -68,6 +83,12 @@ impl Property {
             Self::AreaMask(node) => node.set_area_mask(value as u32),
             Self::RayMask(node) => node.set_collision_mask(value as u32),
             Self::ShapeMask(node) => node.set_collision_mask(value as u32),
+            Self::TargetDistance(node) => {
+                drop(node.call("set_target_desired_distance", vslice![value]))
+            }
+            Self::WaypointDistance(node) => {
+                drop(node.call("set_path_desired_distance", vslice![value]))
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! Follows the viewer and the items round the axis. What stands still falls asleep, and costs nothing.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::item::{Lead, nearest};
 use super::{Key, Phase, Placement, Poses, World};
@@ -10,6 +10,10 @@ use crate::turn_space::{Bounds, Extent, Turns, View};
 const FRAMES_TO_SLEEP: u8 = 10;
 /// One that has stood still for this many is measured again.
 const FRAMES_TO_MEASURE: u8 = 2;
+/// Two positions this near are the same, in metres.
+const SAME_SPOT: f32 = 0.02;
+/// How far something may have moved since a script read its position.
+const STRIDE: f32 = 0.5;
 
 impl World {
     pub(super) fn follow_viewer(&mut self) {
@@ -26,6 +30,36 @@ impl World {
             (None, Some(angle)) => Turns::start(first_turn, angle),
             (None, None) => Turns::middle(first_turn),
         });
+    }
+
+    /// The net angle of whatever stands at a point in world space, for someone who is heading there
+    /// and knows no more than that. Of several things in one spot, it is the nearest to `asker`.
+    pub fn turns_at(&self, point: Vec3, asker: Key) -> Option<Turns> {
+        let (own, view) = (self.turns(asker)?, self.view());
+        let is_within = |position: Vec3, reach: f32| {
+            (position - point).xz().length() <= reach && (position - point).y.abs() < 3.0
+        };
+        let nearest = |keys: &mut dyn Iterator<Item = Key>, reach: f32| {
+            let others = keys.filter_map(|key| Some((key, self.member(key)?)));
+            let there = others.filter(|(key, item)| {
+                is_within(item.transform.translation.into(), reach)
+                    && *key != asker
+                    && self.ancestors(*key).all(|ancestor| ancestor != asker)
+            });
+            let turns = there.map(|(_, item)| item.turns);
+            turns.min_by_key(|turns| turns.distance(own, view.period).to_bits())
+        };
+        let player = |reach: f32| {
+            let is_viewer = self.settings.viewer.is_some_and(|viewer| is_within(viewer, reach));
+            let of_rig = || nearest(&mut self.viewer_followers.iter().copied(), reach);
+            is_viewer.then_some(view.viewer).or_else(of_rig)
+        };
+        let mut movers = self.awake.iter().copied().filter(|&key| self.is_loose(key));
+        let found = player(SAME_SPOT)
+            .or_else(|| nearest(&mut self.items.keys(), SAME_SPOT))
+            .or_else(|| player(STRIDE))
+            .or_else(|| nearest(&mut movers, STRIDE))?;
+        Some(Extent::of_point(self.settings.world_to_axis.transform_point3(point)).follow(found))
     }
 
     pub(super) fn wake(&mut self, key: Key) {
@@ -95,10 +129,15 @@ impl World {
         if has_moved && self.settings.is_editing {
             self.effects.to_restart.push(item.ties.piece.map_or(key, |piece| piece.root));
         }
-        if has_moved || item.entry.has_anchor || item.drawn_extent.is_some() {
-            item.still_for = Some(0);
+        // Under physics interpolation it is drawn in another place in each frame between two ticks.
+        let is_interpolated = self.settings.drawn_world_to_axis.is_some();
+        if has_moved || item.entry.has_anchor || is_interpolated {
             self.take_pose(key, transform, poses);
             self.settle(key, has_moved);
+        }
+        let item = &mut self.items[key];
+        if has_moved || item.drawn_extent.is_some() {
+            item.still_for = Some(0);
         }
     }
 

@@ -1,15 +1,16 @@
 //! Gives each node the look that the world has worked out for it.
 
 use godot::classes::{
-    AudioStreamPlayer, AudioStreamPlayer3D, GridMap, Light3D, OccluderInstance3D, VisualInstance3D,
+    AudioStreamPlayer, AudioStreamPlayer3D, GridMap, Light3D, LightmapGi, OccluderInstance3D,
+    VisualInstance3D,
 };
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::turn_space::world::{Key, Look, Settings};
+use shikake_core::turn_space::world::{Key, Look};
 use shikake_core::turn_space::{View, Visibility};
 use slotmap::SecondaryMap;
 
-use super::drawing::{self, Dimmer, Geometry, Grid, Hider, Twins};
+use super::drawing::{self, Dimmer, Geometry, Grid, Hider, Lightmap, Outlook, Twins};
 use super::sound::{Music, Sound};
 
 /// What being absent means for a node, apart from its collision.
@@ -17,6 +18,7 @@ enum Role {
     Geometry(Geometry),
     Grid(Grid),
     Light(Dimmer),
+    Lightmap(Lightmap),
     Music(Music),
     /// It would hide other turns' objects beyond the seam, so it works only while wholly in view.
     Occluder(Hider),
@@ -31,6 +33,7 @@ impl Role {
         }
         Some(match_class! { node.clone(),
             light @ Light3D => Self::Light(Dimmer::new(light)),
+            lightmap @ LightmapGi => Self::Lightmap(Lightmap::new(lightmap)),
             occluder @ OccluderInstance3D => Self::Occluder(Hider::new(occluder.upcast())),
             other @ VisualInstance3D => Self::Whole(Hider::new(other)),
             grid @ GridMap => Self::Grid(Grid::new(grid)),
@@ -112,6 +115,7 @@ impl Looks {
             }
             Role::Grid(grid) => grid.show(look.anchor, &mut self.twins),
             Role::Light(dimmer) => dimmer.fade(look.strength),
+            Role::Lightmap(lightmap) => lightmap.show(look),
             Role::Music(music) => music.fade(look.strength),
             Role::Occluder(hider) => hider.set_hidden(look.visibility != Visibility::Whole),
             Role::Whole(hider) => hider.set_hidden(!look.is_seen),
@@ -150,14 +154,23 @@ impl Looks {
         self.borrowers.iter().copied().collect()
     }
 
+    /// Whether the twins have to give each pixel the air of its room.
+    pub fn set_has_air(&mut self, has_air: bool) {
+        if self.twins.set_has_air(has_air) {
+            for key in self.cut.iter().chain(&self.borrowers).copied().collect::<Vec<_>>() {
+                self.recheck(key, false);
+            }
+        }
+    }
+
     pub fn tidy(&mut self) {
         self.twins.tidy();
         self.lamps.retain(|_, (lamp, _)| lamp.is_instance_valid());
     }
 
     /// Tells the twins and the shadows where the eye is.
-    pub fn prepare_to_draw(&mut self, settings: &Settings, view: &View) {
-        self.twins.update(settings.drawn_world_to_axis(), view, settings.single_turn.is_none());
+    pub fn prepare_to_draw(&mut self, outlook: Outlook, view: &View) {
+        self.twins.update(outlook);
         if self.shadowed.replace(*view) == Some(*view) {
             return;
         }

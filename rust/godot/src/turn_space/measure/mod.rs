@@ -5,7 +5,8 @@ pub mod shapes;
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     AudioStreamPlayer, CollisionObject3D, CpuParticles3D, CsgShape3D, DirectionalLight3D,
-    GeometryInstance3D, GpuParticles3D, GridMap, Light3D, MeshInstance3D, VisualInstance3D,
+    GeometryInstance3D, GpuParticles3D, GridMap, Light3D, LightmapGi, MeshInstance3D,
+    VisualInstance3D,
 };
 use godot::prelude::*;
 use shapes::EVERYWHERE;
@@ -28,11 +29,26 @@ pub fn own(node: &Gd<Node>) -> Bounds {
             _ @ DirectionalLight3D => EVERYWHERE,
             _ @ AudioStreamPlayer => EVERYWHERE,
             _ @ Light3D => POINT,
+            particles @ CpuParticles3D => emitter(&particles.upcast()),
+            particles @ GpuParticles3D => particles.get_process_material().map_or(POINT, |it| emitter(&it.upcast())),
+            _ @ LightmapGi => EVERYWHERE,
             _ @ GeometryInstance3D => POINT,
             volume @ VisualInstance3D => bounds_of_aabb(volume.get_aabb()),
             _ => POINT,
         }
     })
+}
+
+/// Where particles are born. A CPUParticles3D and a ParticleProcessMaterial say so in the same way.
+fn emitter(source: &Gd<Object>) -> Bounds {
+    let length = |name: &str| source.get(name).try_to::<f32>().unwrap_or(0.0);
+    let half_size = match source.get("emission_shape").try_to::<i64>() {
+        Ok(1 | 2) => Vec3::splat(length("emission_sphere_radius")),
+        Ok(3) => source.get("emission_box_extents").try_to::<Vector3>().unwrap_or_default().core(),
+        Ok(6) => Vec3::splat(length("emission_ring_radius")),
+        _ => Vec3::ZERO,
+    };
+    Bounds { half_size: half_size.abs().max(POINT.half_size), ..POINT }
 }
 
 /// The meshes and shapes of the node and of all below it, and how many nodes those are.

@@ -7,7 +7,7 @@ use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
-use shikake_core::turn_space::world::{Phase, Roamer, Territory};
+use shikake_core::turn_space::world::{Key, Phase, Roamer, Territory};
 
 use super::Space;
 use crate::support::convert::ToCore;
@@ -43,15 +43,36 @@ impl Space {
         sight::answer_with(&AllAxes);
     }
 
-    /// Gives whatever has gone among another axis's rooms to that axis.
-    pub(super) fn hand_over(&self) -> Option<()> {
-        if SPACES.with_borrow(Vec::len) < 2 || scene::is_editor() {
+    /// A handle that does not keep it alive.
+    pub(super) fn downgrade(&self) -> Weak<Self> {
+        let is_own = |space: &&Weak<Self>| std::ptr::eq(space.as_ptr(), self);
+        SPACES.with_borrow(|spaces| spaces.iter().find(is_own).cloned()).unwrap_or_default()
+    }
+
+    /// The spaces in this one's world with their territories, and this one's place among them.
+    /// `None` if it is alone.
+    fn neighbours(&self) -> Option<(Vec<Rc<Self>>, Vec<Territory>, usize)> {
+        if SPACES.with_borrow(Vec::len) < 2 {
             return None;
         }
         let spaces = spaces_round(&*self.axis()?);
         let own = spaces.iter().position(|space| std::ptr::eq(&**space, self))?;
-        let territories: Vec<Territory> =
-            spaces.iter().map(|space| space.territory()).collect::<Option<_>>()?;
+        let territories = spaces.iter().map(|space| space.territory()).collect::<Option<_>>()?;
+        Some((spaces, territories, own))
+    }
+
+    /// Whether the viewer is among this axis's rooms, rather than another's.
+    pub(super) fn has_viewer(&self) -> bool {
+        let position = self.world.borrow().settings().viewer;
+        self.neighbours().zip(position).is_none_or(|((_, territories, own), position)| {
+            let viewer = Roamer { key: Key::default(), position, follows_viewer: true };
+            viewer.choose(&territories, own) == own
+        })
+    }
+
+    /// Gives whatever has gone among another axis's rooms to that axis.
+    pub(super) fn hand_over(&self) -> Option<()> {
+        let (spaces, territories, own) = self.neighbours().filter(|_| !scene::is_editor())?;
         let roamers: Vec<Roamer> = self.world.borrow().roamers().collect();
         for roamer in roamers {
             let chosen = roamer.choose(&territories, own);

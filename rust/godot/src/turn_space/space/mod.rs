@@ -4,6 +4,7 @@
 //! So each part is borrowed on its own, the world never while the engine is called, and a question
 //! that finds a part busy is answered from the world as it stands.
 
+mod agents;
 mod axes;
 mod phases;
 mod queries;
@@ -21,8 +22,9 @@ use rounds::Rounds;
 use shikake_core::turn_space::world::contacts::Reserved;
 use shikake_core::turn_space::world::{Announcement, Effects, Key, Look, Phase, Settings, World};
 
-use super::apply::Looks;
+use super::apply::navigation::Navigation;
 use super::apply::physics::{Conditions, Physics};
+use super::apply::{Environments, Looks};
 use super::survey::{Change, Directory, Inbox, Report, Survey};
 use crate::support::convert::ToCore;
 use crate::support::scene;
@@ -59,9 +61,12 @@ pub struct Space {
     world: RefCell<World>,
     physics: RefCell<Physics>,
     looks: RefCell<Looks>,
+    environments: RefCell<Environments>,
+    navigation: RefCell<Navigation>,
     rounds: RefCell<Rounds>,
     backlog: RefCell<Backlog>,
     was_drawn: Cell<bool>,
+    has_environments: Cell<bool>,
     /// Whether properties are borrowed for a tick that has not ended yet.
     is_in_tick: Cell<bool>,
 }
@@ -77,9 +82,12 @@ impl Default for Space {
             world: RefCell::default(),
             physics: RefCell::default(),
             looks: RefCell::default(),
+            environments: RefCell::default(),
+            navigation: RefCell::default(),
             rounds: RefCell::default(),
             backlog: RefCell::default(),
             was_drawn: Cell::default(),
+            has_environments: Cell::default(),
             is_in_tick: Cell::default(),
         }
     }
@@ -118,7 +126,8 @@ impl Space {
             survey.plant_probes();
         }
 
-        let Report { events, changes, noticed } = report;
+        let Report { events, changes, mut noticed } = report;
+        self.notice_navigation(&mut noticed);
         let effects = {
             let directory = self.directory.borrow();
             self.world.borrow_mut().step(phase, settings, events, &*directory)
@@ -151,6 +160,7 @@ impl Space {
             single_turn: properties.preview_turn.filter(|_| scene::is_editor()),
             shows_all: properties.shows_all,
             fade: properties.fade,
+            has_environments: self.has_environments.get(),
             is_editing: scene::is_editor(),
             viewer: None,
             eye: None,

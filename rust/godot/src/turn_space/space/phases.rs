@@ -1,13 +1,15 @@
 //! What is done in each physics tick and in each frame.
 
-use godot::classes::Light3D;
+use godot::classes::{DirectionalLight3D, Light3D};
 use godot::prelude::*;
 use shikake_core::turn_space::world::{Announcement, Event, Kind, Phase};
 
 use super::Space;
 use crate::support::convert::ToEngine;
+use crate::support::scene;
 use crate::turn_space::apply::Looks;
-use crate::turn_space::survey::Change;
+use crate::turn_space::apply::drawing::Outlook;
+use crate::turn_space::survey::{Change, marks};
 
 impl Space {
     /// Runs before the scripts of a tick, for the characters that they move.
@@ -18,6 +20,7 @@ impl Space {
             self.fade_sounds();
             self.is_in_tick.set(true);
         }
+        self.watch_agents();
         self.announce();
     }
 
@@ -77,6 +80,11 @@ impl Space {
                 self.inbox.send(Event::Reshow(key));
             }
         }
+        if let Ok(mut navigation) = self.navigation.try_borrow_mut() {
+            for agent in navigation.agents.values_mut() {
+                agent.give_back();
+            }
+        }
     }
 
     /// The frame's work is best done just before drawing, when nothing will move any more. But a
@@ -95,20 +103,49 @@ impl Space {
     fn end_frame(&self, draws: bool) {
         self.give_back_tick();
         if let Ok(mut looks) = self.looks.try_borrow_mut() {
+            if self.inbox.has_changes() {
+                self.step(Phase::Query);
+            }
             self.catch_up_looks(&mut looks);
+            if draws {
+                self.find_environments(&mut looks);
+            }
             self.make_rounds(&mut looks);
             self.hand_over();
             self.step(Phase::Frame);
             self.catch_up_looks(&mut looks);
             self.show(&mut looks);
             if draws {
-                let world = self.world.borrow();
-                let (settings, view) = (*world.settings(), world.drawn_view());
-                drop(world);
-                looks.prepare_to_draw(&settings, &view);
+                self.tell_renderer(&mut looks);
             }
         }
         self.announce();
+    }
+
+    fn find_environments(&self, looks: &mut Looks) {
+        let Ok(survey) = self.survey.try_borrow() else { return };
+        let (mut environments, period) =
+            (self.environments.borrow_mut(), self.world.borrow().view().period);
+        // The renderer has one environment, so with several axes the viewer's decides.
+        let has_any = environments.gather(survey.rooms(), period) && self.has_viewer();
+        if !has_any {
+            environments.stop();
+        }
+        self.has_environments.set(has_any);
+        looks.set_has_air(has_any);
+    }
+
+    fn tell_renderer(&self, looks: &mut Looks) -> Option<()> {
+        let (settings, view) = (*self.world.borrow().settings(), self.world.borrow().drawn_view());
+        let (mut environments, mut air) = (self.environments.borrow_mut(), None);
+        if settings.has_environments {
+            let axis = self.axis()?;
+            air = Some(environments.update(axis.get_world_3d()?, scene::camera_of(&axis), &view));
+        }
+        let outlook = Outlook::new(&settings, &view, air);
+        environments.tell_backdrop(&outlook);
+        looks.prepare_to_draw(outlook, &view);
+        Some(())
     }
 
     /// Takes on the nodes that have come, and lets go of those that have gone.
@@ -128,8 +165,11 @@ impl Space {
         let noticed = std::mem::take(&mut self.backlog.borrow_mut().noticed);
         for node in noticed.into_iter().filter(Gd::is_instance_valid) {
             let key = self.directory.borrow().key_of(node.instance_id());
-            match_class! { node,
+            let group = marks::room_above(&node);
+            match_class! { node.clone(),
+                _ @ DirectionalLight3D => self.environments.borrow_mut().notice(&node, group),
                 lamp @ Light3D => looks.add_lamp(lamp, key),
+                _ => self.environments.borrow_mut().notice(&node, group),
             }
         }
     }

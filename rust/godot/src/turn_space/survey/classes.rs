@@ -11,7 +11,11 @@ use shikake_core::turn_space::world::Kind;
 use crate::support::scene;
 
 /// gdext has no bindings for these without its experimental feature, so they are known by name.
-pub const NAVIGATION: [&str; 3] = ["NavigationAgent3D", "NavigationLink3D", "NavigationRegion3D"];
+pub fn is_navigation(node: &Gd<Node>) -> bool {
+    ["NavigationAgent3D", "NavigationLink3D", "NavigationRegion3D"]
+        .iter()
+        .any(|it| node.is_class(*it))
+}
 
 /// A node's part in physics.
 #[derive(Clone, Copy, PartialEq)]

@@ -74,7 +74,8 @@ pub fn axis_of(node: &Node) -> Option<Gd<Node3D>> {
     })
 }
 
-fn room_above(node: &Node) -> Option<InstanceId> {
+/// The nearest group above the node.
+pub fn room_above(node: &Node) -> Option<InstanceId> {
     let mut ancestors = scene::ancestors(node).map(|ancestor| ancestor.instance_id());
     ancestors.find(|&id| matches!(of(id), Some(Mark::Room(_))))
 }

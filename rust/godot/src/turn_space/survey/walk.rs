@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use godot::classes::{OmniLight3D, SpotLight3D, VisualInstance3D, WorldEnvironment};
+use godot::classes::{Light3D, LightmapGi, VisualInstance3D, WorldEnvironment};
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use shikake_core::turn_space::world::{Entry, Event, Key, Kind, Room, World};
@@ -239,9 +239,9 @@ fn has_angle_collider(node: &Gd<Node>) -> bool {
 
 fn is_of_use_to_others(node: &Gd<Node>) -> bool {
     match_class! { node.clone(),
-        _ @ OmniLight3D => true,
-        _ @ SpotLight3D => true,
+        _ @ Light3D => true,
+        _ @ LightmapGi => true,
         _ @ WorldEnvironment => true,
-        other => classes::NAVIGATION.iter().any(|class| other.is_class(*class)),
+        other => classes::is_navigation(&other),
     }
 }

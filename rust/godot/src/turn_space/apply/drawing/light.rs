@@ -29,13 +29,9 @@ impl Dimmer {
             self.copy = None;
             return;
         }
-        if self.copy.is_none() {
-            self.copy = Some(LightCopy::new(&self.node));
-            self.recheck();
-        }
-        if let Some(copy) = &mut self.copy {
-            copy.shine(&self.node, strength);
-        }
+        let scenario = || self.node.get_world_3d().map_or(Rid::Invalid, |it| it.get_scenario());
+        let copy = self.copy.get_or_insert_with(|| LightCopy::new(&self.node, scenario()));
+        copy.shine(&self.node, strength);
     }
 
     /// Copies the settings that are seldom animated.
@@ -54,7 +50,8 @@ impl Dimmer {
     }
 }
 
-struct LightCopy {
+/// A light in the renderer that shines as a node does.
+pub struct LightCopy {
     light: Rid,
     instance: Rid,
     /// Its colour, energy and place.
@@ -62,15 +59,17 @@ struct LightCopy {
 }
 
 impl LightCopy {
-    fn new(node: &Gd<Light3D>) -> Self {
+    pub fn new(node: &Gd<Light3D>, scenario: Rid) -> Self {
         let mut server = RenderingServer::singleton();
         let light = match_class! { node.clone(),
             _ @ DirectionalLight3D => server.directional_light_create(),
             _ @ OmniLight3D => server.omni_light_create(),
             _ => server.spot_light_create(),
         };
-        let scenario = node.get_world_3d().map_or(Rid::Invalid, |world| world.get_scenario());
-        Self { light, instance: server.instance_create2(light, scenario), written: None }
+        let mut copy =
+            Self { light, instance: server.instance_create2(light, scenario), written: None };
+        copy.take_settings(node);
+        copy
     }
 
     fn take_settings(&mut self, node: &Gd<Light3D>) {
@@ -115,7 +114,7 @@ impl LightCopy {
         }
     }
 
-    fn shine(&mut self, node: &Gd<Light3D>, strength: f32) {
+    pub fn shine(&mut self, node: &Gd<Light3D>, strength: f32) {
         let wanted = (
             node.get_color(),
             node.get_param(Param::ENERGY) * strength,

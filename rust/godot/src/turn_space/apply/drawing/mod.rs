@@ -4,14 +4,20 @@ mod geometry;
 mod grid;
 mod lettering;
 mod light;
+mod lightmap;
+mod outlook;
+mod recipes;
 mod standard;
+mod surfaces;
 mod twins;
 
 pub use geometry::Geometry;
 use godot::classes::{RenderingServer, VisualInstance3D};
 use godot::prelude::*;
 pub use grid::Grid;
-pub use light::{Dimmer, redraw_shadow};
+pub use light::{Dimmer, LightCopy, redraw_shadow};
+pub use lightmap::Lightmap;
+pub use outlook::{AirUniforms, Outlook};
 pub use twins::Twins;
 
 /// Hides a node in the renderer, without touching its `visible`.

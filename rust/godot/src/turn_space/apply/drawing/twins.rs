@@ -3,23 +3,17 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use godot::classes::base_material_3d::DiffuseMode;
-use godot::classes::{
-    BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D,
-};
+use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use shikake_core::turn_space::View;
 
-use super::{lettering, standard};
-use crate::support::convert::ToEngine;
-use crate::support::{scene, shaders};
+use super::lettering;
+use super::outlook::Outlook;
+use super::recipes::{Recipe, Recipes, Uniform};
+use crate::support::scene;
 
-/// The prefix of the uniforms of `angle_cull.gdshaderinc`.
-const OURS: &str = "angle_cull_";
-/// The shader refines the viewer's angle from the camera, so it need be told only this often.
-const VIEW_STEP: f64 = 1.0 / 64.0;
 /// One of the materials in use is read in full this often.
 const FRAMES_PER_READ: u32 = 4;
 const MAX_PASSES: usize = 8;
@@ -39,23 +33,12 @@ pub struct Twin {
     _next_pass: Option<Rc<Twin>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Outlook {
-    world_to_axis: Affine3A,
-    view: Vec3,
-}
-
-struct Uniform {
-    name: StringName,
-    value: Variant,
-    is_lively: bool,
-}
-
 struct Original {
     material: Gd<Material>,
     /// `None` if the material cannot be cut.
     shader: Option<Gd<Shader>>,
-    uniforms: Vec<Uniform>,
+    /// Each with the value that the twins were last given.
+    uniforms: Vec<(Uniform, Variant)>,
     next_pass: Option<Gd<Material>>,
     twins: Vec<Rc<Twin>>,
     complaint: Option<String>,
@@ -68,6 +51,7 @@ pub struct Twins {
     originals: FxHashMap<InstanceId, Original>,
     /// The originals with a twin that is worn, in the order in which they are next read in full.
     in_use: VecDeque<InstanceId>,
+    recipes: Recipes,
     outlook: Outlook,
     fallback: Option<Gd<Material>>,
     frame: u32,
@@ -91,7 +75,7 @@ impl Twins {
         self.fallback.get_or_insert_with(create).clone()
     }
 
-    /// Compiles the material's twin shader ahead of need, and warns of what it will lack.
+    /// Compiles the material's twin shader ahead of need, and warns if it can have none.
     pub fn prepare(&mut self, material: &Gd<Material>, user: InstanceId) {
         self.originals.entry(material.instance_id()).or_insert_with(|| {
             let mut original = Original {
@@ -103,7 +87,7 @@ impl Twins {
                 complaint: None,
                 user,
             };
-            original.read();
+            original.read(&mut self.recipes);
             original
         });
     }
@@ -130,7 +114,7 @@ impl Twins {
         let original = self.originals.get_mut(&id)?;
         if !self.in_use.contains(&id) {
             self.in_use.push_back(id);
-            original.read();
+            original.read(&mut self.recipes);
             original.tell(&self.outlook);
         }
         let shader = original.shader.clone()?;
@@ -145,10 +129,9 @@ impl Twins {
         twin.set_shader(&shader);
         twin.set_render_priority(material.get_render_priority());
         twin.set_next_pass(next_pass.as_ref().map(|next| &next.material));
-        original
-            .uniforms
-            .iter()
-            .for_each(|uniform| twin.set_shader_parameter(&uniform.name, &uniform.value));
+        for (uniform, value) in &original.uniforms {
+            twin.set_shader_parameter(&uniform.name, value);
+        }
         let instance =
             seat.instance_center.map_or(Vector4::ZERO, |at| Vector4::new(at.x, at.y, at.z, 1.0));
         twin.set_shader_parameter("angle_cull_anchor", &(seat.anchor as f32 / 4096.0).to_variant());
@@ -158,23 +141,35 @@ impl Twins {
         original.twins.last().cloned()
     }
 
+    /// Has twins give each pixel its room's air, or no longer. Returns whether that is a change,
+    /// after which every wearer has to come back for new twins.
+    pub fn set_has_air(&mut self, has_air: bool) -> bool {
+        let has_changed = self.recipes.set_has_air(has_air);
+        if has_changed {
+            for original in self.originals.values_mut() {
+                original.read(&mut self.recipes);
+            }
+        }
+        has_changed
+    }
+
     /// Brings the twins that are worn up to date with the viewer and with their originals.
-    pub fn update(&mut self, world_to_axis: Affine3A, view: &View, follows_camera: bool) {
-        let viewer = (view.viewer.wrapped(view.period) / VIEW_STEP).round() * VIEW_STEP;
-        let outlook = Outlook {
-            world_to_axis,
-            view: Vec3::new(viewer as f32, view.period as f32, follows_camera.into()),
-        };
-        let has_moved = std::mem::replace(&mut self.outlook, outlook) != outlook;
+    pub fn update(&mut self, outlook: Outlook) {
+        let has_moved = self.outlook != outlook;
+        self.outlook = outlook;
         self.in_use.retain(|id| self.originals.get(id).is_some_and(Original::is_worn));
         self.frame = self.frame.wrapping_add(1);
         let is_due = self.frame.is_multiple_of(FRAMES_PER_READ);
         for (place, id) in self.in_use.iter().enumerate() {
             let Some(original) = self.originals.get_mut(id) else { continue };
             if has_moved {
-                original.tell(&outlook);
+                original.tell(&self.outlook);
             }
-            if place == 0 && is_due { original.read() } else { original.copy_uniforms(true) }
+            if place == 0 && is_due {
+                original.read(&mut self.recipes)
+            } else {
+                original.copy_uniforms(true)
+            }
         }
         self.in_use.rotate_left(self.in_use.len().min(is_due.into()));
     }
@@ -187,16 +182,7 @@ impl Twins {
                 .retain(|twin| Rc::strong_count(twin) > 1 || twin.seat.anchor.is_multiple_of(1024));
             original.material.get_reference_count() > 1
         });
-    }
-}
-
-impl Outlook {
-    fn tell(&self, twin: &mut Gd<ShaderMaterial>) {
-        let uniforms = [
-            ("angle_cull_world_to_axis", self.world_to_axis.engine().to_variant()),
-            ("angle_cull_view", self.view.engine().to_variant()),
-        ];
-        shaders::set_uniforms(twin, &uniforms);
+        self.recipes.tidy();
     }
 }
 
@@ -215,26 +201,21 @@ impl Original {
 
     /// Reads everything. If more than values have changed, the twins are dropped, and their
     /// wearers come back for new ones.
-    fn read(&mut self) {
-        let (shader, names, complaint) = examine(&self.material);
+    fn read(&mut self, recipes: &mut Recipes) {
+        let Recipe { shader, uniforms, complaint } = recipes.of(&self.material);
         let next_pass = self.material.get_next_pass();
         let priority = self.material.get_render_priority();
-        let is_same = self
-            .uniforms
-            .iter()
-            .map(|uniform| &uniform.name)
-            .eq(names.iter().map(|(name, _)| name))
+        let is_same = self.uniforms.iter().map(|(uniform, _)| uniform).eq(&uniforms)
             && self.materials().all(|twin| twin.get_render_priority() == priority);
         if !is_same || shader != self.shader || next_pass != self.next_pass {
             self.twins.clear();
-            let blank = |(name, is_lively)| Uniform { name, value: Variant::nil(), is_lively };
-            self.uniforms = names.into_iter().map(blank).collect();
+            self.uniforms = uniforms.into_iter().map(|uniform| (uniform, Variant::nil())).collect();
             (self.shader, self.next_pass) = (shader, next_pass);
         }
         if let Some(new) = complaint.as_ref().filter(|_| complaint != self.complaint)
             && let Some(user) = scene::in_tree(self.user)
         {
-            scene::warn(&user, new);
+            scene::warn(&user, format!("{new}, so it appears and disappears whole at the seam"));
         }
         self.complaint = complaint;
         self.copy_uniforms(false);
@@ -242,51 +223,26 @@ impl Original {
 
     fn copy_uniforms(&mut self, lively_only: bool) {
         let custom = self.material.clone().try_cast::<ShaderMaterial>().ok();
-        for uniform in self.uniforms.iter_mut().filter(|uniform| uniform.is_lively || !lively_only)
-        {
-            let value = match &custom {
+        for (uniform, given) in &mut self.uniforms {
+            if lively_only && !uniform.is_lively {
+                continue;
+            }
+            let mut value = match &custom {
                 Some(custom) => custom.get_shader_parameter(&uniform.name),
                 None => lettering::property(&self.material, &uniform.name),
             };
-            if value != uniform.value {
+            if value.is_nil() {
+                value = uniform.default.clone();
+            }
+            if value != *given {
                 for twin in &self.twins {
                     twin.material.clone().set_shader_parameter(&uniform.name, &value);
                 }
-                uniform.value = value;
+                // An array is shared with the material, and an edit to it would go unnoticed.
+                *given = value
+                    .try_to::<AnyArray>()
+                    .map_or(value, |it| it.duplicate_shallow().to_variant());
             }
         }
     }
-}
-
-/// Each with whether it is lively.
-type UniformNames = Vec<(StringName, bool)>;
-
-/// The twin's shader, its uniforms, and what the user should be told.
-fn examine(material: &Gd<Material>) -> (Option<Gd<Shader>>, UniformNames, Option<String>) {
-    if let Ok(base) = material.clone().try_cast::<BaseMaterial3D>() {
-        let description = standard::describe(&base);
-        let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
-        let names = description
-            .uniforms
-            .iter()
-            .map(|name| ((*name).into(), standard::LIVELY.contains(name)));
-        let lacking = Some(description.unsupported.join(", ")).filter(|list| !list.is_empty());
-        let complaint = lacking
-            .map(|list| format!("while the seam crosses it, its material is drawn without {list}"));
-        return (Some(shader), names.collect(), complaint);
-    }
-    let shader =
-        material.clone().try_cast::<ShaderMaterial>().ok().and_then(|custom| custom.get_shader());
-    let shader = shader.map(|shader| shaders::for_seam(&shader).unwrap_or(shader));
-    let listed = shader.as_ref().map(|shader| shader.get_shader_uniform_list()).unwrap_or_default();
-    let names = listed
-        .iter_shared()
-        .filter_map(|uniform| uniform.try_to::<VarDictionary>().ok()?.get("name"));
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        names.map(|name| name.to_string()).partition(|name| name.starts_with(OURS));
-    if ours.is_empty() {
-        let complaint = "its shader does not include angle_cull.gdshaderinc, so it appears and disappears whole";
-        return (None, Vec::new(), Some(complaint.to_owned()));
-    }
-    (shader, theirs.iter().map(|name| (name.into(), true)).collect(), None)
 }

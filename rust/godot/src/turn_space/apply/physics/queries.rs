@@ -6,7 +6,7 @@ use godot::classes::{
 use godot::prelude::*;
 use shikake_core::turn_space::sectors::{self, Sector};
 use shikake_core::turn_space::world::contacts::Collider;
-use shikake_core::turn_space::{Bounds, Extent, View};
+use shikake_core::turn_space::{Extent, View};
 
 use super::Physics;
 use crate::support::convert::ToCore;
@@ -102,7 +102,7 @@ pub fn intersect_shape(
     let is_there = |hit: &VarDictionary| {
         outlooks.iter().all(|outlook| {
             let to_axis = outlook.physics.conditions.world_to_axis * transform;
-            let turns = Extent::of(Bounds::default(), &to_axis).follow(outlook.view.viewer);
+            let turns = Extent::of_point(to_axis.translation.into()).follow(outlook.view.viewer);
             outlook.identify(hit).is_none_or(|(collider, sector)| {
                 collider.is_there(sector, turns, outlook.view.period) && collider.layer & mask != 0
             })

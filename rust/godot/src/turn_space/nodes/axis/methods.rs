@@ -129,6 +129,21 @@ impl AngleAxis {
         }
     }
 
+    /// Sends a NavigationAgent3D to a place on the turn that is nearest to `turns`. Setting its
+    /// `target_position` is enough for the place of the player, or of a node in a room.
+    #[func(gd_self)]
+    fn set_agent_target(this: Gd<Self>, mut agent: Gd<Node>, world_position: Vector3, turns: f64) {
+        let owner = this.clone().upcast();
+        if !agent.is_class("NavigationAgent3D") {
+            let cause = format!("{} is no NavigationAgent3D", scene::describe(&agent));
+            scene::error(&this.upcast(), cause);
+        } else if properties::accepts(&owner, "turns", turns, ranges::NET_TURNS)
+            && properties::accepts(&owner, "world_position", world_position, -1e9..=1e9)
+        {
+            Self::space(&this).set_target(&mut agent, world_position, Turns::new(turns));
+        }
+    }
+
     /// Which turn the viewer is on, and everything that moves, by its path from this node. It can
     /// be stored as JSON or with `var_to_str`. Positions are not in it.
     #[func(gd_self)]

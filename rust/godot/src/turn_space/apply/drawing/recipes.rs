@@ -1,0 +1,131 @@
+//! What a material's twins are made of: a shader that cuts at the seam, and the uniforms to copy.
+
+use godot::classes::{BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use shikake_core::turn_space::shader_text::{self, Includes};
+
+use super::standard;
+use crate::support::shaders;
+
+/// The prefix of the uniforms that the axis sets.
+const OURS: &str = "angle_cull_";
+
+#[derive(Clone, PartialEq)]
+pub struct Uniform {
+    pub name: StringName,
+    /// Whether it is copied in every frame.
+    pub is_lively: bool,
+    /// A texture that the shader itself holds, as a VisualShader's do.
+    pub default: Variant,
+}
+
+#[derive(Clone, Default)]
+pub struct Recipe {
+    /// `None` if the material cannot be cut.
+    pub shader: Option<Gd<Shader>>,
+    pub uniforms: Vec<Uniform>,
+    /// Why not, for the user.
+    pub complaint: Option<String>,
+}
+
+struct Derived {
+    original: Gd<Shader>,
+    /// The original's, when this was made.
+    code: GString,
+    recipe: Recipe,
+}
+
+#[derive(Default)]
+pub struct Recipes {
+    derived: FxHashMap<InstanceId, Derived>,
+    has_air: bool,
+}
+
+impl Recipes {
+    /// Returns whether that is a change.
+    pub fn set_has_air(&mut self, has_air: bool) -> bool {
+        let has_changed = std::mem::replace(&mut self.has_air, has_air) != has_air;
+        if has_changed {
+            self.derived.clear();
+        }
+        has_changed
+    }
+
+    pub fn tidy(&mut self) {
+        self.derived.retain(|_, derived| {
+            let is_in_use = |shader: &Gd<Shader>| shader.get_reference_count() > 1;
+            is_in_use(&derived.original) || derived.recipe.shader.as_ref().is_some_and(is_in_use)
+        });
+    }
+
+    pub fn of(&mut self, material: &Gd<Material>) -> Recipe {
+        match_class! { material.clone(),
+            standard @ BaseMaterial3D => self.of_standard(&standard),
+            custom @ ShaderMaterial => match custom.get_shader() {
+                Some(shader) => self.of_shader(&shader),
+                None => refusal("its ShaderMaterial has no shader"),
+            },
+            other => refusal(&format!("a {} is no material for a mesh", other.get_class())),
+        }
+    }
+
+    fn of_standard(&mut self, material: &Gd<BaseMaterial3D>) -> Recipe {
+        let description = standard::describe(material);
+        let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
+        let uniform = |name: &&str| Uniform {
+            name: (*name).into(),
+            is_lively: standard::LIVELY.contains(name),
+            default: Variant::nil(),
+        };
+        Recipe {
+            shader: if self.has_air { self.of_shader(&shader).shader } else { Some(shader) },
+            uniforms: description.uniforms.iter().map(uniform).collect(),
+            complaint: None,
+        }
+    }
+
+    fn of_shader(&mut self, shader: &Gd<Shader>) -> Recipe {
+        // The renderer has the code with its macros and includes written out.
+        let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
+        let id = shader.instance_id();
+        if self.derived.get(&id).is_none_or(|derived| derived.code != code) {
+            let recipe = derive(&code.to_string(), self.has_air);
+            self.derived.insert(id, Derived { original: shader.clone(), code, recipe });
+        }
+        let mut recipe = self.derived[&id].recipe.clone();
+        for uniform in &mut recipe.uniforms {
+            uniform.default = shader.get_default_texture_parameter(&uniform.name).to_variant();
+        }
+        recipe
+    }
+}
+
+fn refusal(complaint: &str) -> Recipe {
+    Recipe { complaint: Some(complaint.to_owned()), ..Recipe::default() }
+}
+
+fn derive(code: &str, has_air: bool) -> Recipe {
+    // Without a renderer there is no code, and nothing to draw either.
+    if code.is_empty() {
+        return Recipe::default();
+    }
+    let [cull, air] = ["angle_cull.gdshaderinc", "angle_air.gdshaderinc"].map(shaders::source);
+    let includes = Includes { cull: &cull, air: has_air.then_some(&air) };
+    let shader = match shader_text::derive(code, includes) {
+        Ok(code) => shaders::with_code(&code),
+        Err(cause) => return refusal(&cause.to_string()),
+    };
+    let listed = shader.get_shader_uniform_list();
+    let names =
+        listed.iter_shared().filter_map(|it| it.try_to::<VarDictionary>().ok()?.get("name"));
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        names.map(|name| name.to_string()).partition(|name| name.starts_with(OURS));
+    // A shader that does not compile has no uniforms at all.
+    if ours.is_empty() {
+        return refusal("its shader has an error, or no room for two more varyings");
+    }
+    let uniform =
+        |name: &String| Uniform { name: name.into(), is_lively: true, default: Variant::nil() };
+    Recipe { shader: Some(shader), uniforms: theirs.iter().map(uniform).collect(), complaint: None }
+}
