@@ -19,6 +19,6 @@ func _load_folder(folder: String) -> void:
 			await _load_folder(path)
 		elif entry.ends_with(".gd"):
 			load(path)
-		elif path.begins_with("res://examples"):
+		elif path.begins_with("res://examples") and not entry.ends_with(".gdshader"):
 			change_scene_to_file(path)
 			await create_timer(1.0).timeout

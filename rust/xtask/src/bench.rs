@@ -22,6 +22,8 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("turn_space", Mode::Renderer("forward_plus")),
     ("turn_space", Mode::Renderer("mobile")),
     ("turn_space", Mode::Renderer("gl_compatibility")),
+    ("turn_space_bodies", Mode::Physics("jolt")),
+    ("turn_space_bodies", Mode::Physics("godot_physics")),
     ("world", Mode::Physics("jolt")),
     ("soak", Mode::Physics("jolt")),
     ("endurance", Mode::Physics("jolt")),

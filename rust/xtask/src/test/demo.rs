@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::Tally;
-use super::scripts::run_script;
+use super::scripts::{run_script, run_to_end, script_command};
 use crate::demo;
 use crate::engine::Engine;
 use crate::screen::Screen;
@@ -11,8 +11,13 @@ use crate::screen::Screen;
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 3] =
-        [("lint/typed_gdscript", typed_gdscript), ("demo/world", world), ("demo/tour", tour)];
+    let checks: [(&str, Check); 5] = [
+        ("lint/typed_gdscript", typed_gdscript),
+        ("demo/world", world),
+        ("demo/escape_room/jolt", |engine| escape_room(engine, "jolt")),
+        ("demo/escape_room/godot_physics", |engine| escape_room(engine, "godot_physics")),
+        ("demo/tour", tour),
+    ];
     let mut tally = Tally::default();
     for (name, check) in checks.into_iter().filter(|(name, _)| name.contains(filter)) {
         tally += Tally::of(name, check(engine));
@@ -22,6 +27,13 @@ pub fn run(engine: &Engine, filter: &str) -> Tally {
 
 fn world(engine: &Engine) -> Result<()> {
     run_script(engine, &demo::prepare(engine)?, "world.gd")
+}
+
+fn escape_room(engine: &Engine, physics: &str) -> Result<()> {
+    let mut command = script_command(engine, &demo::prepare(engine)?, "escape_room.gd");
+    // A feature tag picks the engine in project.godot.
+    command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics);
+    run_to_end(command, "the escape room")
 }
 
 fn typed_gdscript(engine: &Engine) -> Result<()> {
