@@ -19,6 +19,13 @@ func _load_folder(folder: String) -> void:
 			await _load_folder(path)
 		elif entry.ends_with(".gd"):
 			load(path)
-		elif path.begins_with("res://examples") and not entry.ends_with(".gdshader"):
+		elif _is_example(path):
 			change_scene_to_file(path)
 			await create_timer(1.0).timeout
+
+
+## An example is a scene in `examples`, or the one that a folder there is named after.
+func _is_example(path: String) -> bool:
+	var folder: String = path.get_base_dir()
+	var is_main: bool = path.get_file() == folder.get_file() + ".tscn"
+	return folder == "res://examples" or (is_main and folder.begins_with("res://examples"))

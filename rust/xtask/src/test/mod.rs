@@ -3,6 +3,7 @@
 mod demo;
 mod faults;
 mod headset;
+mod lightmaps;
 mod lint;
 mod mode;
 mod package;
@@ -74,6 +75,7 @@ pub fn run(filter: &str, archive: Option<&Path>) -> Result<()> {
     let project = suite::prepare(&engine)?;
     let screen = Screen::start()?;
     tally += suite::run_all(&engine, &project, &screen, filter)?;
+    tally += lightmaps::run(&engine, &project, &screen, filter)?;
     tally += headset::run(&engine, &project, filter)?;
     tally += faults::run(&engine, &project, &screen, filter);
     tally += package::run(&engine, filter, archive)?;
