@@ -1,5 +1,6 @@
 // Gives each pixel the fog and the ambient light of the room that it is in. The axis adds this to
-// the twins of materials when rooms have environments. Its macros need angle_cull.gdshaderinc.
+// the twins of materials when rooms have environments. Its macros need angle_cull.gdshaderinc,
+// which also says why local names end in an underscore.
 
 // The rows of one room, as `Air::rows` in the core writes them. The viewer's room comes first, and
 // then the one that is seen through the doorway.
@@ -12,78 +13,78 @@ uniform samplerCube angle_cull_air_sky : filter_linear_mipmap, hint_default_blac
 uniform mat3 angle_cull_air_to_sky;
 
 // The first row of the room that is seen at an angle.
-int angle_air_room(float angle, vec4 starts, float period) {
-	float turn = starts.x + float(angle < starts.y);
-	bool is_other = mod(turn - angle_cull_air_turn + 0.5, max(period, 1.0)) > 1.0;
-	return is_other ? ANGLE_AIR_ROWS : 0;
+int angle_air_room(float angle_, vec4 starts_, float period_) {
+	float turn_ = starts_.x + float(angle_ < starts_.y);
+	bool is_other_ = mod(turn_ - angle_cull_air_turn + 0.5, max(period_, 1.0)) > 1.0;
+	return is_other_ ? ANGLE_AIR_ROWS : 0;
 }
 
-// The sky's light on a surface that faces along `n`.
-vec3 angle_air_sky_light(int room, vec3 n) {
-	int first = room + 8;
-	vec4 light = angle_cull_air[first];
-	light += angle_cull_air[first + 1] * n.x + angle_cull_air[first + 2] * n.y + angle_cull_air[first + 3] * n.z;
-	light += angle_cull_air[first + 4] * n.x * n.y + angle_cull_air[first + 5] * n.y * n.z + angle_cull_air[first + 6] * n.x * n.z;
-	light += angle_cull_air[first + 7] * (n.x * n.x - n.y * n.y) + angle_cull_air[first + 8] * (3.0 * n.z * n.z - 1.0);
-	return max(light.rgb, 0.0) * angle_cull_air[room + 7].x;
+// The sky's light on a surface that faces along `n_`.
+vec3 angle_air_sky_light(int room_, vec3 n_) {
+	int first_ = room_ + 8;
+	vec4 light_ = angle_cull_air[first_];
+	light_ += angle_cull_air[first_ + 1] * n_.x + angle_cull_air[first_ + 2] * n_.y + angle_cull_air[first_ + 3] * n_.z;
+	light_ += angle_cull_air[first_ + 4] * n_.x * n_.y + angle_cull_air[first_ + 5] * n_.y * n_.z + angle_cull_air[first_ + 6] * n_.x * n_.z;
+	light_ += angle_cull_air[first_ + 7] * (n_.x * n_.x - n_.y * n_.y) + angle_cull_air[first_ + 8] * (3.0 * n_.z * n_.z - 1.0);
+	return max(light_.rgb, 0.0) * angle_cull_air[room_ + 7].x;
 }
 
 // The other room's sky. Compatibility draws skies in sRGB, and gives them their energy there too.
-vec3 angle_air_sky(vec3 direction, float level, bool is_srgb) {
-	vec3 color = textureLod(angle_cull_air_sky, angle_cull_air_to_sky * direction, level).rgb;
-	color *= angle_cull_air[ANGLE_AIR_ROWS + 7].x;
-	return is_srgb ? mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color)) : color;
+vec3 angle_air_sky(vec3 direction_, float level_, bool is_srgb_) {
+	vec3 color_ = textureLod(angle_cull_air_sky, angle_cull_air_to_sky * direction_, level_).rgb;
+	color_ *= angle_cull_air[ANGLE_AIR_ROWS + 7].x;
+	return is_srgb_ ? mix(color_ / 12.92, pow((color_ + 0.055) / 1.055, vec3(2.4)), step(0.04045, color_)) : color_;
 }
 
-vec3 angle_air_fog_color(int room, vec3 direction, vec3 sky) {
-	vec3 color = mix(angle_cull_air[room].rgb, sky, angle_cull_air[room + 2].z);
-	float towards_sun = max(dot(direction, angle_cull_air[room + 3].xyz), 0.0);
-	return color + angle_cull_air[room + 4].rgb * pow(towards_sun, 8.0);
+vec3 angle_air_fog_color(int room_, vec3 direction_, vec3 sky_) {
+	vec3 color_ = mix(angle_cull_air[room_].rgb, sky_, angle_cull_air[room_ + 2].z);
+	float towards_sun_ = max(dot(direction_, angle_cull_air[room_ + 3].xyz), 0.0);
+	return color_ + angle_cull_air[room_ + 4].rgb * pow(towards_sun_, 8.0);
 }
 
 // A colour of the sky, as it shows through the fog.
-vec3 angle_air_haze(int room, vec3 direction, vec3 sky) {
-	return mix(sky, angle_air_fog_color(room, direction, sky), angle_cull_air[room + 2].w);
+vec3 angle_air_haze(int room_, vec3 direction_, vec3 sky_) {
+	return mix(sky_, angle_air_fog_color(room_, direction_, sky_), angle_cull_air[room_ + 2].w);
 }
 
-// `ray` runs from the eye to the pixel.
-vec4 angle_air_fog(int room, vec3 ray, float height) {
-	float density = angle_cull_air[room].w;
-	vec4 depth = angle_cull_air[room + 1];
-	vec4 layer = angle_cull_air[room + 2];
-	float amount = 1.0 - exp(-length(ray) * density);
-	if (depth.w > 0.5) {
-		amount = density * pow(smoothstep(depth.x, depth.y, length(ray)), depth.z);
+// `ray_` runs from the eye to the pixel.
+vec4 angle_air_fog(int room_, vec3 ray_, float height_) {
+	float density_ = angle_cull_air[room_].w;
+	vec4 depth_ = angle_cull_air[room_ + 1];
+	vec4 layer_ = angle_cull_air[room_ + 2];
+	float amount_ = 1.0 - exp(-length(ray_) * density_);
+	if (depth_.w > 0.5) {
+		amount_ = density_ * pow(smoothstep(depth_.x, depth_.y, length(ray_)), depth_.z);
 	}
-	amount = max(amount, 1.0 - exp(min((height - layer.x) * layer.y, 0.0)));
-	vec3 direction = normalize(ray);
-	vec3 sky = layer.z > 0.0 ? angle_air_sky_light(room, direction) : vec3(0.0);
-	return vec4(angle_air_fog_color(room, direction, sky), amount);
+	amount_ = max(amount_, 1.0 - exp(min((height_ - layer_.x) * layer_.y, 0.0)));
+	vec3 direction_ = normalize(ray_);
+	vec3 sky_ = layer_.z > 0.0 ? angle_air_sky_light(room_, direction_) : vec3(0.0);
+	return vec4(angle_air_fog_color(room_, direction_, sky_), amount_);
 }
 
-vec4 angle_air_ambient(int room, vec3 normal) {
-	vec4 ambient = angle_cull_air[room + 6];
-	if (ambient.w > 0.5) {
-		vec3 sky = angle_air_haze(room, normal, angle_air_sky_light(room, normal));
-		ambient.rgb = mix(ambient.rgb, sky, angle_cull_air[room + 7].y);
+vec4 angle_air_ambient(int room_, vec3 normal_) {
+	vec4 ambient_ = angle_cull_air[room_ + 6];
+	if (ambient_.w > 0.5) {
+		vec3 sky_ = angle_air_haze(room_, normal_, angle_air_sky_light(room_, normal_));
+		ambient_.rgb = mix(ambient_.rgb, sky_, angle_cull_air[room_ + 7].y);
 	}
-	return ambient;
+	return ambient_;
 }
 
-vec4 angle_air_reflection(int room, vec3 ray, vec3 normal, float roughness, bool is_srgb) {
-	vec2 use = angle_cull_air[room + 7].zw;
-	if (use.x < 0.5) {
-		return vec4(vec3(0.0), use.y);
+vec4 angle_air_reflection(int room_, vec3 ray_, vec3 normal_, float roughness_, bool is_srgb_) {
+	vec2 use_ = angle_cull_air[room_ + 7].zw;
+	if (use_.x < 0.5) {
+		return vec4(vec3(0.0), use_.y);
 	}
-	vec3 direction = normalize(mix(reflect(normalize(ray), normal), normal, roughness * roughness));
-	vec3 sharp = angle_air_sky(direction, sqrt(roughness) * 8.0, is_srgb);
-	vec3 sky = mix(sharp, angle_air_sky_light(room, direction), smoothstep(0.3, 0.9, roughness));
-	return vec4(angle_air_haze(room, direction, sky), 1.0);
+	vec3 direction_ = normalize(mix(reflect(normalize(ray_), normal_), normal_, roughness_ * roughness_));
+	vec3 sharp_ = angle_air_sky(direction_, sqrt(roughness_) * 8.0, is_srgb_);
+	vec3 sky_ = mix(sharp_, angle_air_sky_light(room_, direction_), smoothstep(0.3, 0.9, roughness_));
+	return vec4(angle_air_haze(room_, direction_, sky_), 1.0);
 }
 
-vec3 angle_air_mapped_normal(mat3 frame, vec2 texel, float depth) {
-	vec2 slope = texel * 2.0 - 1.0;
-	return mix(frame[2], frame * vec3(slope, sqrt(max(1.0 - dot(slope, slope), 0.0))), depth);
+vec3 angle_air_mapped_normal(mat3 frame_, vec2 texel_, float depth_) {
+	vec2 slope_ = texel_ * 2.0 - 1.0;
+	return mix(frame_[2], frame_ * vec3(slope_, sqrt(max(1.0 - dot(slope_, slope_), 0.0))), depth_);
 }
 
 #define ANGLE_AIR_MAPPED_NORMAL angle_air_mapped_normal(mat3(TANGENT, BINORMAL, NORMAL), NORMAL_MAP.xy, NORMAL_MAP_DEPTH)

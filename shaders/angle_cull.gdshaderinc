@@ -7,6 +7,8 @@
 //
 // With `world_vertex_coords` or a billboard, call ANGLE_CULL_VERTEX_AT(world_position) instead.
 // Leave the uniforms alone: the axis sets them, on a copy of the material.
+//
+// Local names end in an underscore, since Godot takes one for any later uniform of the same name.
 
 group_uniforms angle_cull_set_by_the_axis;
 uniform mat4 angle_cull_world_to_axis;
@@ -22,45 +24,45 @@ varying vec2 angle_cull_position;
 // Where the viewer's turn and the object's begin, each as a whole number and a fraction.
 varying flat vec4 angle_cull_starts;
 
-vec2 angle_cull_flatten(vec3 world_position) {
-	return (angle_cull_world_to_axis * vec4(world_position, 1.0)).xz;
+vec2 angle_cull_flatten(vec3 world_position_) {
+	return (angle_cull_world_to_axis * vec4(world_position_, 1.0)).xz;
 }
 
-vec3 angle_cull_unproject(mat4 model, vec4 position) {
-	vec4 point = model * position;
-	return point.xyz / point.w;
+vec3 angle_cull_unproject(mat4 model_, vec4 position_) {
+	vec4 point_ = model_ * position_;
+	return point_.xyz / point_.w;
 }
 
-float angle_cull_angle(vec2 position) {
-	return fract(atan(-position.y, position.x) / TAU);
+float angle_cull_angle(vec2 position_) {
+	return fract(atan(-position_.y, position_.x) / TAU);
 }
 
-// Half a turn before `known`, or before the nearest angle to it at which `point` lies.
-vec2 angle_cull_start(float known, vec3 point, float uses_point) {
-	vec2 position = angle_cull_flatten(point);
-	float start = known - 0.5;
-	if (uses_point > 0.5 && dot(position, position) > 1e-10) {
-		float angle = angle_cull_angle(position);
+// Half a turn before `known_`, or before the nearest angle to it at which `point_` lies.
+vec2 angle_cull_start(float known_, vec3 point_, float uses_point_) {
+	vec2 position_ = angle_cull_flatten(point_);
+	float start_ = known_ - 0.5;
+	if (uses_point_ > 0.5 && dot(position_, position_) > 1e-10) {
+		float angle_ = angle_cull_angle(position_);
 		// The bias starts an instance that stands in the doorway at the beginning of its turn.
-		start = angle - 0.5 + round(known - angle - 1e-4);
+		start_ = angle_ - 0.5 + round(known_ - angle_ - 1e-4);
 	}
-	return vec2(floor(start), fract(start));
+	return vec2(floor(start_), fract(start_));
 }
 
-vec4 angle_cull_find_starts(vec3 camera, mat4 model) {
-	vec3 center = (model * vec4(angle_cull_instance.xyz, 1.0)).xyz;
+vec4 angle_cull_find_starts(vec3 camera_, mat4 model_) {
+	vec3 center_ = (model_ * vec4(angle_cull_instance.xyz, 1.0)).xyz;
 	return vec4(
-			angle_cull_start(angle_cull_view.x, camera, angle_cull_view.z),
-			angle_cull_start(angle_cull_anchor, center, angle_cull_instance.w));
+			angle_cull_start(angle_cull_view.x, camera_, angle_cull_view.z),
+			angle_cull_start(angle_cull_anchor, center_, angle_cull_instance.w));
 }
 
 // Compares whole turns, so that of two floors that meet exactly one has each pixel.
-bool angle_cull_is_absent(vec2 position, vec4 starts) {
+bool angle_cull_is_absent(vec2 position_, vec4 starts_) {
 	if (angle_cull_view.y < 1.5) {
 		return false;
 	}
-	vec2 turns = starts.xz + vec2(lessThan(vec2(angle_cull_angle(position)), starts.yw));
-	return mod(turns.x - turns.y + 0.5, angle_cull_view.y) > 1.0;
+	vec2 turns_ = starts_.xz + vec2(lessThan(vec2(angle_cull_angle(position_)), starts_.yw));
+	return mod(turns_.x - turns_.y + 0.5, angle_cull_view.y) > 1.0;
 }
 
 // MAIN_CAM_INV_VIEW_MATRIX is the viewer in shadow passes too, and one point for both eyes.

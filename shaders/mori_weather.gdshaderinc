@@ -1,4 +1,5 @@
 // Snow and height fog, which a MoriWeather sets. Include it to give a shader of your own the same weather.
+// Local names end in an underscore, since Godot takes one for any later uniform of the same name.
 
 uniform float snow = 0.0;
 uniform float fog_density = 0.0;
@@ -6,14 +7,14 @@ uniform float fog_level = 0.0;
 uniform vec3 fog_color : source_color = vec3(0.8);
 
 // The mean of max(0, 1 - exp(0.1 y)) between two heights.
-float mean_fog(float from, float to) {
-	float low = min(min(from, to), 0.0);
-	float high = min(max(from, to), 0.0);
-	float half_rise = 0.05 * (high - low);
+float mean_fog(float from_, float to_) {
+	float low_ = min(min(from_, to_), 0.0);
+	float high_ = min(max(from_, to_), 0.0);
+	float half_rise_ = 0.05 * (high_ - low_);
 	// On a level line the closed form is 0 / 0.
-	float mean_exp = half_rise < 0.01 ? exp(0.05 * (low + high)) : (exp(0.1 * high) - exp(0.1 * low)) / (2.0 * half_rise);
-	float share_below = max(from, to) <= 0.0 ? 1.0 : (high - low) / max(abs(to - from), 1e-6);
-	return (1.0 - mean_exp) * share_below;
+	float mean_exp_ = half_rise_ < 0.01 ? exp(0.05 * (low_ + high_)) : (exp(0.1 * high_) - exp(0.1 * low_)) / (2.0 * half_rise_);
+	float share_below_ = max(from_, to_) <= 0.0 ? 1.0 : (high_ - low_) / max(abs(to_ - from_), 1e-6);
+	return (1.0 - mean_exp_) * share_below_;
 }
 
 // Compatibility takes a fragment's colours as sRGB, and the others as linear.
@@ -26,16 +27,16 @@ float mean_fog(float from, float to) {
 #endif
 
 // Call it last in fragment(). The fog is mixed into the surface, and so adds to the environment's own.
-void weather(inout vec3 surface_tint, inout vec3 surface_glow, inout float surface_shine, vec3 normal, vec3 vertex, vec3 eye, mat4 to_world) {
+void weather(inout vec3 surface_tint_, inout vec3 surface_glow_, inout float surface_shine_, vec3 normal_, vec3 vertex_, vec3 eye_, mat4 to_world_) {
 	if (snow > 0.0) {
-		float cover = smoothstep(0.0, 1.0, (to_world * vec4(normal, 0.0)).y) * 0.5 * snow;
-		surface_tint = MORI_NATIVE(mix(MORI_LINEAR(surface_tint), vec3(0.8), min(cover, 1.0)));
+		float cover_ = smoothstep(0.0, 1.0, (to_world_ * vec4(normal_, 0.0)).y) * 0.5 * snow;
+		surface_tint_ = MORI_NATIVE(mix(MORI_LINEAR(surface_tint_), vec3(0.8), min(cover_, 1.0)));
 	}
 	if (fog_density > 0.0) {
-		float mean = mean_fog((to_world * vec4(eye, 1.0)).y - fog_level, (to_world * vec4(vertex, 1.0)).y - fog_level);
-		float clear = exp(-fog_density * mean * distance(vertex, eye));
-		surface_tint = MORI_NATIVE(MORI_LINEAR(surface_tint) * clear);
-		surface_shine *= sqrt(clear);
-		surface_glow = MORI_NATIVE(mix(MORI_LINEAR(fog_color), MORI_LINEAR(surface_glow), clear));
+		float mean_ = mean_fog((to_world_ * vec4(eye_, 1.0)).y - fog_level, (to_world_ * vec4(vertex_, 1.0)).y - fog_level);
+		float clear_ = exp(-fog_density * mean_ * distance(vertex_, eye_));
+		surface_tint_ = MORI_NATIVE(MORI_LINEAR(surface_tint_) * clear_);
+		surface_shine_ *= sqrt(clear_);
+		surface_glow_ = MORI_NATIVE(mix(MORI_LINEAR(fog_color), MORI_LINEAR(surface_glow_), clear_));
 	}
 }

@@ -68,6 +68,19 @@ func test_whatever_its_comments_macros_and_render_modes():
 			await check_cut(ball, name)
 
 
+func test_whatever_its_uniforms_are_called():
+	var declaration = RegEx.create_from_string(r"\b(?:float|int|bool|vec\d|mat\d) (?!angle_)(\w+)")
+	var uniforms = {}
+	for file in ["angle_cull", "angle_air"]:
+		var ours = load("res://addons/shikake/shaders/%s.gdshaderinc" % file).code
+		for found in declaration.search_all(ours):
+			uniforms["uniform bool %s;" % found.get_string(1).trim_suffix("_")] = true
+	check("uniform bool color;" in uniforms)
+	rooms[2].environment = environment.duplicate()
+	wear(shader_of("shader_type spatial;" + "".join(uniforms.keys())))
+	await check_cut(ball, "a shader that has our local names")
+
+
 func test_with_its_functions_in_an_include_that_is_edited_later():
 	var include = ShaderInclude.new()
 	include.code = "void fragment() { ALBEDO = vec3(1.0, 0.0, 0.0); }"

@@ -74,7 +74,9 @@ impl Turns {
 
     /// Whether `other` is within half a turn, modulo the period.
     pub fn meets(self, other: Self, period: i64) -> bool {
-        (self.towards(other.fraction).whole - other.whole).rem_euclid(period) == 0
+        let laps = self.towards(other.fraction).whole - other.whole;
+        // Division is slow, and this is asked for every pair of neighbours in every tick.
+        laps == 0 || (laps.abs() >= period && laps % period == 0)
     }
 }
 

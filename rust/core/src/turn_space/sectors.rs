@@ -23,7 +23,10 @@ pub enum Sector {
 impl Sector {
     /// Whether this part of the object at `anchor` is there for something at `other`.
     pub fn meets(self, anchor: Turns, other: Turns, period: i64) -> bool {
-        let is_central = || period == 1 || anchor.distance(other, period) < 0.25;
+        let is_central = || {
+            let apart = (anchor.fraction - other.fraction).abs();
+            period == 1 || (apart.min(1.0 - apart) < 0.25 && anchor.meets(other, period))
+        };
         match self {
             Self::Only => anchor.meets(other, period),
             Self::Whole => is_central(),

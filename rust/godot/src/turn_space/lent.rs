@@ -168,6 +168,10 @@ fn mend_copy(node: &Gd<Node>) {
     if let Ok(mut grid) = node.clone().try_cast::<GridMap>() {
         give_back_library(&mut grid);
     }
+    // This runs for every node of the game, and few have any metadata.
+    if node.get_meta_list().is_empty() {
+        return;
+    }
     for mut property in Property::all_of(node) {
         if node.has_meta(property.meta())
             && let Ok(own) = node.get_meta(property.meta()).try_to()

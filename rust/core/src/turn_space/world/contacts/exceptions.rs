@@ -13,6 +13,7 @@ impl Contacts {
             }
             let mut is_near_rooms = mover.collider.turns.is_some();
             wanted.clear();
+            // Neighbours come in order, and so the exceptions do.
             for &other_key in &mover.near {
                 let other = &self.contacts[other_key].collider;
                 if other.role == Role::Area || other.turns.is_none() {
@@ -25,7 +26,6 @@ impl Contacts {
                     }
                 }
             }
-            wanted.sort_unstable();
 
             let mover = &mut self.contacts[key];
             mover.watches_absent |= is_near_rooms;

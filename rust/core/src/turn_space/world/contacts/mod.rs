@@ -8,8 +8,9 @@ mod exceptions;
 mod presence;
 mod sensing;
 
+use std::collections::BTreeSet;
+
 use presence::PresenceIndex;
-use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
 use super::Key;
@@ -98,7 +99,7 @@ struct Contact {
     collider: Collider,
     /// Its reach with some room round it, so that its neighbours seldom have to be looked up.
     roomy_reach: Bounds,
-    near: FxHashSet<Key>,
+    near: BTreeSet<Key>,
     /// Sorted.
     exceptions: Vec<Exception>,
     /// A mover that has come near a room watches the absent layer from then on.
@@ -221,7 +222,7 @@ impl Contacts {
         self.neighbours.remove(key);
         self.neighbours.place(key, reach);
         let is_of_note = |&other: &Key| can_meet(role, self.contacts[other].collider.role);
-        let near: FxHashSet<Key> = self.neighbours.near(key).filter(is_of_note).collect();
+        let near: BTreeSet<Key> = self.neighbours.near(key).filter(is_of_note).collect();
         for &other in old.difference(&near) {
             self.part_from(other, key);
         }
@@ -289,7 +290,7 @@ impl Contact {
         Self {
             collider,
             roomy_reach: collider.reach,
-            near: FxHashSet::default(),
+            near: BTreeSet::new(),
             exceptions: Vec::new(),
             watches_absent: false,
             filing: Filing::default(),

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{Contact, Contacts, Key, Reserved, Role};
-use crate::turn_space::View;
+use crate::turn_space::{Turns, View};
 
 /// One part of a collider.
 #[derive(Clone, Copy)]
@@ -19,6 +19,8 @@ struct Part {
 /// An area that needs a layer, and its neighbours as ranges of one shared list.
 struct Need {
     area: Key,
+    /// The layer that it tries first.
+    favourite: u32,
     unwanted: Range<usize>,
     missed_movers: Range<usize>,
     missed_fixed: Range<usize>,
@@ -31,6 +33,14 @@ impl Contact {
             && self.collider.turns.is_some()
             && !self.collider.follows_viewer
     }
+}
+
+/// Areas in the middle of one room, or at one doorway, sense the same parts of floors and walls.
+/// They had best share a layer, since those parts are near every other area too.
+fn favourite_layer(turns: Turns, period: i64, pool: u32) -> u32 {
+    let zone = (turns.wrapped(period) * 2.0).round() as i64 % (2 * period);
+    let mut layers = (0..32).map(|bit| 1 << bit).filter(|layer| pool & layer != 0);
+    layers.nth(zone as usize % pool.count_ones().max(1) as usize).unwrap_or(0)
 }
 
 impl Contacts {
@@ -130,7 +140,8 @@ impl Contacts {
             parts.truncate(start);
             return None;
         }
-        Some(Need { area: key, unwanted, missed_movers, missed_fixed })
+        let favourite = favourite_layer(turns, period, reserved.pool);
+        Some(Need { area: key, favourite, unwanted, missed_movers, missed_fixed })
     }
 
     /// Finds one layer for an area and these parts that it misses.
@@ -148,7 +159,7 @@ impl Contacts {
         }
         // Changing a body's layer wakes it, so an area keeps the layer that it has.
         let area = &mut self.contacts[need.area];
-        let choices = [free & area.filing.mask, free & area.borrowed, free];
+        let choices = [free & area.filing.mask, free & area.borrowed, free & need.favourite, free];
         let Some(choice) = choices.into_iter().find(|&layers| layers != 0) else {
             self.was_short_of_layers = true;
             self.changes.short_of_layers = Some(need.area);

@@ -6,10 +6,15 @@ use godot::prelude::*;
 /// A font's texture is only an id in the renderer, which a material's property cannot hold.
 const TEXTURE: &str = "_shikake_texture";
 
+/// Whether a material is one that `describe` has written.
+pub fn is_described(material: &Gd<Material>) -> bool {
+    material.has_meta(TEXTURE)
+}
+
 /// A material's property, as its twin's uniform needs it.
 pub fn property(material: &Gd<Material>, name: &StringName) -> Variant {
     let value = material.get(name);
-    if value.is_nil() && *name == "albedo_texture" && material.has_meta(TEXTURE) {
+    if value.is_nil() && *name == "albedo_texture" && is_described(material) {
         return material.get_meta(TEXTURE);
     }
     value

@@ -14,8 +14,6 @@ const OURS: &str = "angle_cull_";
 #[derive(Clone, PartialEq)]
 pub struct Uniform {
     pub name: StringName,
-    /// Whether it is copied in every frame.
-    pub is_lively: bool,
     /// A texture that the shader itself holds, as a VisualShader's do.
     pub default: Variant,
 }
@@ -73,11 +71,7 @@ impl Recipes {
     fn of_standard(&mut self, material: &Gd<BaseMaterial3D>) -> Recipe {
         let description = standard::describe(material);
         let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
-        let uniform = |name: &&str| Uniform {
-            name: (*name).into(),
-            is_lively: standard::LIVELY.contains(name),
-            default: Variant::nil(),
-        };
+        let uniform = |name: &&str| Uniform { name: (*name).into(), default: Variant::nil() };
         Recipe {
             shader: if self.has_air { self.of_shader(&shader).shader } else { Some(shader) },
             uniforms: description.uniforms.iter().map(uniform).collect(),
@@ -125,7 +119,6 @@ fn derive(code: &str, has_air: bool) -> Recipe {
     if ours.is_empty() {
         return refusal("its shader has an error, or no room for two more varyings");
     }
-    let uniform =
-        |name: &String| Uniform { name: name.into(), is_lively: true, default: Variant::nil() };
+    let uniform = |name: &String| Uniform { name: name.into(), default: Variant::nil() };
     Recipe { shader: Some(shader), uniforms: theirs.iter().map(uniform).collect(), complaint: None }
 }

@@ -1,6 +1,7 @@
 //! Describes a `BaseMaterial3D` to `angle_standard.gdshaderinc`, since its own shader cannot be read.
 
-use godot::classes::{BaseMaterial3D, OrmMaterial3D};
+use godot::classes::base_material_3d::TextureParam;
+use godot::classes::{BaseMaterial3D, OrmMaterial3D, Texture2D};
 use godot::prelude::*;
 
 /// Properties whose value picks a render mode. An empty one is the default.
@@ -107,17 +108,30 @@ const STENCIL_FLAGS: [&str; 3] = ["read", "write", "write_depth_fail"];
 const STENCIL_COMPARISONS: [&str; 7] =
     ["always", "less", "equal", "less_or_equal", "greater", "not_equal", "greater_or_equal"];
 
-/// The properties that users animate. They are copied every frame, and the rest now and then.
-pub const LIVELY: [&str; 8] = [
-    "albedo_color",
-    "albedo_texture",
-    "emission",
-    "emission_energy_multiplier",
-    "metallic",
-    "roughness",
-    "uv1_offset",
-    "uv1_scale",
-];
+/// The properties that users animate. They are looked at in every frame, and the rest now and then.
+#[derive(PartialEq)]
+pub struct Lively {
+    colors: [Color; 2],
+    texture: Option<Gd<Texture2D>>,
+    numbers: [f32; 3],
+    uv: [Vector3; 2],
+}
+
+impl Lively {
+    /// The getters are several times as fast as reading properties by name.
+    pub fn of(material: &BaseMaterial3D) -> Self {
+        Self {
+            colors: [material.get_albedo(), material.get_emission()],
+            texture: material.get_texture(TextureParam::ALBEDO),
+            numbers: [
+                material.get_emission_energy_multiplier(),
+                material.get_metallic(),
+                material.get_roughness(),
+            ],
+            uv: [material.get_uv1_offset(), material.get_uv1_scale()],
+        }
+    }
+}
 
 pub struct Description {
     /// Goes in front of the include.

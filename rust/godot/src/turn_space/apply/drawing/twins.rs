@@ -5,13 +5,16 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::base_material_3d::DiffuseMode;
-use godot::classes::{Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D};
+use godot::classes::{
+    BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D,
+};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::lettering;
 use super::outlook::Outlook;
 use super::recipes::{Recipe, Recipes, Uniform};
+use super::standard::Lively;
 use crate::support::scene;
 
 /// One of the materials in use is read in full this often.
@@ -35,6 +38,8 @@ pub struct Twin {
 
 struct Original {
     material: Gd<Material>,
+    /// Unless it is a ShaderMaterial or lettering, all of whose values are copied in every frame.
+    standard: Option<(Gd<BaseMaterial3D>, Lively)>,
     /// `None` if the material cannot be cut.
     shader: Option<Gd<Shader>>,
     /// Each with the value that the twins were last given.
@@ -78,8 +83,11 @@ impl Twins {
     /// Compiles the material's twin shader ahead of need, and warns if it can have none.
     pub fn prepare(&mut self, material: &Gd<Material>, user: InstanceId) {
         self.originals.entry(material.instance_id()).or_insert_with(|| {
+            let standard = material.clone().try_cast::<BaseMaterial3D>().ok();
+            let standard = standard.filter(|_| !lettering::is_described(material));
             let mut original = Original {
                 material: material.clone(),
+                standard: standard.map(|standard| (standard.clone(), Lively::of(&standard))),
                 shader: None,
                 uniforms: Vec::new(),
                 next_pass: None,
@@ -166,9 +174,9 @@ impl Twins {
                 original.tell(&self.outlook);
             }
             if place == 0 && is_due {
-                original.read(&mut self.recipes)
-            } else {
-                original.copy_uniforms(true)
+                original.read(&mut self.recipes);
+            } else if original.may_have_changed() {
+                original.copy_uniforms();
             }
         }
         self.in_use.rotate_left(self.in_use.len().min(is_due.into()));
@@ -218,15 +226,19 @@ impl Original {
             scene::warn(&user, format!("{new}, so it appears and disappears whole at the seam"));
         }
         self.complaint = complaint;
-        self.copy_uniforms(false);
+        self.may_have_changed();
+        self.copy_uniforms();
     }
 
-    fn copy_uniforms(&mut self, lively_only: bool) {
+    /// Since this was last asked.
+    fn may_have_changed(&mut self) -> bool {
+        let Some((material, last)) = &mut self.standard else { return true };
+        std::mem::replace(last, Lively::of(material)) != *last
+    }
+
+    fn copy_uniforms(&mut self) {
         let custom = self.material.clone().try_cast::<ShaderMaterial>().ok();
         for (uniform, given) in &mut self.uniforms {
-            if lively_only && !uniform.is_lively {
-                continue;
-            }
             let mut value = match &custom {
                 Some(custom) => custom.get_shader_parameter(&uniform.name),
                 None => lettering::property(&self.material, &uniform.name),
