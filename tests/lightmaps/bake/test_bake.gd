@@ -22,7 +22,10 @@ func add_room(axis, turn, lamp_color, lamp_height):
 	}
 	place(OmniLight3D.new(), lamp, room)
 	var quickly = {quality = LightmapGI.BAKE_QUALITY_LOW, bounces = 1, use_denoiser = false}
-	place(LightmapGI.new(), quickly.merged({name = "Lightmap", texel_scale = 0.3}), room)
+	var lightmap = place(LightmapGI.new(), quickly.merged({name = "Lightmap"}), room)
+	lightmap.texel_scale = 0.3
+	lightmap.environment_mode = LightmapGI.ENVIRONMENT_MODE_DISABLED
+	lightmap.generate_probes_subdiv = LightmapGI.GENERATE_PROBES_SUBDIV_4
 	return room
 
 
@@ -32,6 +35,14 @@ func add_slab(room, size, height):
 	slab.add_uv2 = true
 	slab.material = StandardMaterial3D.new()
 	place(MeshInstance3D.new(), {mesh = slab, position = Vector3.UP * height}, room)
+
+
+## The editor imports only from folders that it has seen.
+func scan():
+	var files = EditorInterface.get_resource_filesystem()
+	files.scan()
+	while files.is_scanning():
+		await frames(1)
 
 
 func bake(lightmap, file):
@@ -44,6 +55,7 @@ func bake(lightmap, file):
 
 
 func test_each_room_is_baked_by_itself():
+	await scan()
 	var axis = place(AngleAxis.new(), {name = "Axis"})
 	var rooms = [add_room(axis, 0, Color.RED, 6), add_room(axis, 1, Color.GREEN, 3)]
 	# Probes go only as high as the room's meshes do.

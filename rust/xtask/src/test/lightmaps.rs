@@ -15,7 +15,8 @@ pub fn run(engine: &Engine, project: &Path, screen: &Screen, filter: &str) -> Re
     let mut editor = Mode::Renderer("mobile").command(engine, project, screen)?;
     editor.args(["--editor", "--resolution", "640x400"]);
     suite::add_runner(&mut editor, Mode::Editor, "res://lightmaps/bake");
-    let mut tally = suite::run_one("lightmaps/bake", editor, false, &[])?;
+    // A bake sets the editor looking for new files, and it may still be at that as it quits.
+    let mut tally = suite::run_one("lightmaps/bake", editor, false, &["Scan thread aborted"])?;
 
     for mode in ["forward_plus", "mobile", "gl_compatibility"].map(Mode::Renderer) {
         let mut game = mode.command(engine, project, screen)?;

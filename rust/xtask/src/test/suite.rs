@@ -74,7 +74,11 @@ pub fn add_runner(godot: &mut Command, mode: Mode, tests: &str) {
     let script = ["--fixed-fps", "60", "--script", "res://runner/main.gd", "--"];
     match mode {
         Mode::Physics(physics) => godot.args(script).arg(format!("--physics={physics}")),
-        Mode::Renderer(method) => godot.args(script).arg(format!("--renderer={method}")),
+        Mode::Renderer(method) => {
+            // With two worker threads, Forward+ can deadlock as it starts on its advanced shaders.
+            godot.env("GODOT_EDITOR_CUSTOM_FEATURES", "many_threads");
+            godot.args(script).arg(format!("--renderer={method}"))
+        }
         Mode::Editor => godot.arg("--"),
     };
     godot.arg(format!("--tests={tests}")).env("RUST_BACKTRACE", "0");
