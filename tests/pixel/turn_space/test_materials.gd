@@ -237,7 +237,8 @@ func test_csg_labels_and_sprites_are_cut():
 		node.free()
 
 
-func test_a_skinned_mesh_is_cut_where_its_bones_put_it():
+## Replaces the ball with one that follows a single bone, and returns the skeleton.
+func skin_ball(place, bind_pose = Transform3D()):
 	var arrays = ball.mesh.get_mesh_arrays()
 	ball.free()
 	var count = arrays[Mesh.ARRAY_VERTEX].size()
@@ -245,9 +246,21 @@ func test_a_skinned_mesh_is_cut_where_its_bones_put_it():
 	arrays[Mesh.ARRAY_WEIGHTS] = PackedFloat32Array(range(count * 4).map(func(_index): return 0.25))
 	var mesh = ArrayMesh.new()
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays)
-	var skeleton = add(Skeleton3D.new(), {position = AT_SEAM + Vector3.RIGHT * 0.6}, rooms[0])
+	var skeleton = add(Skeleton3D.new(), {position = place}, rooms[0])
 	skeleton.add_bone("root")
 	var skin = skeleton.create_skin_from_rest_transforms()
+	skin.set_bind_pose(0, bind_pose)
 	add(MeshInstance3D.new(), {mesh = mesh, skin = skin, skeleton = ^".."}, skeleton)
+	return skeleton
+
+
+func test_a_skin_that_scales_its_mesh_is_cut_at_its_full_size():
+	var skeleton = skin_ball(at_angle(0.69, 2), Transform3D().scaled(Vector3.ONE * 5))
+	skeleton.scale = Vector3.ONE * 0.4
+	await check_cut(skeleton, "the scaled mesh")
+
+
+func test_a_skinned_mesh_is_cut_where_its_bones_put_it():
+	var skeleton = skin_ball(AT_SEAM + Vector3.RIGHT * 0.6)
 	skeleton.set_bone_pose_position(0, Vector3.LEFT * 0.6)
 	await check_cut(skeleton, "the skinned mesh")

@@ -1,10 +1,14 @@
 //! What a world knows of one node.
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3A, Vec3Swizzles};
 use rustc_hash::FxHashSet;
 
 use super::{Entry, Holder, Key, Kind, Look, Room};
 use crate::turn_space::{Extent, Span, Turns};
+
+/// How far round the axis a plain mesh may go before it is placed again, in radians. That is a
+/// sixth of the margin with which it is cut ahead of the seam.
+const CREEP: f32 = 0.024;
 
 /// Where an item's count of laps comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +49,8 @@ pub struct Item {
     pub has_followers: bool,
 
     pub transform: Affine3A,
+    /// Where one of its points was when it last moved, to tell when it stops.
+    pub crept_to: Vec3A,
     pub extent: Extent,
     /// The angle of the anchor that was set by hand.
     pub chosen_angle: Option<f64>,
@@ -87,6 +93,7 @@ impl Item {
             lead: Lead::Nothing,
             has_followers: false,
             transform: Affine3A::IDENTITY,
+            crept_to: Vec3A::NAN,
             extent: Extent::Surrounding,
             chosen_angle: None,
             drawn_extent: None,
@@ -103,6 +110,27 @@ impl Item {
     /// Whether what is below it follows it, rather than counting laps of its own.
     pub fn leads(&self) -> bool {
         self.entry.is_mover || self.entry.tracker.is_some() || self.ties.holder.is_some()
+    }
+
+    /// Whether it is still on the move, but so near to where it was placed that its look stands.
+    /// Working out an angle is most of what a moving mesh costs.
+    pub fn creeps_to(&mut self, transform: &Affine3A, world_to_axis: &Affine3A) -> bool {
+        let entry = &self.entry;
+        let is_plain = entry.kind == Kind::Geometry
+            && !(entry.collides || entry.has_anchor || self.has_followers)
+            && entry.tracker.is_none();
+        let corner = transform.transform_point3a(Vec3A::ONE);
+        if !is_plain || std::mem::replace(&mut self.crept_to, corner) == corner {
+            return false;
+        }
+        let (now, then) = (*world_to_axis * *transform, *world_to_axis * self.transform);
+        let change = Affine3A {
+            matrix3: now.matrix3 - then.matrix3,
+            translation: now.translation - then.translation,
+        };
+        let (placed, drift) = (entry.bounds.transformed(&then), entry.bounds.transformed(&change));
+        let from_axis = placed.center.xz().length() - placed.half_size.xz().length();
+        (drift.center.abs() + drift.half_size).xz().length() < from_axis * CREEP
     }
 
     /// Its first angle, as part of a piece whose anchor is `piece`.

@@ -131,7 +131,10 @@ impl World {
         }
         // Under physics interpolation it is drawn in another place in each frame between two ticks.
         let is_interpolated = self.settings.drawn_world_to_axis.is_some();
-        if has_moved || item.entry.has_anchor || is_interpolated {
+        let creeps = has_moved
+            && !is_interpolated
+            && item.creeps_to(&transform, &self.settings.world_to_axis);
+        if (has_moved && !creeps) || item.entry.has_anchor || is_interpolated {
             self.take_pose(key, transform, poses);
             self.settle(key, has_moved);
         }

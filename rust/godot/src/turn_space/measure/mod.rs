@@ -5,7 +5,7 @@ pub mod shapes;
 use glam::{Affine3A, Vec3};
 use godot::classes::{
     AudioStreamPlayer, CollisionObject3D, CpuParticles3D, CsgShape3D, DirectionalLight3D,
-    GeometryInstance3D, GpuParticles3D, GridMap, Light3D, LightmapGi, MeshInstance3D,
+    GeometryInstance3D, GpuParticles3D, GridMap, Light3D, LightmapGi, MeshInstance3D, Skeleton3D,
     VisualInstance3D,
 };
 use godot::prelude::*;
@@ -71,13 +71,7 @@ pub fn with_descendants(node: &Gd<Node>) -> (Bounds, usize) {
 /// What the node draws or collides with, if anything.
 fn solid(node: &Gd<Node>) -> Option<Bounds> {
     let bounds = match_class! { node.clone(),
-        mesh @ MeshInstance3D => {
-            let custom = Some(mesh.get_custom_aabb()).filter(|custom| custom.size != Vector3::ZERO);
-            let bounds = bounds_of_aabb(custom.unwrap_or_else(|| mesh.get_aabb()));
-            // The bounds are those of the rest pose, which limbs reach out of.
-            let slack = if mesh.get_skin_reference().is_some() { bounds.half_size.max_element() / 2.0 } else { 0.0 };
-            mesh.get_mesh().map(|_| bounds.grown(slack + mesh.get_extra_cull_margin()))
-        },
+        mesh @ MeshInstance3D => mesh.get_mesh().map(|_| of_mesh(&mesh)),
         mut csg @ CsgShape3D => csg.is_root_shape().then(|| {
             // A new shape has no bounds until the end of the frame.
             if csg.get_aabb().size == Vector3::ZERO && csg.get_meshes().is_empty() && csg.has_method("_update_shape") {
@@ -94,4 +88,26 @@ fn solid(node: &Gd<Node>) -> Option<Bounds> {
         _ => None,
     };
     bounds.filter(|bounds| (bounds.center + bounds.half_size).is_finite())
+}
+
+fn of_mesh(mesh: &Gd<MeshInstance3D>) -> Bounds {
+    let (custom, rest) = (mesh.get_custom_aabb(), rest_transform(mesh));
+    let bounds = match custom.size == Vector3::ZERO {
+        true => bounds_of_aabb(rest.unwrap_or_default() * mesh.get_aabb()),
+        false => bounds_of_aabb(custom),
+    };
+    // Limbs reach out of the rest pose.
+    let slack = if rest.is_some() { bounds.half_size.max_element() / 2.0 } else { 0.0 };
+    bounds.grown(slack + mesh.get_extra_cull_margin())
+}
+
+/// What a mesh's skin does to it at rest. Imported ones often scale or turn it as a whole.
+fn rest_transform(mesh: &Gd<MeshInstance3D>) -> Option<Transform3D> {
+    let skin = mesh.get_skin_reference()?.get_skin().filter(|skin| skin.get_bind_count() > 0)?;
+    let skeleton = mesh.try_get_node_as::<Skeleton3D>(&mesh.get_skeleton_path())?;
+    let name = skin.get_bind_name(0);
+    let bone =
+        if name.is_empty() { skin.get_bind_bone(0) } else { skeleton.find_bone(&name.to_string()) };
+    let is_known = (0..skeleton.get_bone_count()).contains(&bone);
+    is_known.then(|| skeleton.get_bone_global_rest(bone) * skin.get_bind_pose(0))
 }

@@ -25,6 +25,12 @@ pub fn all_spaces() -> Vec<Rc<Space>> {
     SPACES.with_borrow(|spaces| spaces.iter().filter_map(Weak::upgrade).collect())
 }
 
+/// The space of an axis that is in the tree. Unlike binding the axis, this makes no system call.
+pub fn space_of(axis: InstanceId) -> Option<Rc<Space>> {
+    let is_it = |space: &Rc<Space>| space.properties.get().axis == Some(axis);
+    all_spaces().into_iter().find(is_it).filter(|space| space.axis().is_some())
+}
+
 fn spaces_round(node: &Node3D) -> Vec<Rc<Space>> {
     let (mut spaces, world) = (all_spaces(), node.get_world_3d());
     spaces.retain(|space| space.axis().is_some_and(|axis| axis.get_world_3d() == world));

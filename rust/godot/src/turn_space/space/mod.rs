@@ -15,7 +15,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub use axes::all_spaces;
+pub use axes::{all_spaces, space_of};
 use godot::classes::Engine;
 use godot::prelude::*;
 use rounds::Rounds;

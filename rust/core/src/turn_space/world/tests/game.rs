@@ -226,8 +226,9 @@ impl Game {
             return assert_eq!(self.world.turns(key), None);
         };
         let turns = self.world.turns(key).unwrap().net();
-        // What starts a hair short of the doorway is put in it.
-        assert!((turns - thing.net).abs() < 2e-4, "thing {index} is at {turns}: {thing:?}");
+        // What starts a hair short of the doorway is put in it, and a plain mesh may creep.
+        let tolerance = if thing.role.is_some() { 2e-4 } else { 4e-3 };
+        assert!((turns - thing.net).abs() < tolerance, "thing {index} is at {turns}: {thing:?}");
 
         let is_drawn = |offset: f64| self.model.meet(self.model.viewer, thing.net + offset);
         let is_carried = self.model.leader(index) == Some(Grip::Player);

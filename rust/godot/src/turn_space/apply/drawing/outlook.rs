@@ -37,12 +37,21 @@ impl Outlook {
     }
 
     pub fn tell(&self, material: &mut Gd<ShaderMaterial>) {
-        let uniforms = [
-            ("angle_cull_world_to_axis", self.world_to_axis.engine().to_variant()),
-            ("angle_cull_view", self.view.engine().to_variant()),
-        ];
-        shaders::set_uniforms(material, &uniforms);
-        if let Some(air) = &self.air {
+        self.tell_changes(material, None);
+    }
+
+    /// Sets only what differs from the outlook that the material knows.
+    pub fn tell_changes(&self, material: &mut Gd<ShaderMaterial>, known: Option<&Self>) {
+        if known.is_none_or(|known| known.world_to_axis != self.world_to_axis) {
+            let world_to_axis = self.world_to_axis.engine().to_variant();
+            material.set_shader_parameter("angle_cull_world_to_axis", &world_to_axis);
+        }
+        if known.is_none_or(|known| known.view != self.view) {
+            material.set_shader_parameter("angle_cull_view", &self.view.engine().to_variant());
+        }
+        if let Some(air) = &self.air
+            && known.is_none_or(|known| known.air != self.air)
+        {
             let uniforms = [
                 ("angle_cull_air", air.rows.to_variant()),
                 ("angle_cull_air_turn", (air.turn as f32).to_variant()),

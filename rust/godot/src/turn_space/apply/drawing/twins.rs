@@ -1,5 +1,6 @@
 //! Copies of users' materials that cut at the seam, and follow their originals.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
@@ -33,7 +34,21 @@ pub struct Seat {
 pub struct Twin {
     pub material: Gd<ShaderMaterial>,
     seat: Seat,
-    _next_pass: Option<Rc<Twin>>,
+    next_pass: Option<Rc<Twin>>,
+    /// What it was last told.
+    outlook: RefCell<Rc<Outlook>>,
+}
+
+impl Twin {
+    fn tell(&self, outlook: &Rc<Outlook>) {
+        let known = self.outlook.replace(outlook.clone());
+        if !Rc::ptr_eq(&known, outlook) {
+            outlook.tell_changes(&mut self.material.clone(), Some(&known));
+        }
+        if let Some(next) = &self.next_pass {
+            next.tell(outlook);
+        }
+    }
 }
 
 struct Original {
@@ -57,7 +72,7 @@ pub struct Twins {
     /// The originals with a twin that is worn, in the order in which they are next read in full.
     in_use: VecDeque<InstanceId>,
     recipes: Recipes,
-    outlook: Outlook,
+    outlook: Rc<Outlook>,
     fallback: Option<Gd<Material>>,
     frame: u32,
 }
@@ -123,10 +138,10 @@ impl Twins {
         if !self.in_use.contains(&id) {
             self.in_use.push_back(id);
             original.read(&mut self.recipes);
-            original.tell(&self.outlook);
         }
         let shader = original.shader.clone()?;
         if let Some(twin) = original.twins.iter().find(|twin| twin.seat == seat) {
+            twin.tell(&self.outlook);
             return Some(twin.clone());
         }
         let next_pass = original.next_pass.clone().filter(|_| pass < MAX_PASSES);
@@ -145,7 +160,8 @@ impl Twins {
         twin.set_shader_parameter("angle_cull_anchor", &(seat.anchor as f32 / 4096.0).to_variant());
         twin.set_shader_parameter("angle_cull_instance", &instance.to_variant());
         self.outlook.tell(&mut twin);
-        original.twins.push(Rc::new(Twin { material: twin, seat, _next_pass: next_pass }));
+        let outlook = RefCell::new(self.outlook.clone());
+        original.twins.push(Rc::new(Twin { material: twin, seat, next_pass, outlook }));
         original.twins.last().cloned()
     }
 
@@ -163,15 +179,18 @@ impl Twins {
 
     /// Brings the twins that are worn up to date with the viewer and with their originals.
     pub fn update(&mut self, outlook: Outlook) {
-        let has_moved = self.outlook != outlook;
-        self.outlook = outlook;
-        self.in_use.retain(|id| self.originals.get(id).is_some_and(Original::is_worn));
+        let has_moved = *self.outlook != outlook;
+        if has_moved {
+            self.outlook = Rc::new(outlook);
+        }
+        self.in_use
+            .retain(|id| self.originals.get(id).is_some_and(|it| it.worn().next().is_some()));
         self.frame = self.frame.wrapping_add(1);
         let is_due = self.frame.is_multiple_of(FRAMES_PER_READ);
         for (place, id) in self.in_use.iter().enumerate() {
             let Some(original) = self.originals.get_mut(id) else { continue };
             if has_moved {
-                original.tell(&self.outlook);
+                original.worn().for_each(|twin| twin.tell(&self.outlook));
             }
             if place == 0 && is_due {
                 original.read(&mut self.recipes);
@@ -195,16 +214,8 @@ impl Twins {
 }
 
 impl Original {
-    fn is_worn(&self) -> bool {
-        self.twins.iter().any(|twin| Rc::strong_count(twin) > 1)
-    }
-
-    fn materials(&self) -> impl Iterator<Item = Gd<ShaderMaterial>> {
-        self.twins.iter().map(|twin| twin.material.clone())
-    }
-
-    fn tell(&self, outlook: &Outlook) {
-        self.materials().for_each(|mut twin| outlook.tell(&mut twin));
+    fn worn(&self) -> impl Iterator<Item = &Rc<Twin>> {
+        self.twins.iter().filter(|twin| Rc::strong_count(twin) > 1)
     }
 
     /// Reads everything. If more than values have changed, the twins are dropped, and their
@@ -214,7 +225,10 @@ impl Original {
         let next_pass = self.material.get_next_pass();
         let priority = self.material.get_render_priority();
         let is_same = self.uniforms.iter().map(|(uniform, _)| uniform).eq(&uniforms)
-            && self.materials().all(|twin| twin.get_render_priority() == priority);
+            && self
+                .twins
+                .first()
+                .is_none_or(|twin| twin.material.get_render_priority() == priority);
         if !is_same || shader != self.shader || next_pass != self.next_pass {
             self.twins.clear();
             self.uniforms = uniforms.into_iter().map(|uniform| (uniform, Variant::nil())).collect();

@@ -13,7 +13,7 @@ use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::{self, accessors};
 use crate::support::scene;
-use crate::turn_space::space::{Properties, Space};
+use crate::turn_space::space::{Properties, Space, space_of};
 use crate::turn_space::survey::marks;
 
 /// The pillar that turn space winds round: a lap about this node's Y leads into another room.
@@ -193,13 +193,15 @@ impl AngleAxis {
 
     #[func(gd_self)]
     fn _before_physics(this: Gd<Self>) {
-        Self::space(&this).begin_tick();
+        if let Some(space) = space_of(this.instance_id()) {
+            space.begin_tick();
+        }
     }
 
     #[func(gd_self)]
     fn _before_drawing(this: Gd<Self>) {
-        if this.is_inside_tree() {
-            Self::space(&this).prepare_to_draw();
+        if let Some(space) = space_of(this.instance_id()) {
+            space.prepare_to_draw();
         }
     }
 
