@@ -26,6 +26,30 @@ func test_both_eyes_are_drawn_and_both_hands_are_tracked():
 	check(controllers[0].position.x < controllers[1].position.x)
 
 
+func test_both_eyes_see_the_next_rooms_sky_through_the_doorway():
+	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	add_box(StaticBody3D.new(), Vector3(9, 1, 9), {position = Vector3.DOWN * 0.5})
+	var head = add(load("res://addons/shikake/player.tscn").instantiate()).get_head()
+	var axis = add(AngleAxis.new())
+	for color in [Color.BLUE, Color.RED]:
+		var own = environment.duplicate()
+		own.background_color = color
+		add(AngleGroup.new(), {turn = axis.get_child_count(), environment = own}, axis)
+	# The head looks along the doorway from just short of it, with the red room on its left.
+	var behind = Transform3D(Basis(Vector3.UP, TAU / 4), Vector3(-0.3, 0, 3))
+	var columns = [null]
+	for attempt in 300:
+		axis.global_transform = head.global_transform * behind
+		axis.viewer_turns = 0.98
+		await frames(1)
+		var screen = DisplayServer.screen_get_image(0)
+		columns = [0, 320].map(func(left): return red_column(screen, left))
+		if attempt > 10 and null not in columns:
+			break
+	for column in columns:
+		check(column != null and absf(column - 80) < 30, "red is round column %s" % column)
+
+
 ## The middle of what is red in one eye, or null.
 func red_column(screen, left):
 	var red = range(320).filter(

@@ -37,7 +37,9 @@ func build(count):
 	for turn in 3:
 		var room = AngleGroup.new()
 		room.turn = turn
-		room.add_child(solid(StaticBody3D.new(), Vector3(3 * radius, 1, 3 * radius), Vector3.DOWN / 2))
+		room.add_child(
+			solid(StaticBody3D.new(), Vector3(3 * radius, 1, 3 * radius), Vector3.DOWN / 2)
+		)
 		axis.add_child(room)
 	var anywhere = func():
 		var distance = sqrt(randf_range(4, radius * radius))

@@ -90,7 +90,9 @@ func test_the_pool_of_layers_keeps_clear_of_the_games_and_says_when_it_runs_out(
 	var plates = []
 	for turn in 3:
 		add_crate(spot, rooms[turn], {gravity_scale = 0})
-		plates.append(add_box(Area3D.new(), CUBE, {position = spot, collision_layer = 0}, rooms[turn]))
+		plates.append(
+			add_box(Area3D.new(), CUBE, {position = spot, collision_layer = 0}, rooms[turn])
+		)
 	await seconds(0.1)
 	check_eq(plates.map(func(plate): return plate.get_overlapping_bodies().size()), [1, 1, 1])
 	expect_message("Give the axis more area_layers")

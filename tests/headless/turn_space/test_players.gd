@@ -14,7 +14,9 @@ func before_each():
 	rooms = range(3).map(func(turn): return add(AngleGroup.new(), {turn = turn}, axis))
 	floors = rooms.map(
 		func(room):
-			return add_box(StaticBody3D.new(), Vector3(30, 1, 30), {position = Vector3.DOWN / 2}, room)
+			return add_box(
+				StaticBody3D.new(), Vector3(30, 1, 30), {position = Vector3.DOWN / 2}, room
+			)
 	)
 	await seconds(0.2)
 
@@ -44,7 +46,9 @@ func test_a_teleport_lands_on_the_floor_that_is_seen():
 		player.teleport(Vector3(1, 0, 1.5))
 		axis.viewer_turns = 0.85
 		move_hand(RIGHT, Vector3(0, 1.5, 0), aim)
-		trackers[RIGHT].set_pose("aim", trackers[RIGHT].get_pose("grip").transform, Vector3.ZERO, Vector3.ZERO, 2)
+		trackers[RIGHT].set_pose(
+			"aim", trackers[RIGHT].get_pose("grip").transform, Vector3.ZERO, Vector3.ZERO, 2
+		)
 		await seconds(0.2)
 		var query = PhysicsRayQueryParameters3D.new()
 		query.from = player.position + Vector3.UP * 1.5

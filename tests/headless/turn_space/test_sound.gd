@@ -85,7 +85,9 @@ func test_a_sound_goes_to_the_bus_of_its_own_rooms_area():
 	for case in [[1.05, 0, 0.9, true], [0.95, 1, 0.1, false]]:
 		await walk_to(case[0])
 		var settings = {stream = tone(), autoplay = true, position = at_angle(case[2], 2)}
-		var player = add(AudioStreamPlayer3D.new(), settings.merged({area_mask = 1}), rooms[case[1]])
+		var player = add(
+			AudioStreamPlayer3D.new(), settings.merged({area_mask = 1}), rooms[case[1]]
+		)
 		check_eq(await loudness() > 0.01, case[3], "from %s:" % case[0])
 		player.stop()
 	await loudness()

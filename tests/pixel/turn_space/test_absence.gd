@@ -185,7 +185,9 @@ func test_particles_are_cut_singly():
 	for surfaces in [1, 2]:
 		var mesh = cube_of_surfaces(surfaces)
 		var settings = {amount = 3, explosiveness = 1, lifetime = 600, draw_pass_1 = mesh}
-		var emitter = add(GPUParticles3D.new(), settings.merged({process_material = placer}), rooms[1])
+		var emitter = add(
+			GPUParticles3D.new(), settings.merged({process_material = placer}), rooms[1]
+		)
 		await frames(5)
 		await check_anchored_singly(places)
 		check(mesh.surface_get_material(0) is StandardMaterial3D)

@@ -1,5 +1,5 @@
 extends PixelCase
-## Each room has its own sky, fog and ambient light, and looks the same from either side of the doorway.
+## Each room has its own sky, fog and ambient light, the same from either side of the doorway.
 
 var axis
 var rooms
@@ -16,7 +16,11 @@ func before_each():
 	for room in rooms:
 		add_block(Vector3(40, 0.1, 40), StandardMaterial3D.new(), Vector3.DOWN, room)
 		for z in [-3, 3]:
-			add(MeshInstance3D.new(), {mesh = SphereMesh.new(), position = Vector3(7, 0.5, z), scale = Vector3.ONE * 3}, room)
+			add(
+				MeshInstance3D.new(),
+				{mesh = SphereMesh.new(), position = Vector3(7, 0.5, z), scale = Vector3.ONE * 3},
+				room
+			)
 
 
 func environment_of(settings):
@@ -61,7 +65,14 @@ func check_doorway(what, tolerance = 0.03, share = 0.01):
 func test_colours_fog_and_ambient_light():
 	var plain = {background_mode = Environment.BG_COLOR, fog_enabled = true}
 	rooms[0].environment = environment_of(
-		plain.merged({background_color = Color.CORAL, fog_light_color = Color.RED, fog_density = 0.08, fog_sky_affect = 0.3})
+		plain.merged(
+			{
+				background_color = Color.CORAL,
+				fog_light_color = Color.RED,
+				fog_density = 0.08,
+				fog_sky_affect = 0.3
+			}
+		)
 	)
 	var misty = {
 		background_color = Color.NAVY_BLUE,
@@ -100,7 +111,9 @@ func test_skies_and_their_light():
 
 func test_a_room_without_one_has_the_levels_and_all_is_given_back():
 	environment.background_color = Color.BLUE
-	rooms[1].environment = environment_of({background_mode = Environment.BG_COLOR, background_color = Color.RED})
+	rooms[1].environment = environment_of(
+		{background_mode = Environment.BG_COLOR, background_color = Color.RED}
+	)
 	await check_doorway("level")
 	check_color((await look_from(1.5)).get_pixel(10, 5), Color.RED)
 	check_eq(stage.find_world_3d().environment, environment)

@@ -135,12 +135,23 @@ func test_every_other_feature_of_a_standard_material_is_kept():
 	var relief = {heightmap_enabled = true, heightmap_texture = speckles(2), heightmap_scale = 9.0}
 	var fade = {distance_fade_min_distance = 1.0, distance_fade_max_distance = 4.0}
 	var features = [
-		{anisotropy_enabled = true, anisotropy = 0.9, anisotropy_flowmap = speckles(2), roughness = 0.4, metallic = 1.0},
+		{
+			anisotropy_enabled = true,
+			anisotropy = 0.9,
+			anisotropy_flowmap = speckles(2),
+			roughness = 0.4,
+			metallic = 1.0
+		},
 		{bent_normal_enabled = true, bent_normal_texture = speckles(2, true), ao_enabled = true},
 		detail.merged({detail_blend_mode = 3, detail_uv_layer = 1, uv2_triplanar = true}),
 		detail.merged(relief),
 		relief.merged({heightmap_deep_parallax = true, heightmap_flip_tangent = true}),
-		{refraction_enabled = true, refraction_scale = 0.2, roughness = 0.0, albedo_color = Color(1, 1, 1, 0.3)},
+		{
+			refraction_enabled = true,
+			refraction_scale = 0.2,
+			roughness = 0.0,
+			albedo_color = Color(1, 1, 1, 0.3)
+		},
 		{proximity_fade_enabled = true, proximity_fade_distance = 2.0},
 		fade.merged({distance_fade_mode = 1}),
 		fade.merged({distance_fade_mode = 2}),
@@ -157,7 +168,9 @@ func test_every_other_feature_of_a_standard_material_is_kept():
 		var material = with(StandardMaterial3D.new(), {albedo_texture = speckles(1)})
 		ball.material_override = with(material, settings)
 		# Scattering blurs what is on the other side of the cut into this one.
-		await check_cut(ball, str(settings.keys()), 0.02 if material.subsurf_scatter_enabled else 0.002)
+		await check_cut(
+			ball, str(settings.keys()), 0.02 if material.subsurf_scatter_enabled else 0.002
+		)
 
 
 func test_points_keep_their_size():

@@ -25,10 +25,14 @@ void vertex() { VERTEX.x += 0.3; }""",
 void vertex() { VERTEX = (MODELVIEW_MATRIX * vec4(VERTEX, 1.0)).xyz + vec3(0.3, 0.0, 0.0); }""",
 	facing =
 	"""shader_type spatial; render_mode unshaded;
-void vertex() { MODELVIEW_MATRIX = mat4(vec4(2, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0), MODELVIEW_MATRIX[3]); }""",
+void vertex() {
+MODELVIEW_MATRIX = mat4(vec4(2, 0, 0, 0), vec4(0, 1, 0, 0), vec4(0, 0, 1, 0), MODELVIEW_MATRIX[3]);
+}""",
 	projecting =
 	"""shader_type spatial; render_mode unshaded;
-void vertex() { POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX.zyx * vec3(1, 1, -1), 1.0); }""",
+void vertex() {
+POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX.zyx * vec3(1, 1, -1), 1.0);
+}""",
 	lit =
 	"""shader_type spatial; varying float height;
 instance uniform vec3 tint = vec3(0.0);
@@ -85,7 +89,11 @@ func test_with_its_functions_in_an_include_that_is_edited_later():
 	var include = ShaderInclude.new()
 	include.code = "void fragment() { ALBEDO = vec3(1.0, 0.0, 0.0); }"
 	include.take_over_path("res://pixel/turn_space/painted.gdshaderinc")
-	wear(shader_of('shader_type spatial; render_mode unshaded;\n#include "%s"' % include.resource_path))
+	wear(
+		shader_of(
+			'shader_type spatial; render_mode unshaded;\n#include "%s"' % include.resource_path
+		)
+	)
 	await check_cut(ball, "an include")
 	include.code = "void fragment() { ALBEDO = vec3(0.0, 1.0, 0.0); }"
 	await frames(6)

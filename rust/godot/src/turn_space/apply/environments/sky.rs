@@ -81,7 +81,8 @@ impl Skies {
         for setting in wanted {
             let Some(environment) = &setting.environment else { continue };
             let id = environment.instance_id();
-            let is_due = !self.last_seen.contains_key(&id) || self.frame % FRAMES_PER_CHECK == 0;
+            let is_due =
+                !self.last_seen.contains_key(&id) || self.frame.is_multiple_of(FRAMES_PER_CHECK);
             if kept.contains(&id) {
                 continue;
             }
