@@ -1,10 +1,14 @@
 extends PixelCase
 
 
-func test_both_eyes_are_drawn_and_both_hands_are_tracked():
+func add_player():
 	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	add_box(StaticBody3D.new(), Vector3(9, 1, 9), {position = Vector3.DOWN * 0.5})
-	var player = add(load("res://addons/shikake/player.tscn").instantiate())
+	return add(load("res://addons/shikake/player.tscn").instantiate())
+
+
+func test_both_eyes_are_drawn_and_both_hands_are_tracked():
+	var player = add_player()
 	check(player.is_in_headset())
 	var head = player.get_head()
 	environment.background_color = Color.BLUE
@@ -27,9 +31,7 @@ func test_both_eyes_are_drawn_and_both_hands_are_tracked():
 
 
 func test_both_eyes_see_the_next_rooms_sky_through_the_doorway():
-	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	add_box(StaticBody3D.new(), Vector3(9, 1, 9), {position = Vector3.DOWN * 0.5})
-	var head = add(load("res://addons/shikake/player.tscn").instantiate()).get_head()
+	var head = add_player().get_head()
 	var axis = add(AngleAxis.new())
 	for color in [Color.BLUE, Color.RED]:
 		var own = environment.duplicate()
