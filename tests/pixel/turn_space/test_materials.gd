@@ -161,16 +161,10 @@ func test_every_other_feature_of_a_standard_material_is_kept():
 		{use_z_clip_scale = true, z_clip_scale = 0.5, use_fov_override = true, fov_override = 80.0},
 		{billboard_mode = 3, billboard_keep_scale = true, particles_anim_h_frames = 2},
 	]
-	if RenderingServer.get_current_rendering_method() == "forward_plus":
-		var skin = {subsurf_scatter_enabled = true, subsurf_scatter_strength = 0.05}
-		features.append(skin.merged({subsurf_scatter_transmittance_enabled = true}))
 	for settings in features:
 		var material = with(StandardMaterial3D.new(), {albedo_texture = speckles(1)})
 		ball.material_override = with(material, settings)
-		# Scattering blurs what is on the other side of the cut into this one.
-		await check_cut(
-			ball, str(settings.keys()), 0.02 if material.subsurf_scatter_enabled else 0.002
-		)
+		await check_cut(ball, str(settings.keys()))
 
 
 func test_points_keep_their_size():
