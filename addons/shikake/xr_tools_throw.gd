@@ -9,12 +9,16 @@ func _ready() -> void:
 
 
 func _on_picked_up(pickable: Node3D) -> void:
-	if not pickable.is_connected(&"dropped", _on_dropped):
+	# A climbable is picked up too, but never thrown.
+	if pickable.has_signal(&"dropped") and not pickable.is_connected(&"dropped", _on_dropped):
 		pickable.connect(&"dropped", _on_dropped, CONNECT_ONE_SHOT)
 
 
 func _on_dropped(pickable: RigidBody3D) -> void:
+	var pickup: Node = get_parent()
 	# It may have been passed to the other hand since.
-	if get_parent().get(&"picked_up_object") == pickable:
-		pickable.linear_velocity = get_linear_velocity()
+	if pickup.get(&"picked_up_object") == pickable:
+		var factor: float = pickup.get(&"impulse_factor") if &"impulse_factor" in pickup else 1.0
+		var lever: Vector3 = get_lever_velocity(pickable.global_position)
+		pickable.linear_velocity = (get_linear_velocity() + lever) * factor
 		pickable.angular_velocity = get_angular_velocity()

@@ -30,6 +30,18 @@ func test_both_eyes_are_drawn_and_both_hands_are_tracked():
 	check(controllers[0].position.x < controllers[1].position.x)
 
 
+func test_a_hands_samples_carry_the_display_time():
+	var hand = add_player().get_hands()[1]
+	var display_times = []
+	for frame in 600:
+		await get_tree().process_frame
+		if hand.get_estimator().get_swing().times.size() > 5:
+			break
+		display_times.append(OpenXRAPIExtension.new().get_predicted_display_time())
+	var times = hand.get_estimator().get_swing().times
+	check_near(times[-1] - times[-4], (display_times[-1] - display_times[-4]) / 1e9, 1e-5)
+
+
 func test_both_eyes_see_the_next_rooms_sky_through_the_doorway():
 	var head = add_player().get_head()
 	var axis = add(AngleAxis.new())

@@ -132,6 +132,20 @@ func test_the_lift_moves_alike_at_any_frame_rate_and_keeps_its_rider_within_boun
 	check_near(heights[1], 2.0, 0.01)
 
 
+func test_the_system_menu_does_not_drop_a_rider():
+	var railway = add_railway()
+	await frames(2)
+	railway.call_ball(0)
+	await frames(2)
+	await take(railway.get_node("Ball"), false)
+	await seconds(2)
+	trackers[RIGHT].invalidate_pose("grip")
+	await squeeze(RIGHT, 0.0)
+	await seconds(1)
+	check_eq(railway.get_node("Ball").get_rider(), player)
+	check(player.position.z < -10)
+
+
 func test_the_lift_comes_to_a_player_upstairs_and_draws_them_aboard():
 	var lift = add(MoriLift.new(), {position = Vector3(0, -4, -2.5)})
 	await frames(2)

@@ -98,6 +98,38 @@ func test_a_swing_is_recorded_and_replayed():
 	check_eq(estimators[1].replay_swing(path), ERR_FILE_NOT_FOUND)
 
 
+func test_a_lead_is_taken_out_and_kept_in_recordings():
+	var leading = add(ThrowEstimator.new(), {auto_sample = false, pose_lead = 0.04})
+	for frame in 41:
+		var ahead = frame / 100.0 + 0.04
+		leading.add_sample(frame / 100.0, Transform3D(Basis(), Vector3.UP * 10 * ahead * ahead))
+	check_near(leading.get_linear_velocity(), Vector3.UP * 8, 0.05)
+	var path = "user://lead_%d.csv" % OS.get_process_id()
+	leading.save_swing(path)
+	var other = add(ThrowEstimator.new(), {auto_sample = false})
+	other.replay_swing(path)
+	check_near(other.get_linear_velocity(), Vector3.UP * 8, 0.05)
+	check_eq(other.pose_lead, 0.0)
+	DirAccess.remove_absolute(path)
+
+
+func test_the_time_scale_changes_no_throw():
+	var origin = add(XROrigin3D.new())
+	var estimator = add(ThrowEstimator.new(), {}, origin)
+	for time_scale in [0.1, 0.0, 10.0, 1.0]:
+		Engine.time_scale = time_scale
+		for frame in 150:
+			await get_tree().process_frame
+			# A hand moves in real time, and a ride in the game's.
+			estimator.position.x += 3.0 / 60
+			origin.position.z += 2.0 * get_process_delta_time()
+		await get_tree().process_frame
+		check_near(estimator.get_linear_velocity().x, 3.0, 0.01, str(time_scale))
+		if time_scale > 0:
+			check_near(estimator.get_linear_velocity().z, 2.0, 0.01, str(time_scale))
+		estimator.reset()
+
+
 func test_the_xr_tools_adapter_replaces_a_dropped_pickables_velocity():
 	var pickup_script = GDScript.new()
 	pickup_script.source_code = "extends Node3D\nsignal has_picked_up(what)\nvar picked_up_object"

@@ -62,14 +62,13 @@ func test_a_ball_lands_where_ballistics_says():
 	check_near(ball.position.z, start.z + meant().z * flight, 0.4)
 
 
-func test_72_frames_a_second_over_60_ticks_while_walking():
-	# The runner's frames are a sixtieth of a second: so these are 72 and 60 in game time.
-	Engine.time_scale = 60.0 / 72
+func test_more_frames_than_ticks_while_walking():
 	Engine.physics_ticks_per_second = 50
 	push_stick(LEFT, Vector2.RIGHT)
 	for frame in 30:
 		await get_tree().process_frame
-		check_near(ball.position, hand(RIGHT).global_position, 0.07)
+		# A tick's walk, since the hand moves the ball later in the frame.
+		check_near(ball.position, hand(RIGHT).global_position, player.walking_speed / 50 + 0.001)
 	await swing()
 	check_thrown(meant() + Vector3.RIGHT * player.walking_speed)
 

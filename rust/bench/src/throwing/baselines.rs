@@ -23,7 +23,13 @@ pub const BASELINES: [(&str, Estimator); 5] = [
 ];
 
 pub fn adaptive(samples: &[Sample]) -> Vec3 {
-    swing_of(samples).linear_velocity(Method::Adaptive)
+    adaptive_with_lead(samples, 0.0)
+}
+
+pub fn adaptive_with_lead(samples: &[Sample], pose_lead: f64) -> Vec3 {
+    let mut swing = swing_of(samples);
+    swing.pose_lead = pose_lead;
+    swing.linear_velocity(Method::Adaptive)
 }
 
 fn swing_of(samples: &[Sample]) -> Swing {

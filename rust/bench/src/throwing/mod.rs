@@ -3,6 +3,7 @@
 mod baselines;
 mod fingers;
 mod motions;
+mod timing;
 
 use std::path::Path;
 
@@ -14,9 +15,10 @@ use rand_pcg::Pcg32;
 use shikake_core::throwing::{Sample, Swing};
 
 use crate::compare;
-use baselines::{BASELINES, Estimator, XR_TOOLS};
+use baselines::{BASELINES, XR_TOOLS};
 use fingers::Fingers;
 use motions::Motion;
+use timing::Timing;
 
 const RATES: [f64; 3] = [72.0, 90.0, 120.0];
 const TRIALS: usize = 3600;
@@ -42,7 +44,7 @@ pub fn run(data: Option<&Path>) -> Result<()> {
         describe(name, motions);
         for (noise, target) in [(0.5, 0.85), (2.0, 0.7)] {
             println!("\n  {name}, {noise} mm of noise, the release known");
-            let known = throws(motions, noise, false);
+            let known = throws(motions, noise, false, Timing::EXACT);
             let theirs =
                 BASELINES.map(|(name, estimator)| report(name, &known, estimator, |_| None));
             let ours = report("adaptive", &known, baselines::adaptive, |_| None);
@@ -52,16 +54,23 @@ pub fn run(data: Option<&Path>) -> Result<()> {
             }
 
             println!("\n  {name}, {noise} mm of noise, a simulated grip");
-            let gripped = throws(motions, noise, true);
-            let on_threshold =
-                |samples: &[Sample]| samples.iter().position(|at| at.grip < threshold);
-            let theirs =
-                BASELINES.map(|(name, estimator)| report(name, &gripped, estimator, on_threshold));
-            let ours = report("adaptive", &gripped, baselines::adaptive, release_in);
-            compare("against the best", ours, theirs.into_iter().fold(f64::MAX, f64::min), 0.5);
+            compare_gripped(motions, noise, Timing::EXACT, threshold, 0.5);
+        }
+        for (condition, timing) in Timing::OF_HEADSETS {
+            println!("\n  {name}, 0.5 mm of noise, a simulated grip, {condition}");
+            compare_gripped(motions, 0.5, timing, threshold, 0.8);
         }
     }
     Ok(())
+}
+
+fn compare_gripped(motions: &[Motion], noise: f64, timing: Timing, threshold: f32, target: f64) {
+    let gripped = throws(motions, noise, true, timing);
+    let on_threshold = |samples: &[Sample]| samples.iter().position(|at| at.grip < threshold);
+    let theirs = BASELINES.map(|(name, estimator)| report(name, &gripped, estimator, on_threshold));
+    let adaptive = |samples: &[Sample]| baselines::adaptive_with_lead(samples, timing.known_lead);
+    let ours = report("adaptive", &gripped, adaptive, release_in);
+    compare("against the best", ours, theirs.into_iter().fold(f64::MAX, f64::min), target);
 }
 
 fn describe(name: &str, motions: &[Motion]) {
@@ -79,7 +88,7 @@ fn describe(name: &str, motions: &[Motion]) {
 }
 
 /// With a grip the frames fall anywhere, and go on past the release. Without, the last is the release.
-fn throws(motions: &[Motion], noise_mm: f64, has_grip: bool) -> Vec<Throw> {
+fn throws(motions: &[Motion], noise_mm: f64, has_grip: bool, timing: Timing) -> Vec<Throw> {
     let mut random = Pcg32::seed_from_u64(720);
     let throw = |index: usize| {
         let (motion, step) = (&motions[index / 3 % motions.len()], 1.0 / RATES[index % 3]);
@@ -89,7 +98,7 @@ fn throws(motions: &[Motion], noise_mm: f64, has_grip: bool) -> Vec<Throw> {
         let sample = |age: i32| {
             let time = end - f64::from(age) * step;
             let noise = DVec3::from([(); 3].map(|()| random.sample::<f64, _>(StandardNormal)));
-            let position = ((motion.position)(time) + noise * noise_mm / 1000.0).as_vec3();
+            let position = (timing.position(motion, time) + noise * noise_mm / 1000.0).as_vec3();
             let grip = if has_grip { fingers.read(time, step, &mut random) } else { 1.0 };
             Sample { time, position, rotation: Quat::IDENTITY, grip }
         };
@@ -139,7 +148,7 @@ fn highest_safe_threshold() -> f32 {
 fn report(
     name: &str,
     throws: &[Throw],
-    estimator: Estimator,
+    estimator: impl Fn(&[Sample]) -> Vec3,
     release: impl Fn(&[Sample]) -> Option<usize>,
 ) -> f64 {
     let (mut errors, mut angles, mut misses) = (Vec::new(), Vec::new(), Vec::new());

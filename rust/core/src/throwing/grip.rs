@@ -19,6 +19,15 @@ const MEMORY: f64 = 0.1;
 const DURATIONS: [f64; 12] =
     [0.005, 0.02, 0.026, 0.032, 0.04, 0.048, 0.056, 0.064, 0.072, 0.08, 0.11, 0.25];
 const SHAPES: [(f64, f64); 5] = [(0.0, 0.0), (0.5, 0.0), (1.0, 0.0), (0.0, 0.6), (0.0, -0.6)];
+/// A frame that takes longer than this is a hitch, in seconds.
+const LONGEST_FRAME: f64 = 0.025;
+
+/// When the fingers began to open.
+pub(super) struct Onset {
+    pub time: f64,
+    /// The standard deviation of that, if there was a hitch, and otherwise 0.
+    pub doubt: f64,
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Grip {
@@ -59,7 +68,7 @@ impl Grip {
 
     /// When the fingers began to open, if they just have. It is the mean over many openings, each
     /// weighed by how well it explains the steps of the grip.
-    pub(super) fn onset(&self, samples: &VecDeque<Sample>) -> Option<f64> {
+    pub(super) fn onset(&self, samples: &VecDeque<Sample>) -> Option<Onset> {
         let Sample { time: now, grip, .. } = *samples.back()?;
         // Other code may let go before this would, and ask then.
         let noticed = match self.is_holding {
@@ -67,14 +76,17 @@ impl Grip {
             false => self.since.filter(|noticed| now - noticed <= MEMORY)?,
         };
         let steps: Vec<(&Sample, &Sample)> = samples.iter().zip(samples.iter().skip(1)).collect();
-        let (held, opening) =
-            steps.split_at(steps.partition_point(|(_, to)| to.time < noticed - OPENING));
+        let first_since = |time: f64| steps.partition_point(|(_, to)| to.time < time);
+        // The fingers may have begun before a hitch, however long that was.
+        let lengths = steps[first_since(noticed - OPENING)..].iter().map(|(a, b)| b.time - a.time);
+        let hitch = lengths.fold(LONGEST_FRAME, f64::max) - LONGEST_FRAME;
+        let (held, opening) = steps.split_at(first_since(noticed - OPENING - hitch));
         let held = &held[held.len().saturating_sub(12)..];
         let squares = held.iter().map(|(from, to)| (to.grip - from.grip).powi(2).min(0.003));
         let variance = f64::from((squares.sum::<f32>() + 0.0008) / (held.len() + 2) as f32);
 
         let mut guesses = Vec::new();
-        for start in (1..=100).map(|age| noticed - f64::from(age) * 0.001) {
+        for start in (1..=100).map(|age| noticed - f64::from(age) * (0.001 + hitch / 100.0)) {
             for duration in DURATIONS {
                 for (ease, lean) in SHAPES {
                     let closed = |time: f64| {
@@ -93,6 +105,9 @@ impl Grip {
         let least = guesses.iter().map(|(_, cost)| *cost).fold(f64::INFINITY, f64::min);
         let weighed = || guesses.iter().map(|(start, cost)| (start - now, (least - cost).exp()));
         let total: f64 = weighed().map(|(_, weight)| weight).sum();
-        Some(now + weighed().map(|(start, weight)| start * weight).sum::<f64>() / total)
+        let mean = weighed().map(|(start, weight)| start * weight).sum::<f64>() / total;
+        let spread = weighed().map(|(start, weight)| (start - mean).powi(2) * weight).sum::<f64>();
+        let doubt = if hitch > 0.0 { (spread / total).sqrt() } else { 0.0 };
+        Some(Onset { time: now + mean, doubt })
     }
 }

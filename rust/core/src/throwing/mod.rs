@@ -2,6 +2,7 @@
 
 mod adaptive;
 mod carrier;
+mod clock;
 mod grip;
 mod jumps;
 mod plane_fit;
@@ -10,8 +11,10 @@ pub mod recording;
 use std::collections::VecDeque;
 
 pub use carrier::Carrier;
+pub use clock::Clock;
 use glam::{Quat, Vec3};
 pub use grip::Grip;
+use grip::Onset;
 
 /// About a second, from which the tracking's noise is judged.
 const CAPACITY: usize = 128;
@@ -23,6 +26,10 @@ const LEAST_STEP: f64 = 5e-4;
 const LONGEST_STEP: f64 = 0.5;
 /// A moving hand whose pose repeats exactly for no longer than this has not stopped: its tracker is late.
 const LONGEST_STALL: f64 = 0.04;
+/// The longest that a pose may lead its grip, in seconds.
+pub const MAX_POSE_LEAD: f64 = 0.2;
+/// A release that is in more doubt than this fell in a long frame, in seconds.
+const VAGUE: f64 = 0.012;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -62,11 +69,14 @@ pub enum Method {
 pub struct Swing {
     samples: VecDeque<Sample>,
     grip: Grip,
+    /// How much later the moment of a sample's pose is than that of its grip, in seconds. A headset
+    /// predicts its poses for when the frame will be shown.
+    pub pose_lead: f64,
 }
 
 impl Default for Swing {
     fn default() -> Self {
-        Self { samples: VecDeque::with_capacity(CAPACITY), grip: Grip::default() }
+        Self { samples: VecDeque::with_capacity(CAPACITY), grip: Grip::default(), pose_lead: 0.0 }
     }
 }
 
@@ -107,7 +117,20 @@ impl Swing {
     /// The moment of the throw: when the grip began to open, if it just has, and otherwise now.
     pub fn release_time(&self) -> Option<f64> {
         let now = self.samples.back()?.time;
-        Some(self.grip.onset(&self.samples).unwrap_or(now))
+        Some(match self.grip.onset(&self.samples) {
+            Some(Onset { time, doubt }) if doubt > VAGUE => {
+                self.fastest_near(time - self.pose_lead, doubt)
+            }
+            onset => onset.map_or(now, |onset| onset.time) - self.pose_lead,
+        })
+    }
+
+    /// People let go at about the height of a swing, so that is the best guess within a long frame.
+    fn fastest_near(&self, time: f64, doubt: f64) -> f64 {
+        let path = self.path();
+        let moments = (-4..=4).map(|step| time + doubt * 0.4 * f64::from(step));
+        let speeds = moments.map(|moment| (moment, adaptive::estimate(&path, moment).length()));
+        speeds.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(time, |(moment, _)| moment)
     }
 
     /// Zero until there are two samples.
@@ -116,7 +139,9 @@ impl Swing {
         let velocity = match method {
             Method::Adaptive => adaptive::estimate(&path, self.release_time().unwrap_or_default()),
             Method::PlaneFit => {
-                plane_fit::estimate(path.windows(2).map(|ends| ends[0].velocity_to(&ends[1])))
+                let present = path.last().map_or(0.0, |last| last.time) - self.pose_lead;
+                let past = &path[..path.partition_point(|sample| sample.time <= present)];
+                plane_fit::estimate(past.windows(2).map(|ends| ends[0].velocity_to(&ends[1])))
             }
         };
         if velocity.length().is_finite() {

@@ -92,6 +92,45 @@ fn the_throw_is_that_of_the_moment_when_the_grip_began_to_open() {
     assert!(swing.linear_velocity(Method::Adaptive).distance(truth) < 0.35);
 }
 
+/// An overarm arc of 0.35 seconds, which is fastest in the middle.
+fn overarm(time: f64) -> Vec3 {
+    let way = (time / 0.35).clamp(0.0, 1.0) as f32;
+    let eased = way.powi(3) * (10.0 - 15.0 * way + 6.0 * way * way);
+    Quat::from_rotation_x(1.4 - 2.0 * eased) * Vec3::Y * 0.6
+}
+
+/// The error of that throw as a share of its speed, if the fingers begin to open in the middle.
+fn overarm_error(times: impl Iterator<Item = f64>, pose_lead: f64) -> f32 {
+    let mut swing = Swing { pose_lead, ..Swing::default() };
+    for time in times {
+        let (position, grip) = (overarm(time + pose_lead), (1.0 - (time - 0.175) / 0.06) as f32);
+        if swing.add(Sample { time, position, rotation: Quat::IDENTITY, grip }) {
+            break;
+        }
+    }
+    let meant = (overarm(0.1755) - overarm(0.1745)) / 0.001;
+    swing.linear_velocity(Method::Adaptive).distance(meant) / meant.length()
+}
+
+#[test]
+fn a_pose_that_leads_the_grip_gives_the_same_throw() {
+    for lead in [0.0, 0.02, 0.038] {
+        let error = overarm_error((-40..40).map(|frame| f64::from(frame) / 72.0), lead);
+        assert!(error < 0.05, "{error} with a lead of {lead}");
+    }
+}
+
+#[test]
+fn a_long_frame_costs_a_throw_little() {
+    let errors: Vec<f32> = (0..14)
+        .map(|hitch| {
+            let frames = (-40..40).filter(|frame| !(hitch + 1..hitch + 8).contains(frame));
+            overarm_error(frames.map(|frame| f64::from(frame) / 60.0), 0.0)
+        })
+        .collect();
+    assert!(errors.iter().all(|&error| error < 0.25), "{errors:?}");
+}
+
 #[test]
 fn glitches_stalls_and_snap_turns_leave_the_throw_as_it_was() {
     let (velocity, turn) = (vec3(0.0, 2.0, -4.0), Quat::from_rotation_y(0.5));

@@ -22,6 +22,8 @@ const THROW_SPEEDS: [f32; 2] = [5.0, 15.0];
 pub struct Desktop {
     dot: Gd<ColorRect>,
     distance: f32,
+    /// How far off the thing in the middle of the view is.
+    sighted: Option<f32>,
     wind_up: Option<f32>,
     has_captured: bool,
 }
@@ -48,7 +50,7 @@ impl Desktop {
         dot.set_visible(false);
         scene::add_internal(player, &dot);
         dot.set_anchors_and_offsets_preset(LayoutPreset::CENTER);
-        Self { dot, distance: ARMS_LENGTH, wind_up: None, has_captured: false }
+        Self { dot, distance: ARMS_LENGTH, sighted: None, wind_up: None, has_captured: false }
     }
 
     pub fn handle(&mut self, event: Gd<InputEvent>, rig: &mut Rig, radians_per_pixel: f32) {
@@ -70,8 +72,13 @@ impl Desktop {
         }
     }
 
+    /// In a tick, since physics on a thread of its own answers only then.
+    pub fn look(&mut self, rig: &Rig, player: Rid) {
+        self.sighted = sighted(rig, player);
+    }
+
     /// An empty hand goes to what the player looks at. A full one brings a body near, or stays on a handle.
-    pub fn move_hand(&mut self, rig: &mut Rig, player: Rid, step: f32) {
+    pub fn move_hand(&mut self, rig: &mut Rig, step: f32) {
         self.wind_up.iter_mut().for_each(|seconds| *seconds += step);
         let held = rig.hands[2].bind().get_held();
         self.distance = match held {
@@ -80,7 +87,7 @@ impl Desktop {
                 goal.clamp(self.distance - 5.0 * step, self.distance + 5.0 * step)
             }
             Some(_) => self.distance,
-            None => sighted(rig, player).unwrap_or(0.0),
+            None => self.sighted.unwrap_or(0.0),
         };
         let hand = &mut rig.hands[2];
         hand.bind_mut().trigger = f32::from(self.wind_up.is_some());

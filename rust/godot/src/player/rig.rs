@@ -112,6 +112,15 @@ impl Rig {
         }
     }
 
+    /// The head is now over the middle of the play space, so that goes over the feet. The head's
+    /// node would hear of it only in the next frame.
+    pub fn recenter(&mut self) {
+        for mut part in [self.origin.clone().upcast::<Node3D>(), self.head.clone().upcast()] {
+            let height = part.get_position().y;
+            part.set_position(Vector3::UP * height);
+        }
+    }
+
     /// Where the head looks, along the ground.
     pub fn heading(&self) -> Basis {
         let right = self.head.get_global_basis().col_a();

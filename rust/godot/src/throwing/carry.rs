@@ -4,20 +4,30 @@
 use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{KinematicCollision3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
-use shikake_core::throwing::turn_between;
+use shikake_core::throwing::{MAX_SPEED, turn_between};
 
+use super::strike;
 use crate::support::convert::{self, ToCore, ToEngine};
-use crate::support::holding;
+use crate::support::{holding, physics};
 
-/// How fast a held body may be driven at another, in metres and radians per second.
+/// How fast a held body may be driven at another by a slower hand, in metres and radians per second.
 const FASTEST_PUSH: f32 = 12.0;
 const FASTEST_TURN: f32 = 20.0;
+/// A turn is checked for obstacles in stages of this many radians, so that a bat's tip skips nothing.
+const STAGE: f32 = 0.05;
+const MOST_STAGES: f32 = 16.0;
 
 pub struct Carry {
     pub body: Gd<RigidBody3D>,
     /// The body's pose in the hand's space.
     offset: Transform3D,
     interpolation: PhysicsInterpolationMode,
+    /// Where the hand last wanted it, unless the hand has jumped since.
+    last_goal: Option<Transform3D>,
+    /// How fast the hand is moving it.
+    speed: f32,
+    /// Whether its way was clear in the last tick. `None` if that can be asked in any frame.
+    was_clear: Option<bool>,
 }
 
 impl Carry {
@@ -26,35 +36,60 @@ impl Carry {
         let interpolation = body.get_physics_interpolation_mode();
         body.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         body.set_freeze_enabled(false);
-        Self { body, offset, interpolation }
+        let was_clear = physics::has_own_thread().then_some(true);
+        Self { body, offset, interpolation, last_goal: None, speed: 0.0, was_clear }
     }
 
-    /// Returns how far the body stays behind.
-    pub fn follow(&mut self, hand: Transform3D) -> f32 {
-        let (goal, from) = (hand * self.offset, self.body.get_global_position());
-        if self.obstacle(Transform3D::new(goal.basis, from), goal.origin - from).is_some() {
-            return from.distance_to(goal.origin);
+    /// Returns how far the body stays behind. `step` is the time since the last frame.
+    pub fn follow(&mut self, hand: Transform3D, step: f32) -> f32 {
+        let (goal, place) = (hand * self.offset, self.body.get_global_transform());
+        let last = self.last_goal.replace(goal).filter(|_| step > 0.0);
+        let velocity_at = |point: Vector3| {
+            let stride = |last: Transform3D| goal * (last.affine_inverse() * point) - point;
+            last.map_or(Vector3::ZERO, |last| stride(last) / step)
+        };
+        self.speed = velocity_at(place.origin).length();
+        let hit = if self.was_clear.is_some() { None } else { self.sweep(place, goal) };
+        if let Some(hit) = &hit {
+            strike::strike(&self.body, hit, velocity_at(hit.get_position()));
+        }
+        if hit.is_some() || self.was_clear == Some(false) {
+            // Steering takes two frames to show, which in a fast swing is not being stuck.
+            return place.origin.distance_to(goal.origin) - 2.0 * self.speed * step;
         }
         self.body.set_global_transform(goal);
         0.0
+    }
+
+    /// The first thing in the way from one pose to another.
+    fn sweep(&mut self, from: Transform3D, to: Transform3D) -> Option<Gd<KinematicCollision3D>> {
+        let [start, end] = [from, to].map(|pose| convert::rotation_of(&pose.core()));
+        let stages = (start.angle_between(end) / STAGE).ceil().clamp(1.0, MOST_STAGES);
+        let stride = (to.origin - from.origin) / stages;
+        (0..stages as u8).map(f32::from).find_map(|stage| {
+            let basis = from.interpolate_with(&to, (stage + 1.0) / stages).basis;
+            self.obstacle(Transform3D::new(basis, from.origin + stride * stage), stride)
+        })
     }
 
     /// After a teleport: brings the body out from its holder, as far as there is room.
     pub fn fetch(&mut self, hand: Transform3D, holder: Vector3) {
         let goal = hand * self.offset;
         let (start, way) = (Transform3D::new(goal.basis, holder), goal.origin - holder);
-        let travel = self.obstacle(start, way).map_or(way, |hit| hit.get_travel());
+        let hit = if self.was_clear.is_some() { None } else { self.obstacle(start, way) };
+        let travel = hit.map_or(way, |hit| hit.get_travel());
+        self.last_goal = None;
         self.body.set_global_transform(start.translated(travel));
     }
 
     pub fn steer(&mut self, hand: Transform3D, step: f32) {
         let (goal, place) = (hand * self.offset, self.body.get_global_transform());
         let mut way = goal.origin - place.origin;
-        if let Some(hit) = self.obstacle(place, way) {
-            let is_loose =
-                hit.get_collider().and_then(|other| other.try_cast::<RigidBody3D>().ok());
-            way = match is_loose.filter(|other| !other.is_freeze_enabled()) {
-                Some(_) => way.limit_length(Some(FASTEST_PUSH * step)),
+        let hit = self.obstacle(place, way);
+        self.was_clear = self.was_clear.map(|_| hit.is_none());
+        if let Some(hit) = hit {
+            way = match strike::loose_body(&hit) {
+                Some(_) => way.limit_length(Some(self.speed.clamp(FASTEST_PUSH, MAX_SPEED) * step)),
                 None => {
                     let slide = hit.get_remainder().slide(hit.get_normal());
                     let corner = self.obstacle(place.translated(hit.get_travel()), slide);

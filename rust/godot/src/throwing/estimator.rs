@@ -1,10 +1,11 @@
 use glam::{Affine3A, Vec3};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{XrController3D, XrOrigin3D};
+use godot::classes::{Engine, XrController3D, XrOrigin3D};
 use godot::global::Error;
 use godot::prelude::*;
-use shikake_core::throwing::{self, Carrier, Method, Sample, Swing, recording};
+use shikake_core::throwing::{self, Carrier, Clock, Method, Sample, Swing, recording};
 
+use super::session;
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -35,6 +36,11 @@ pub struct ThrowEstimator {
     #[var(set)]
     #[init(val = 1.0)]
     power: f32,
+    /// How much later a pose is than the grip that comes with it. A headset predicts its poses for
+    /// when the frame will be shown, which is some tens of milliseconds ahead.
+    #[export(range = (0.0, 0.2, 0.001, suffix = "s"))]
+    #[var(set)]
+    pose_lead: f64,
 
     /// Whether a ThrowHand does the sampling.
     pub is_driven: bool,
@@ -43,7 +49,9 @@ pub struct ThrowEstimator {
     /// In the play space, if this node samples itself in one.
     swing: Swing,
     carrier: Carrier,
-    clock: f64,
+    clock: Clock,
+    /// The play space moves in game time.
+    game_time: f64,
     has_complained: bool,
     base: Base<Node3D>,
 }
@@ -54,6 +62,7 @@ accessors! {
         set_method(method: i64) in 0.0..=1.0;
         set_center_of_mass(center_of_mass: Vector3) in -10.0..=10.0;
         set_power(power: f32) in 0.0..=100.0;
+        set_pose_lead(pose_lead: f64) in 0.0..=throwing::MAX_POSE_LEAD => use_own_lead;
     }
     with {
         /// Fits the hand's path, smoothing as much as the tracking's noise calls for, and takes the velocity
@@ -86,7 +95,12 @@ impl Lifecycle for ThrowEstimator {
     }
 
     fn on_frame(&mut self, delta: f64) {
-        if self.auto_sample && !self.is_driven && !scene::is_editor() {
+        if !self.auto_sample || self.is_driven || scene::is_editor() {
+            return;
+        }
+        if self.controller.as_ref().is_some_and(|controller| session::is_lost(controller)) {
+            self.reset();
+        } else {
             let grip = self.controller.as_ref().map(|controller| controller.get_float("grip"));
             self.sample_self(delta, grip.unwrap_or(1.0));
         }
@@ -160,22 +174,26 @@ impl ThrowEstimator {
         vdict! { "times" => &times, "positions" => &positions, "grips" => &grips }
     }
 
-    /// Writes about the last second of the centre of mass as CSV: t, px, py, pz, qx, qy, qz, qw, grip.
+    /// Writes about the last second of the centre of mass as CSV: t, px, py, pz, qx, qy, qz, qw, grip,
+    /// and lead unless `pose_lead` is 0.
     #[func]
     fn save_swing(&self, path: GString) -> Error {
-        let saved = files::write(&path, recording::write(self.in_world()).as_bytes());
+        let text = recording::write_with_lead(self.in_world(), self.swing.pose_lead);
+        let saved = files::write(&path, text.as_bytes());
         files::report(&self.to_gd().upcast(), &path, saved)
     }
 
-    /// Feeds it a recorded swing all at once, which emits `released` where the grip opens. After an
-    /// error the present swing is kept.
+    /// Feeds it a recorded swing all at once, which emits `released` where the grip opens. It has
+    /// the lead that it was recorded with. After an error the present swing is kept.
     #[func]
     fn replay_swing(&mut self, path: GString) -> Error {
         let bytes = files::read(&path, recording::MAX_BYTES);
-        let samples =
-            bytes.and_then(|bytes| recording::read(bytes.as_slice()).map_err(files::unreadable));
-        let replayed = samples.map(|samples| {
+        let samples = bytes.and_then(|bytes| {
+            recording::read_with_lead(bytes.as_slice()).map_err(files::unreadable)
+        });
+        let replayed = samples.map(|(samples, pose_lead)| {
             self.reset();
+            self.swing.pose_lead = pose_lead;
             samples.into_iter().for_each(|sample| _ = self.add(sample));
         });
         files::report(&self.to_gd().upcast(), &path, replayed)
@@ -185,15 +203,19 @@ impl ThrowEstimator {
 impl ThrowEstimator {
     /// Returns whether the player has just been teleported or snap-turned.
     pub fn sample_self(&mut self, delta: f64, grip: f32) -> bool {
-        self.clock += delta;
+        self.game_time += delta;
+        let own_time = self.clock.advance(delta, Engine::singleton().get_time_scale());
+        // After a missed frame, `delta` belongs to the wrong pair of a headset's poses.
+        let time =
+            self.controller.as_ref().and_then(|_| session::display_time()).unwrap_or(own_time);
         let space = self
             .play_space
             .as_ref()
             .map_or(Affine3A::IDENTITY, |origin| origin.get_global_transform().core());
         let pose = space.inverse() * self.base().get_global_transform().core();
         let has_jumped =
-            pose.is_finite() && self.carrier.add(self.clock, space, pose.translation.into());
-        self.add_pose(self.clock, pose, grip);
+            pose.is_finite() && self.carrier.add(self.game_time, space, pose.translation.into());
+        self.add_pose(time, pose, grip);
         has_jumped
     }
 
@@ -201,7 +223,12 @@ impl ThrowEstimator {
         self.swing.is_gripping()
     }
 
+    fn use_own_lead(&mut self) {
+        self.swing.pose_lead = self.pose_lead;
+    }
+
     fn add_pose(&mut self, time: f64, pose: Affine3A, grip: f32) {
+        self.use_own_lead();
         let position = pose.transform_point3(self.center_of_mass.core());
         let is_sound =
             self.add(Sample { time, position, rotation: convert::rotation_of(&pose), grip });

@@ -5,5 +5,7 @@ mod estimator;
 mod hand;
 mod highlight;
 mod reach;
+pub mod session;
+mod strike;
 
 pub use hand::ThrowHand;

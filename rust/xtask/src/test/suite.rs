@@ -13,13 +13,15 @@ use crate::process::{self, Transcript};
 use crate::screen::Screen;
 use crate::workspace::{self, Profile};
 
-const TIME_LIMIT: Duration = Duration::from_secs(1500);
+const TIME_LIMIT: Duration = Duration::from_secs(2400);
 /// The runner prints this before each error that a test announced.
 const EXPECTED: &str = "expected: ";
 
-const SUITES: [(&str, Mode); 6] = [
+const SUITES: [(&str, Mode); 8] = [
     ("headless", Mode::Physics("godot_physics")),
     ("headless", Mode::Physics("jolt")),
+    ("threaded", Mode::Physics("godot_physics")),
+    ("threaded", Mode::Physics("jolt")),
     ("editor", Mode::Editor),
     ("pixel", Mode::Renderer("forward_plus")),
     ("pixel", Mode::Renderer("mobile")),
@@ -37,6 +39,9 @@ pub fn run_all(engine: &Engine, project: &Path, screen: &Screen, filter: &str) -
     let mut total = Tally::default();
     for (folder, mode) in SUITES {
         let (name, mut command) = (mode.name(folder), mode.command(engine, project, screen)?);
+        if let ("threaded", Mode::Physics(physics)) = (folder, mode) {
+            command.env("GODOT_EDITOR_CUSTOM_FEATURES", format!("{physics},threaded"));
+        }
         let within = if name.contains(filter) { "" } else { filter };
         add_runner(&mut command, mode, &format!("res://{folder}"));
         command.arg(format!("--filter={within}"));
@@ -77,7 +82,8 @@ pub fn add_runner(godot: &mut Command, mode: Mode, tests: &str) {
         Mode::Renderer(method) => {
             // With two worker threads, Forward+ can deadlock as it starts on its advanced shaders.
             godot.env("GODOT_EDITOR_CUSTOM_FEATURES", "many_threads");
-            godot.args(script).arg(format!("--renderer={method}"))
+            // A software renderer takes seconds over each new shader.
+            godot.args(script).arg(format!("--renderer={method}")).arg("--seconds=900")
         }
         Mode::Editor => godot.arg("--"),
     };

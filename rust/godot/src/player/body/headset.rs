@@ -1,30 +1,68 @@
 //! What only a headset's player does.
 
-use godot::classes::{Engine, XrPositionalTracker, XrServer};
+use godot::classes::{Engine, XrController3D, XrPositionalTracker, XrServer};
 use godot::prelude::*;
 
 use super::ShikakePlayer;
+use crate::throwing::session;
 
 /// A stick counts as pushed beyond the first, and as back in the middle within the second.
 const PUSHED: f32 = 0.7;
 const CENTRED: f32 = 0.3;
+/// Parts of the interaction profiles whose `primary` is a trackpad.
+const TRACKPADS: [&str; 2] = ["/htc/vive_controller", "/huawei/controller"];
+
+fn tracker(name: &StringName) -> Option<Gd<XrPositionalTracker>> {
+    XrServer::singleton().get_tracker(name)?.try_cast().ok()
+}
+
+/// A trackpad gives a position on a mere touch, so it counts only while it is pressed.
+pub fn stick_of(controller: &XrController3D) -> Vector2 {
+    let profile = tracker(&controller.get_tracker()).map(|it| it.get_tracker_profile().to_string());
+    let is_trackpad = profile.is_some_and(|it| TRACKPADS.iter().any(|name| it.ends_with(name)));
+    if is_trackpad && !controller.is_button_pressed("primary_click") {
+        return Vector2::ZERO;
+    }
+    controller.get_vector2("primary")
+}
 
 impl ShikakePlayer {
+    pub(super) fn measure_again(&mut self) {
+        self.is_boost_stale = true;
+    }
+
+    /// Raises a seated player, once their head is tracked.
+    pub(super) fn fit_height(&mut self) -> Option<()> {
+        self.is_boost_stale.then_some(())?;
+        let head = tracker(&"head".into())?.get_pose("default");
+        let head = head.filter(|pose| pose.get_has_tracking_data())?.get_adjusted_transform();
+        let is_seated = self.seated_eye_height > 0.0;
+        let boost = if is_seated { self.seated_eye_height - head.origin.y } else { 0.0 };
+        let rise = Vector3::UP * (boost - self.boost);
+        self.with_parts(|_, (rig, ..)| rig.origin.global_translate(rise))?;
+        (self.boost, self.is_boost_stale) = (boost, false);
+        Some(())
+    }
+
     pub(super) fn match_ticks(&self) {
-        let openxr =
-            XrServer::singleton().find_interface("OpenXR").filter(|xr| xr.is_initialized());
-        let rate = openxr.and_then(|xr| xr.get("display_refresh_rate").try_to::<f32>().ok());
+        let rate =
+            session::openxr().and_then(|xr| xr.get("display_refresh_rate").try_to::<f32>().ok());
         if let Some(rate) = rate.filter(|&rate| self.match_refresh_rate && rate >= 60.0) {
             Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
         }
     }
 
-    pub(super) fn turn(&mut self, stick: f32) {
+    pub(super) fn turn(&mut self, stick: f32, step: f32) {
         let is_aiming = self.parts.as_ref().is_some_and(|(_, arc, _)| arc.is_shown());
         let was_turned = self.is_stick_turned;
         self.is_stick_turned = stick.abs() > if was_turned { CENTRED } else { PUSHED };
-        if self.is_stick_turned && !was_turned && !is_aiming {
-            let angle = -stick.signum() * self.snap_turn;
+        let amount = if self.smooth_turn_speed > 0.0 {
+            ((stick.abs() - CENTRED) / (1.0 - CENTRED)).max(0.0) * self.smooth_turn_speed * step
+        } else {
+            f32::from(self.is_stick_turned && !was_turned) * self.snap_turn
+        };
+        if amount > 0.0 && !is_aiming {
+            let angle = -stick.signum() * amount;
             self.with_parts(|_, (rig, ..)| {
                 let pivot = rig.head.get_global_position();
                 rig.origin.global_rotate(Vector3::UP, angle);
@@ -38,14 +76,12 @@ impl ShikakePlayer {
         let landing = self.with_parts(|body, (rig, arc, _)| {
             let is_aiming =
                 if arc.is_shown() { stick.length() > CENTRED } else { stick.y > PUSHED };
-            if !is_aiming || range == 0.0 {
-                return arc.finish();
-            }
             let controller = &rig.controllers[1];
-            let tracker = XrServer::singleton().get_tracker(&controller.get_tracker());
-            let tracker =
-                tracker.and_then(|tracker| tracker.try_cast::<XrPositionalTracker>().ok());
-            let aim = tracker.and_then(|tracker| tracker.get_pose("aim"));
+            if !is_aiming || range == 0.0 {
+                // Under the system menu the stick reads 0, though the player has not let go.
+                return arc.finish().filter(|_| !session::is_lost(controller));
+            }
+            let aim = tracker(&controller.get_tracker()).and_then(|it| it.get_pose("aim"));
             let pose = aim.map_or(controller.get_global_transform(), |aim| {
                 rig.origin.get_global_transform() * aim.get_adjusted_transform()
             });

@@ -3,6 +3,7 @@ mod walking;
 
 use godot::classes::display_server::VSyncMode;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::xr_server::RotationMode;
 use godot::classes::{
     CharacterBody3D, DisplayServer, ICharacterBody3D, InputEvent, ProjectSettings, XrServer,
 };
@@ -14,7 +15,7 @@ use super::teleport::Arc;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{scene, sight};
-use crate::throwing::ThrowHand;
+use crate::throwing::{ThrowHand, session};
 
 /// A player with a head and two hands, who walks, turns, teleports, climbs and throws.
 ///
@@ -45,6 +46,15 @@ pub struct ShikakePlayer {
     #[var(set)]
     #[init(val = std::f32::consts::FRAC_PI_6)]
     snap_turn: f32,
+    /// Turns smoothly, at up to this much a second, in place of snap turns. At 0 it snaps.
+    #[export(range = (0.0, 360.0, 1.0, radians_as_degrees))]
+    #[var(set)]
+    smooth_turn_speed: f32,
+    /// Puts a seated player's eyes this high, as they sit when it is set or they recentre. At 0
+    /// they are as high as in life.
+    #[export(range = (0.0, 2.5, 0.01, suffix = "m"))]
+    #[var(set)]
+    seated_eye_height: f32,
     /// How far a teleport carries on level ground. At 0 there is none.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
@@ -63,6 +73,9 @@ pub struct ShikakePlayer {
 
     parts: Option<(Rig, Arc, Desktop)>,
     is_stick_turned: bool,
+    /// How far the play space is raised for a seated player, and whether to measure that again.
+    boost: f32,
+    is_boost_stale: bool,
     /// The last two places where it was seen standing, half a second apart.
     footholds: [Vector3; 2],
     standing_time: f32,
@@ -78,6 +91,8 @@ accessors! {
         set_jump_speed(jump_speed: f32) in 0.0..=100.0;
         set_longest_fall(longest_fall: f32) in 0.0..=100_000.0;
         set_snap_turn(snap_turn: f32) in 0.0..=3.2;
+        set_smooth_turn_speed(smooth_turn_speed: f32) in 0.0..=20.0;
+        set_seated_eye_height(seated_eye_height: f32) in 0.0..=10.0 => measure_again;
         set_teleport_range(teleport_range: f32) in 0.0..=100.0;
         set_mouse_sensitivity(mouse_sensitivity: f32) in 0.0..=1.0;
     }
@@ -135,9 +150,11 @@ impl Lifecycle for ShikakePlayer {
         };
         self.parts = Some(parts);
         self.footholds = [self.base().get_global_position(); 2];
-        let has_headset =
-            XrServer::singleton().find_interface("OpenXR").is_some_and(|xr| xr.is_initialized());
-        if let Some(mut viewport) = self.base().get_viewport().filter(|_| has_headset) {
+        let openxr = session::openxr();
+        if let (Some(mut viewport), Some(mut openxr)) = (self.base().get_viewport(), openxr) {
+            if openxr.has_signal("pose_recentered") {
+                openxr.connect("pose_recentered", &self.to_gd().callable("recenter"));
+            }
             viewport.set_use_xr(true);
             DisplayServer::singleton().window_set_vsync_mode(VSyncMode::DISABLED);
         }
@@ -148,20 +165,22 @@ impl Lifecycle for ShikakePlayer {
             self.match_ticks();
             self.with_parts(|_, (rig, ..)| rig.hands[2].set_visible(false));
         } else {
-            let rid = self.base().get_rid();
-            self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, rid, delta as f32));
+            self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, delta as f32));
         }
+        self.fit_height();
     }
 
     fn on_tick(&mut self, delta: f64) {
         let Some((rig, ..)) = self.parts.as_ref().filter(|(rig, ..)| rig.is_whole()) else {
             return;
         };
-        let [left, right] =
-            rig.controllers.each_ref().map(|controller| controller.get_vector2("primary"));
+        let [left, right] = rig.controllers.each_ref().map(|it| headset::stick_of(it));
         let is_carried = rig.hands.iter().any(|hand| hand.bind().is_carried());
         let pull = rig.hands.iter().find_map(|hand| hand.bind().ladder_pull());
-        self.turn(right.x);
+        self.turn(right.x, delta as f32);
+        if !self.is_in_headset() {
+            self.with_parts(|body, (rig, _, desktop)| desktop.look(rig, body.get_rid()));
+        }
         if is_carried {
             return self.base_mut().set_velocity(Vector3::ZERO);
         }
@@ -195,6 +214,15 @@ impl ShikakePlayer {
     #[func]
     fn get_hands(&self) -> Array<Gd<ThrowHand>> {
         self.rig().into_iter().flat_map(|rig| rig.hands.clone()).collect()
+    }
+
+    /// Makes the way that the player faces the play space's forward, and leaves them where they
+    /// stand. The headset's own recentring calls it.
+    #[func]
+    fn recenter(&mut self) {
+        XrServer::singleton().center_on_hmd(RotationMode::RESET_BUT_KEEP_TILT, true);
+        self.with_parts(|_, (rig, ..)| rig.recenter());
+        self.measure_again();
     }
 
     /// Puts the player's feet at a place, with whatever they carry.

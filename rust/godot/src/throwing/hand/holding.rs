@@ -25,8 +25,9 @@ impl ThrowHand {
         // A handler may have freed it.
         let Some(node) = target.node() else { return };
         let carry = if let Target::Body(body) = &target { Some(self.pick_up(body)) } else { None };
-        self.held =
-            Some(Held { target: target.clone(), carry, anchor: node.to_local(self.pose().origin) });
+        let anchor = node.to_local(self.pose().origin);
+        let is_latched = self.grip_toggles && self.grip > 0.5;
+        self.held = Some(Held { target: target.clone(), carry, anchor, is_latched });
         self.tick_haptics(1.0);
         let rider = rider.map(|rider| rider.instance_id());
         self.tell(&target, "grabbed", Some(Holder { hand: own_id, rider, trigger: self.trigger }));
@@ -44,11 +45,21 @@ impl ThrowHand {
         self.truces.extend(holder.map(|holder| (Truce::new(body, &holder), GRACE)));
         let offset = grip_pose.affine_inverse() * body.get_global_transform();
         let mut carry = Carry::new(body.clone(), self.base().instance_id(), offset);
-        carry.follow(self.pose());
+        carry.follow(self.pose(), 0.0);
         carry
     }
 
-    pub(super) fn keep_hold(&mut self, has_jumped: bool) {
+    /// With the swing forgotten, the grip has to close before it can open. So what is held stays
+    /// held, even if the player's hand is open when the tracking comes back.
+    pub(super) fn wait_for_tracking(&mut self) {
+        self.get_estimator().bind_mut().reset();
+        self.held.iter_mut().for_each(|held| held.is_latched = false);
+        self.was_lost = true;
+        // The player may be moved meanwhile, which only a sample would tell.
+        self.keep_hold(true, 0.0);
+    }
+
+    pub(super) fn keep_hold(&mut self, has_jumped: bool, step: f32) {
         let pose = self.pose();
         let Some(held) = &mut self.held else { return };
         let mut is_held = held.target.node().is_some();
@@ -66,7 +77,7 @@ impl ThrowHand {
                     if is_body { Vector3 { y: pose.origin.y, ..feet } } else { pose.origin },
                 );
             }
-            is_held = carry.follow(pose) <= self.break_distance;
+            is_held = carry.follow(pose, step) <= self.break_distance || self.was_lost;
         }
         if !is_held {
             self.drop_held();

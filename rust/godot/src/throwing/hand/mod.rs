@@ -9,6 +9,7 @@ use super::carry::{Carry, Truce};
 use super::estimator::ThrowEstimator;
 use super::highlight::Highlight;
 use super::reach::{Reach, Target};
+use super::session;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
@@ -51,6 +52,9 @@ pub struct ThrowHand {
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     lever_arm: f32,
+    /// The hand keeps hold when the grip first opens. Squeezing and opening it again lets go.
+    #[export]
+    grip_toggles: bool,
 
     /// Whether what could be grabbed is highlighted.
     #[export_group(name = "Feedback")]
@@ -76,6 +80,8 @@ pub struct ThrowHand {
     controller: Option<Gd<XrController3D>>,
     /// The body or the play space that it belongs to.
     rider: Option<Gd<Node3D>>,
+    /// Whether the controller had no pose in the last frame.
+    was_lost: bool,
     search: Reach,
     target: Option<(Target, Option<Highlight>)>,
     held: Option<Held>,
@@ -89,6 +95,8 @@ struct Held {
     carry: Option<Carry>,
     /// Where the hand took hold, in the target's space.
     anchor: Vector3,
+    /// Whether the next opening of the grip is to be ignored.
+    is_latched: bool,
 }
 
 accessors! {
@@ -138,7 +146,9 @@ impl Lifecycle for ThrowHand {
         if scene::is_editor() {
             return;
         }
-        // A hand that has lost its tracking keeps its grip, and so does not drop things.
+        if self.controller.as_ref().is_some_and(|controller| session::is_lost(controller)) {
+            return self.wait_for_tracking();
+        }
         if let Some(controller) =
             self.controller.clone().filter(|controller| controller.get_is_active())
         {
@@ -150,10 +160,14 @@ impl Lifecycle for ThrowHand {
             let (_reentrant, mut estimator) = (self.base_mut(), estimator.bind_mut());
             (estimator.is_gripping(), estimator.sample_self(delta, grip), estimator.is_gripping())
         };
-        self.keep_hold(has_jumped);
+        let has_jumped = std::mem::take(&mut self.was_lost) || has_jumped;
+        self.keep_hold(has_jumped, delta as f32);
         match (was_gripping, is_gripping) {
             (false, true) if self.held.is_none() => _ = self.grab_nearest(),
-            (true, false) => self.release(),
+            (true, false) => match &mut self.held {
+                Some(held) if held.is_latched => held.is_latched = false,
+                _ => self.release(),
+            },
             _ => {}
         }
     }
