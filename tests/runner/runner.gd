@@ -23,8 +23,8 @@ static func option(option_name, default = ""):
 
 func _ready():
 	OS.add_logger(_log)
+	await _check_engine()
 	await get_tree().process_frame
-	_check_engine()
 	for path in _find_scripts(option("tests")):
 		await _run_script(path)
 	OS.remove_logger(_log)
@@ -38,6 +38,8 @@ func _check_engine():
 	if option("renderer", renderer) != renderer:
 		_report("engine", ["the renderer is %s, not %s" % [renderer, option("renderer")]])
 	if option("physics"):
+		# On a thread of its own, physics answers only during a tick.
+		await get_tree().physics_frame
 		var space = get_viewport().find_world_3d().direct_space_state.get_class()
 		if space != SPACE_CLASSES[option("physics")]:
 			_report("engine", ["the physics is %s, not %s" % [space, option("physics")]])
