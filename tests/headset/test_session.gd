@@ -42,6 +42,35 @@ func test_a_hands_samples_carry_the_display_time():
 	check_near(times[-1] - times[-4], (display_times[-1] - display_times[-4]) / 1e9, 1e-5)
 
 
+func test_the_lead_is_measured_unless_it_is_set():
+	var estimator = add_player().get_hands()[1].get_estimator()
+	for frame in 600:
+		await get_tree().process_frame
+		if estimator.get_swing().times.size() > 20:
+			break
+	var leads = {}
+	for frame in 10:
+		await get_tree().process_frame
+		leads[estimator.pose_lead] = true
+	# A lead that was only assumed from the frame rate would not vary.
+	check(leads.size() > 5 and leads.keys().all(func(lead): return lead > 0 and lead <= 0.2))
+	estimator.pose_lead = 0.011
+	await frames(2)
+	check_eq(estimator.pose_lead, 0.011)
+	estimator.pose_lead = 0
+	estimator.add_sample(0, Transform3D.IDENTITY)
+	check_eq(estimator.pose_lead, 0.0)
+
+
+func test_the_runtimes_recentring_reaches_the_player():
+	var player = add_player()
+	await frames(5)
+	XRServer.find_interface("OpenXR").pose_recentered.emit()
+	check(XRServer.get_reference_frame() != Transform3D.IDENTITY)
+	check_near(player.get_head().global_position.slide(Vector3.UP), player.position, 0.01)
+	XRServer.clear_reference_frame()
+
+
 func test_both_eyes_see_the_next_rooms_sky_through_the_doorway():
 	var head = add_player().get_head()
 	var axis = add(AngleAxis.new())

@@ -25,6 +25,9 @@ unsafe impl ExtensionLibrary for Shikake {
         if matches!(stage, InitStage::Core | InitStage::Scene) {
             mute_help_warning(stage == InitStage::Core);
         }
+        if stage == InitStage::Core {
+            throwing::session::watch_frames();
+        }
         if stage == InitStage::MainLoop {
             turn_space::watch_for_copies(true);
         }

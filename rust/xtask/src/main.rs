@@ -35,6 +35,9 @@ enum Task {
         /// Run the `install` tests on this zip, as written by `package`.
         #[arg(long)]
         package: Option<PathBuf>,
+        /// Also run the `xr_tools` tests, against this checkout of Godot XR Tools.
+        #[arg(long, value_name = "DIR")]
+        xr_tools: Option<PathBuf>,
     },
     /// Run each benchmark beside its baseline, in a release build, and print the ratios.
     Bench {
@@ -62,9 +65,11 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { tour } => demo::play(tour),
-        Task::Test { filter, package } => {
-            test::run(filter.as_deref().unwrap_or_default(), package.as_deref())
-        }
+        Task::Test { filter, package, xr_tools } => test::run(
+            filter.as_deref().unwrap_or_default(),
+            package.as_deref(),
+            xr_tools.as_deref(),
+        ),
         Task::Bench { filter, data } => {
             bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
         }

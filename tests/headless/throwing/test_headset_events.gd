@@ -118,3 +118,29 @@ func test_a_grip_that_toggles_lets_go_at_its_second_opening():
 		check_eq(hand(RIGHT).get_held(), ball)
 	await squeeze(RIGHT, 0.0)
 	check_eq(hand(RIGHT).get_held(), null)
+
+
+func test_a_runtimes_velocity_and_its_click_are_used_and_recorded():
+	trackers[RIGHT].profile = "/interaction_profiles/htc/vive_controller"
+	var estimator = hand(RIGHT).get_estimator()
+	estimator.reset()
+	estimator.pose_lead = 0.04
+	var high = XRPose.XR_TRACKING_CONFIDENCE_HIGH
+	var velocities = []
+	for frame in 31:
+		var arm = Vector3.UP.rotated(Vector3.LEFT, frame / 6.0) * 0.5
+		velocities.append(Vector3.LEFT.cross(arm) * 10)
+		var flung = Transform3D(Basis(), Vector3.UP + arm + velocities[-1] * 0.04)
+		trackers[RIGHT].set_pose("grip", flung, velocities[-1], Vector3.ZERO, high)
+		trackers[RIGHT].set_input("grip", float(frame < 30))
+		await get_tree().process_frame
+	var throw = estimator.get_linear_velocity()
+	check_near(throw.length(), 5.0, 0.1, "the extrapolated poses move at 5.4 m/s")
+	check_near(throw, velocities[28], 0.6)
+	var path = "user://swing_of_a_wand_%d.csv" % OS.get_process_id()
+	check_eq(estimator.save_swing(path), OK)
+	check(FileAccess.get_file_as_string(path).get_slice("\n", 0).ends_with("lead,click,vx,vy,vz"))
+	var other = add(ThrowEstimator.new(), {auto_sample = false})
+	check_eq(other.replay_swing(path), OK)
+	check_near(other.get_linear_velocity(), throw, 1e-3)
+	DirAccess.remove_absolute(path)

@@ -11,6 +11,7 @@ use shikake_core::throwing::recording;
 
 /// The defaults were tuned on these people's throws, and on simulated ones from other seeds.
 pub const TUNED_ON: [&str; 2] = ["_bd_", "_dg_"];
+const ROLLS: [f64; 3] = [0.2, 1.4, 2.9];
 
 pub struct Motion {
     pub position: Box<dyn Fn(f64) -> DVec3 + Sync>,
@@ -74,13 +75,24 @@ fn spline(points: Vec<DVec3>, step: f64) -> impl Fn(f64) -> DVec3 {
 pub fn simulated(count: usize, seed: u64) -> Vec<Motion> {
     let mut random = Pcg32::seed_from_u64(seed);
     let speed = |index: usize| 3.0 + 22.0 * index as f64 / (count - 1) as f64;
-    (0..count).map(|index| swing([0.2, 1.4, 2.9][index % 3], speed(index), &mut random)).collect()
+    (0..count).map(|index| swing(ROLLS[index % 3], speed(index), 1.0, &mut random)).collect()
+}
+
+/// The same from 12 to 25 m/s, with a follow-through that is up to 2.4 times as long.
+pub fn fast(count: usize, seed: u64) -> Vec<Motion> {
+    let mut random = Pcg32::seed_from_u64(seed);
+    let motion = |index: usize| {
+        let speed = 12.0 + 13.0 * index as f64 / (count - 1) as f64;
+        swing(ROLLS[index % 3], speed, random.random_range(1.3..2.4), &mut random)
+    };
+    (0..count).map(motion).collect()
 }
 
 /// A trunk, an upper arm, a forearm and a hand, each turning about an axis of its own, a little later
 /// and more sharply than the last. `roll` is the arm's angle from straight up, about the throw.
-fn swing(roll: f64, peak_speed: f64, random: &mut Pcg32) -> Motion {
-    let pace = (peak_speed / 10.0).powf(-0.6);
+/// `length` stretches the swing in time, and so in angle.
+fn swing(roll: f64, peak_speed: f64, length: f64, random: &mut Pcg32) -> Motion {
+    let pace = length * (peak_speed / 10.0).powf(-0.6);
     let mut vary = |spread: f64| random.random_range(-spread..spread);
     let joints = [
         (0.08, 0.5, -0.05, 0.09),

@@ -4,9 +4,13 @@ mod adaptive;
 mod carrier;
 mod clock;
 mod grip;
+pub mod hand;
 mod jumps;
+mod moment;
 mod plane_fit;
+mod prediction;
 pub mod recording;
+pub mod wielding;
 
 use std::collections::VecDeque;
 
@@ -30,6 +34,11 @@ const LONGEST_STALL: f64 = 0.04;
 pub const MAX_POSE_LEAD: f64 = 0.2;
 /// A release that is in more doubt than this fell in a long frame, in seconds.
 const VAGUE: f64 = 0.012;
+/// A lead is never exact, since a button's own delay is not in it. This is its doubt, as a share.
+const LEAD_DOUBT: f64 = 0.31;
+/// A button clicks this long after the fingers begin to open, give or take the second, in seconds.
+const CLICK_DELAY: f64 = 0.02;
+const CLICK_DOUBT: f64 = 0.013;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
@@ -68,7 +77,11 @@ pub enum Method {
 #[derive(Clone, Debug)]
 pub struct Swing {
     samples: VecDeque<Sample>,
+    /// The runtime's own, for each sample.
+    velocities: VecDeque<Option<Vec3>>,
     grip: Grip,
+    /// Whether the grip is a button, which tells of a release only when the fingers are half open.
+    pub grip_is_click: bool,
     /// How much later the moment of a sample's pose is than that of its grip, in seconds. A headset
     /// predicts its poses for when the frame will be shown.
     pub pose_lead: f64,
@@ -76,13 +89,20 @@ pub struct Swing {
 
 impl Default for Swing {
     fn default() -> Self {
-        Self { samples: VecDeque::with_capacity(CAPACITY), grip: Grip::default(), pose_lead: 0.0 }
+        Self {
+            samples: VecDeque::with_capacity(CAPACITY),
+            velocities: VecDeque::with_capacity(CAPACITY),
+            grip: Grip::default(),
+            grip_is_click: false,
+            pose_lead: 0.0,
+        }
     }
 }
 
 impl Swing {
     pub fn clear(&mut self) {
         self.samples.clear();
+        self.velocities.clear();
         self.grip = Grip::default();
     }
 
@@ -91,12 +111,22 @@ impl Swing {
         &self.samples
     }
 
+    /// The runtime's velocity for each sample, if every one has it.
+    pub fn velocities(&self) -> Option<Vec<Vec3>> {
+        self.velocities.iter().copied().collect()
+    }
+
     pub fn is_gripping(&self) -> bool {
         self.grip.is_holding()
     }
 
     /// Returns whether the grip has just begun to open. A sample that is not finite is ignored.
-    pub fn add(&mut self, mut sample: Sample) -> bool {
+    pub fn add(&mut self, sample: Sample) -> bool {
+        self.add_with_velocity(sample, None)
+    }
+
+    /// As `add`, with the velocity that the runtime gave along with the pose.
+    pub fn add_with_velocity(&mut self, mut sample: Sample, velocity: Option<Vec3>) -> bool {
         if !sample.is_finite() {
             return false;
         }
@@ -104,43 +134,48 @@ impl Swing {
         let step = self.samples.back().map_or(f64::INFINITY, |last| sample.time - last.time);
         if step.abs() > LONGEST_STEP {
             self.samples.clear();
+            self.velocities.clear();
         }
         if !(-LONGEST_STEP..LEAST_STEP).contains(&step) {
             if self.samples.len() == CAPACITY {
                 self.samples.pop_front();
+                self.velocities.pop_front();
             }
             self.samples.push_back(sample);
+            self.velocities.push_back(velocity.filter(|it| it.length().is_finite()));
         }
         self.grip.update(sample.grip, &self.samples)
     }
 
     /// The moment of the throw: when the grip began to open, if it just has, and otherwise now.
     pub fn release_time(&self) -> Option<f64> {
-        let now = self.samples.back()?.time;
-        Some(match self.grip.onset(&self.samples) {
-            Some(Onset { time, doubt }) if doubt > VAGUE => {
-                self.fastest_near(time - self.pose_lead, doubt)
-            }
-            onset => onset.map_or(now, |onset| onset.time) - self.pose_lead,
-        })
+        self.samples.back().map(|_| self.release_in(&self.path()))
     }
 
-    /// People let go at about the height of a swing, so that is the best guess within a long frame.
-    fn fastest_near(&self, time: f64, doubt: f64) -> f64 {
-        let path = self.path();
-        let moments = (-4..=4).map(|step| time + doubt * 0.4 * f64::from(step));
-        let speeds = moments.map(|moment| (moment, adaptive::estimate(&path, moment).length()));
-        speeds.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(time, |(moment, _)| moment)
+    fn release_in(&self, Path { samples, lead }: &Path) -> f64 {
+        let now = self.samples.back().map_or(0.0, |last| last.time);
+        let Some(Onset { time, doubt }) = self.grip.onset(&self.samples) else { return now - lead };
+        let (delay, click_doubt) =
+            if self.grip_is_click { (CLICK_DELAY, CLICK_DOUBT) } else { (0.0, 0.0) };
+        let (guess, timing_doubt) = (time - delay - lead, click_doubt.hypot(lead * LEAD_DOUBT));
+        if doubt > VAGUE {
+            moment::fastest_near(samples, guess, doubt)
+        } else if timing_doubt > 0.0 {
+            moment::settle(samples, guess, timing_doubt)
+        } else {
+            guess
+        }
     }
 
     /// Zero until there are two samples.
     pub fn linear_velocity(&self, method: Method) -> Vec3 {
         let path = self.path();
         let velocity = match method {
-            Method::Adaptive => adaptive::estimate(&path, self.release_time().unwrap_or_default()),
+            Method::Adaptive => adaptive::estimate(&path.samples, self.release_in(&path)),
             Method::PlaneFit => {
-                let present = path.last().map_or(0.0, |last| last.time) - self.pose_lead;
-                let past = &path[..path.partition_point(|sample| sample.time <= present)];
+                let Path { samples, lead } = path;
+                let present = samples.last().map_or(0.0, |last| last.time) - lead;
+                let past = &samples[..samples.partition_point(|sample| sample.time <= present)];
                 plane_fit::estimate(past.windows(2).map(|ends| ends[0].velocity_to(&ends[1])))
             }
         };
@@ -154,17 +189,21 @@ impl Swing {
     /// From the steps nearest to the release, each measured alone so that a fast spin is not taken
     /// the short way.
     pub fn angular_velocity(&self) -> Vec3 {
-        let (path, release) = (self.path(), self.release_time().unwrap_or_default());
+        let path = self.path();
+        // The rotations still lead if the positions no longer do.
+        let release = self.release_in(&path) + path.lead - self.pose_lead;
+        let path = path.samples;
         let first = path.partition_point(|sample| sample.time < release).min(path.len().max(2) - 2);
         let steps = path[first.max(1) - 1..].windows(2).take(2);
         let count = steps.len().max(1) as f32;
         steps.map(|ends| ends[0].spin_to(&ends[1])).sum::<Vec3>() / count
     }
 
-    /// The samples without stalls and jumps.
-    fn path(&self) -> Vec<Sample> {
-        let mut path: Vec<Sample> = Vec::with_capacity(self.samples.len());
-        for sample in &self.samples {
+    fn path(&self) -> Path {
+        let mut samples = Vec::from(self.samples.clone());
+        let is_undone = self.velocities().is_some_and(|it| prediction::undo(&mut samples, &it));
+        let mut path: Vec<Sample> = Vec::with_capacity(samples.len());
+        for sample in &samples {
             let is_stalled = matches!(path[..], [.., before, last] if last.position == sample.position
                 && sample.time - last.time < LONGEST_STALL
                 && before.velocity_to(&last).length() > 0.5);
@@ -173,8 +212,15 @@ impl Swing {
             }
         }
         jumps::remove(&mut path);
-        path
+        Path { samples: path, lead: if is_undone { 0.0 } else { self.pose_lead } }
     }
+}
+
+/// A swing without stalls, jumps or the runtime's extrapolation.
+struct Path {
+    samples: Vec<Sample>,
+    /// How far its positions still lead its grips, in seconds.
+    lead: f64,
 }
 
 /// The shorter way from one rotation to another, as an axis times its angle.

@@ -1,4 +1,4 @@
-//! A swing as CSV: time, position, quaternion and, if there are any, grip and the pose's lead.
+//! A swing as CSV: time, position, quaternion and grip, and what is known of the runtime.
 
 use std::fmt::Write;
 
@@ -8,8 +8,21 @@ use super::{MAX_POSE_LEAD, Sample};
 use crate::table::{self, Dialect};
 
 pub const MAX_BYTES: usize = 16 << 20;
-const NAMES: [&str; 10] = ["t", "px", "py", "pz", "qx", "qy", "qz", "qw", "grip", "lead"];
+const NAMES: [&str; 14] =
+    ["t", "px", "py", "pz", "qx", "qy", "qz", "qw", "grip", "lead", "click", "vx", "vy", "vz"];
 const LEAD: usize = 9;
+const CLICK: usize = 10;
+const VELOCITY: usize = 11;
+
+/// All that a throw is estimated from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recording {
+    pub samples: Vec<Sample>,
+    /// The runtime's own: one for each sample, or none.
+    pub velocities: Vec<Vec3>,
+    pub pose_lead: f64,
+    pub grip_is_click: bool,
+}
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RecordingError {
@@ -29,14 +42,27 @@ pub fn write(samples: impl IntoIterator<Item = Sample>) -> String {
 
 /// The lead has a column only if there is one.
 pub fn write_with_lead(samples: impl IntoIterator<Item = Sample>, pose_lead: f64) -> String {
-    let (names, lead) = match pose_lead == 0.0 {
-        true => (&NAMES[..LEAD], String::new()),
-        false => (&NAMES[..], format!(",{pose_lead}")),
-    };
+    write_whole(&Recording { samples: Vec::from_iter(samples), pose_lead, ..Recording::default() })
+}
+
+/// The lead, the click and the velocities have columns only if there are any.
+pub fn write_whole(recording: &Recording) -> String {
+    let Recording { samples, velocities, pose_lead, grip_is_click } = recording;
+    let (mut names, mut timing) = (NAMES[..LEAD].to_vec(), String::new());
+    for (field, value) in [(LEAD, *pose_lead), (CLICK, f64::from(*grip_is_click))] {
+        if value != 0.0 {
+            names.push(NAMES[field]);
+            timing += &format!(",{value}");
+        }
+    }
+    if !velocities.is_empty() {
+        names.extend(&NAMES[VELOCITY..]);
+    }
     let mut text = names.join(",") + "\n";
-    for Sample { time, position: p, rotation: q, grip } in samples {
+    for (index, Sample { time, position: p, rotation: q, grip }) in samples.iter().enumerate() {
         let pose = [p.x, p.y, p.z, q.x, q.y, q.z, q.w].map(|value| value.to_string()).join(",");
-        let _ = writeln!(text, "{time},{pose},{grip}{lead}");
+        let velocity = velocities.get(index).map(|v| format!(",{},{},{}", v.x, v.y, v.z));
+        let _ = writeln!(text, "{time},{pose},{grip}{timing}{}", velocity.unwrap_or_default());
     }
     text
 }
@@ -48,6 +74,11 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Sample>, RecordingError> {
 
 /// As `read`, with the last row's lead, or 0 if there is none.
 pub fn read_with_lead(bytes: &[u8]) -> Result<(Vec<Sample>, f64), RecordingError> {
+    read_whole(bytes).map(|recording| (recording.samples, recording.pose_lead))
+}
+
+/// As `read`. The lead and the click are the last row's.
+pub fn read_whole(bytes: &[u8]) -> Result<Recording, RecordingError> {
     if bytes.len() > MAX_BYTES {
         return Err(RecordingError::TooLarge);
     }
@@ -63,7 +94,8 @@ pub fn read_with_lead(bytes: &[u8]) -> Result<(Vec<Sample>, f64), RecordingError
     let (header_line, dialect, columns) =
         table::lines(&text).find_map(header).ok_or(RecordingError::NoHeader)?;
 
-    let (mut samples, mut lead) = (Vec::<Sample>::new(), 0.0);
+    let mut recording = Recording::default();
+    let Recording { samples, velocities, pose_lead, grip_is_click } = &mut recording;
     for (line, row) in table::rows(&text).filter(|(number, _)| *number > header_line) {
         let cells = dialect.cells(row);
         let fault = |field: usize, cause: String| RecordingError::Cell {
@@ -71,7 +103,7 @@ pub fn read_with_lead(bytes: &[u8]) -> Result<(Vec<Sample>, f64), RecordingError
             column: columns[field].unwrap_or(0) + 1,
             cause,
         };
-        let mut values = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0];
+        let mut values = NAMES.map(|name| f64::from(matches!(name, "qw" | "grip")));
         for (field, column) in
             columns.iter().enumerate().filter_map(|(field, at)| Some((field, (*at)?)))
         {
@@ -80,13 +112,14 @@ pub fn read_with_lead(bytes: &[u8]) -> Result<(Vec<Sample>, f64), RecordingError
             values[field] = value
                 .ok_or_else(|| fault(field, format!("\"{cell:.40}\" is not a finite number")))?;
         }
-        let [_, px, py, pz, qx, qy, qz, qw, grip, _] = values.map(|value| value as f32);
+        let [_, px, py, pz, qx, qy, qz, qw, grip, .., vx, vy, vz] =
+            values.map(|value| value as f32);
         let rotation = Quat::from_xyzw(qx, qy, qz, qw);
         if (rotation.length() - 1.0).abs() > 0.1 {
             return Err(fault(4, "the quaternion is not of unit length".into()));
         }
-        lead = values[LEAD];
-        if !(0.0..=MAX_POSE_LEAD).contains(&lead) {
+        (*pose_lead, *grip_is_click) = (values[LEAD], values[CLICK] != 0.0);
+        if !(0.0..=MAX_POSE_LEAD).contains(pose_lead) {
             return Err(fault(LEAD, format!("the lead is not from 0 to {MAX_POSE_LEAD} seconds")));
         }
         if let Some(last) = samples.last().filter(|last| values[0] < last.time) {
@@ -101,8 +134,11 @@ pub fn read_with_lead(bytes: &[u8]) -> Result<(Vec<Sample>, f64), RecordingError
             rotation: rotation.normalize(),
             grip,
         });
+        if columns[VELOCITY..].iter().all(Option::is_some) {
+            velocities.push(Vec3::new(vx, vy, vz));
+        }
     }
-    if samples.is_empty() { Err(RecordingError::NoRows) } else { Ok((samples, lead)) }
+    if samples.is_empty() { Err(RecordingError::NoRows) } else { Ok(recording) }
 }
 
 #[cfg(test)]
@@ -122,7 +158,10 @@ mod tests {
             let text = write_with_lead(samples.clone(), lead);
             assert_eq!(read_with_lead(text.as_bytes()), Ok((samples.clone(), lead)));
         }
-        assert_eq!(read(write(samples.clone()).as_bytes()), Ok(samples));
+        assert_eq!(read(write(samples.clone()).as_bytes()), Ok(samples.clone()));
+        let velocities = vec![Vec3::X, Vec3::new(0.5, -7.25, 3.0)];
+        let whole = Recording { samples, velocities, pose_lead: 0.0, grip_is_click: true };
+        assert_eq!(read_whole(write_whole(&whole).as_bytes()), Ok(whole));
     }
 
     #[test]

@@ -120,6 +120,46 @@ fn a_pose_that_leads_the_grip_gives_the_same_throw() {
     }
 }
 
+fn overarm_velocity(time: f64) -> Vec3 {
+    (overarm(time + 0.0005) - overarm(time - 0.0005)) / 0.001
+}
+
+/// As `overarm_error`, for a runtime that reports this position and velocity with the grip of a time.
+fn error_with(mut swing: Swing, report: impl Fn(f64) -> (Vec3, Vec3)) -> f32 {
+    for time in (-40..40).map(|frame| f64::from(frame) / 90.0) {
+        let ((position, velocity), grip) = (report(time), (1.0 - (time - 0.17) / 0.05) as f32);
+        let grip = if swing.grip_is_click { grip.round() } else { grip };
+        let sample = Sample { time, position, rotation: Quat::IDENTITY, grip };
+        if swing.add_with_velocity(sample, Some(velocity)) {
+            break;
+        }
+    }
+    let meant = overarm_velocity(0.17);
+    swing.linear_velocity(Method::Adaptive).distance(meant) / meant.length()
+}
+
+#[test]
+fn a_runtimes_extrapolation_is_undone() {
+    let swing = Swing { pose_lead: 0.038, ..Swing::default() };
+    let flung = |time| (overarm(time) + overarm_velocity(time) * 0.038, overarm_velocity(time));
+    let error = error_with(swing, flung);
+    assert!(error < 0.06, "{error}");
+}
+
+#[test]
+fn velocities_that_a_runtime_leaves_at_zero_do_no_harm() {
+    let swing = Swing { pose_lead: 0.038, ..Swing::default() };
+    let error = error_with(swing, |time| (overarm(time + 0.038), Vec3::ZERO));
+    assert!(error < 0.08, "{error}");
+}
+
+#[test]
+fn a_click_is_known_to_come_late() {
+    let swing = Swing { grip_is_click: true, ..Swing::default() };
+    let error = error_with(swing, |time| (overarm(time), overarm_velocity(time)));
+    assert!(error < 0.1, "{error}");
+}
+
 #[test]
 fn a_long_frame_costs_a_throw_little() {
     let errors: Vec<f32> = (0..14)

@@ -1,14 +1,13 @@
 //! The player's parts. Those that its scene lacks are made, so that a bare node works too.
 
 use godot::classes::{
-    CapsuleShape3D, CharacterBody3D, CollisionShape3D, MeshInstance3D, SphereMesh, XrCamera3D,
-    XrController3D, XrOrigin3D,
+    CapsuleShape3D, CharacterBody3D, CollisionShape3D, XrCamera3D, XrController3D, XrOrigin3D,
 };
 use godot::obj::NewAlloc;
 use godot::prelude::*;
 
 use crate::support::scene;
-use crate::throwing::ThrowHand;
+use crate::throwing::{ThrowHand, ThrowHandModel};
 
 const RADIUS: f32 = 0.25;
 const EYE_HEIGHT: f32 = 1.6;
@@ -37,16 +36,13 @@ fn find_or_add<T: Inherits<Node> + NewAlloc>(
     })
 }
 
-fn hand_below(parent: &mut Node, has_fist: bool) -> Gd<ThrowHand> {
-    let add_fist = |hand: &mut Gd<ThrowHand>| {
-        let (mut fist, mut ball) = (MeshInstance3D::new_alloc(), SphereMesh::new_gd());
-        ball.set_radius(0.04);
-        ball.set_height(0.08);
-        fist.set_mesh(&ball);
-        fist.set_visible(has_fist);
-        hand.add_child(&fist);
+fn hand_below(parent: &mut Node, is_shown: bool) -> Gd<ThrowHand> {
+    let add_model = |hand: &mut Gd<ThrowHand>| {
+        if is_shown {
+            hand.add_child(&ThrowHandModel::new_alloc());
+        }
     };
-    find_or_add(parent, |_| true, add_fist)
+    find_or_add(parent, |_| true, add_model)
 }
 
 impl Rig {

@@ -33,6 +33,13 @@ pub fn add_surface_with(
     if mesh.is_empty() {
         return;
     }
+    let surface = target.get_surface_count();
+    target.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays(mesh, tangents));
+    target.surface_set_material(surface, material);
+}
+
+/// A surface as `ArrayMesh` takes it.
+pub fn arrays(mesh: &Mesh, tangents: &[glam::Vec4]) -> VarArray {
     let positions = packed(mesh.positions.iter().map(|v| v.engine()));
     let normals = packed(mesh.normals.iter().map(|v| v.engine()));
     let tangents = packed(tangents.iter().flat_map(|v| v.to_array()));
@@ -54,9 +61,7 @@ pub fn add_surface_with(
         let colors = packed(mesh.shades.iter().map(|&shade| Color::from_rgb(shade, shade, shade)));
         arrays.set(ArrayType::COLOR.ord() as usize, &colors.to_variant());
     }
-    let surface = target.get_surface_count();
-    target.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-    target.surface_set_material(surface, material);
+    arrays
 }
 
 pub fn collision_shape(mesh: &Mesh) -> Gd<ConcavePolygonShape3D> {

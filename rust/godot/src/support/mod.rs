@@ -12,3 +12,4 @@ pub mod scene;
 pub mod shaders;
 pub mod shared;
 pub mod sight;
+pub mod tracking;

@@ -2,13 +2,14 @@
 //! lags. Otherwise it is steered by its velocity, so that walls stop it and it can push things.
 
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{KinematicCollision3D, PhysicsBody3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{KinematicCollision3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
+use shikake_core::throwing::wielding::{self, Contact};
 use shikake_core::throwing::{MAX_SPEED, turn_between};
 
-use super::strike;
+use super::grasp::{self, Grasp};
 use crate::support::convert::{self, ToCore, ToEngine};
-use crate::support::{holding, physics};
+use crate::support::{holding, physics, scene};
 
 /// How fast a held body may be driven at another by a slower hand, in metres and radians per second.
 const FASTEST_PUSH: f32 = 12.0;
@@ -16,49 +17,116 @@ const FASTEST_TURN: f32 = 20.0;
 /// A turn is checked for obstacles in stages of this many radians, so that a bat's tip skips nothing.
 const STAGE: f32 = 0.05;
 const MOST_STAGES: f32 = 16.0;
+/// Two hands that let go within this many seconds of each other throw together.
+const TOGETHER: f32 = 0.12;
 
 pub struct Carry {
-    pub body: Gd<RigidBody3D>,
-    /// The body's pose in the hand's space.
-    offset: Transform3D,
+    body: Gd<RigidBody3D>,
+    /// One or two, in the order in which they took hold.
+    grasps: Vec<Grasp>,
+    /// The throw of a hand that has just let go, and its age in seconds.
+    parting: Option<(Vector3, f32)>,
     interpolation: PhysicsInterpolationMode,
     /// Where the hand last wanted it, unless the hand has jumped since.
     last_goal: Option<Transform3D>,
     /// How fast the hand is moving it.
     speed: f32,
-    /// Whether its way was clear in the last tick. `None` if that can be asked in any frame.
-    was_clear: Option<bool>,
+    /// Physics on a thread of its own answers only in a tick, so frames go by what that found.
+    is_threaded: bool,
+    was_blocked: bool,
 }
 
 impl Carry {
-    pub fn new(mut body: Gd<RigidBody3D>, hand: InstanceId, offset: Transform3D) -> Self {
-        holding::set_holder(body.instance_id(), Some(hand));
+    pub fn new(mut body: Gd<RigidBody3D>) -> Self {
         let interpolation = body.get_physics_interpolation_mode();
         body.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         body.set_freeze_enabled(false);
-        let was_clear = physics::has_own_thread().then_some(true);
-        Self { body, offset, interpolation, last_goal: None, speed: 0.0, was_clear }
+        Self {
+            body,
+            grasps: Vec::new(),
+            parting: None,
+            interpolation,
+            last_goal: None,
+            speed: 0.0,
+            is_threaded: physics::has_own_thread(),
+            was_blocked: false,
+        }
+    }
+
+    pub fn join(&mut self, grasp: Grasp) {
+        self.grasps.push(grasp);
+        self.note_hands();
+        self.follow(0.0);
+    }
+
+    /// The last hand to leave gives the body this motion.
+    pub fn leave(&mut self, hand: InstanceId, velocity: Vector3, spin: Vector3) {
+        self.grasps.retain(|grasp| grasp.hand_id() != hand);
+        self.note_hands();
+        if scene::in_tree::<Node>(self.body.instance_id_unchecked()).is_none() {
+            return;
+        }
+        match self.grasps.first_mut() {
+            Some(other) => other.go_on_alone(self.body.get_global_transform()),
+            None if velocity.is_finite() && spin.is_finite() => self.set_motion(velocity, spin),
+            None => self.set_motion(Vector3::ZERO, Vector3::ZERO),
+        }
+    }
+
+    fn note_hands(&mut self) {
+        self.last_goal = None;
+        let first = self.grasps.first().map(Grasp::hand_id);
+        holding::set_holder(self.body.instance_id_unchecked(), first);
+    }
+
+    /// What a hand that is about to leave with this throw should give the body.
+    pub fn share_throw(&mut self, own: Vector3) -> Vector3 {
+        let other = self.parting.replace((own, 0.0)).filter(|(_, age)| *age <= TOGETHER);
+        other.map_or(own, |(other, _)| (own + other) / 2.0)
+    }
+
+    /// The first hand calls `follow` and `steer` for both.
+    pub fn is_led_by(&self, hand: InstanceId) -> bool {
+        self.grasps.first().is_some_and(|first| first.hand_id() == hand)
+    }
+
+    pub fn is_torn(&self) -> bool {
+        grasp::are_torn(&self.grasps)
     }
 
     /// Returns how far the body stays behind. `step` is the time since the last frame.
-    pub fn follow(&mut self, hand: Transform3D, step: f32) -> f32 {
-        let (goal, place) = (hand * self.offset, self.body.get_global_transform());
+    pub fn follow(&mut self, step: f32) -> f32 {
+        self.parting.iter_mut().for_each(|(_, age)| *age += step);
+        self.grasps.iter_mut().for_each(|grasp| grasp.advance(step));
+        let (goal, place) = (grasp::goal(&self.grasps), self.body.get_global_transform());
         let last = self.last_goal.replace(goal).filter(|_| step > 0.0);
         let velocity_at = |point: Vector3| {
             let stride = |last: Transform3D| goal * (last.affine_inverse() * point) - point;
             last.map_or(Vector3::ZERO, |last| stride(last) / step)
         };
         self.speed = velocity_at(place.origin).length();
-        let hit = if self.was_clear.is_some() { None } else { self.sweep(place, goal) };
-        if let Some(hit) = &hit {
-            strike::strike(&self.body, hit, velocity_at(hit.get_position()));
+        let hit = if self.is_threaded { None } else { self.sweep(place, goal) };
+        if let Some(hit) = hit.as_ref().filter(|_| !self.grasps.iter().any(Grasp::is_gliding)) {
+            self.strike(hit, velocity_at(hit.get_position()));
         }
-        if hit.is_some() || self.was_clear == Some(false) {
+        if hit.is_some() || self.was_blocked {
             // Steering takes two frames to show, which in a fast swing is not being stuck.
             return place.origin.distance_to(goal.origin) - 2.0 * self.speed * step;
         }
         self.body.set_global_transform(goal);
         0.0
+    }
+
+    /// A swing goes further in a tick than a bat is thick, so the physics engine cannot be left to
+    /// find this out. `velocity` is that of the point of contact.
+    fn strike(&self, hit: &KinematicCollision3D, velocity: Vector3) -> Option<()> {
+        let mut ball = loose_body(hit)?;
+        let (bat, own) =
+            (contact(&self.body, velocity), contact(&ball, ball.get_linear_velocity()));
+        let struck = wielding::strike(bat, own, -hit.get_normal().core())?;
+        ball.set_sleeping(false);
+        ball.set_linear_velocity(struck.engine());
+        Some(())
     }
 
     /// The first thing in the way from one pose to another.
@@ -73,22 +141,22 @@ impl Carry {
     }
 
     /// After a teleport: brings the body out from its holder, as far as there is room.
-    pub fn fetch(&mut self, hand: Transform3D, holder: Vector3) {
-        let goal = hand * self.offset;
+    pub fn fetch(&mut self, holder: Vector3) {
+        let goal = grasp::goal(&self.grasps);
         let (start, way) = (Transform3D::new(goal.basis, holder), goal.origin - holder);
-        let hit = if self.was_clear.is_some() { None } else { self.obstacle(start, way) };
+        let hit = if self.is_threaded { None } else { self.obstacle(start, way) };
         let travel = hit.map_or(way, |hit| hit.get_travel());
         self.last_goal = None;
         self.body.set_global_transform(start.translated(travel));
     }
 
-    pub fn steer(&mut self, hand: Transform3D, step: f32) {
-        let (goal, place) = (hand * self.offset, self.body.get_global_transform());
+    pub fn steer(&mut self, step: f32) {
+        let (goal, place) = (grasp::goal(&self.grasps), self.body.get_global_transform());
         let mut way = goal.origin - place.origin;
         let hit = self.obstacle(place, way);
-        self.was_clear = self.was_clear.map(|_| hit.is_none());
+        self.was_blocked = self.is_threaded && hit.is_some();
         if let Some(hit) = hit {
-            way = match strike::loose_body(&hit) {
+            way = match loose_body(&hit) {
                 Some(_) => way.limit_length(Some(self.speed.clamp(FASTEST_PUSH, MAX_SPEED) * step)),
                 None => {
                     let slide = hit.get_remainder().slide(hit.get_normal());
@@ -104,7 +172,7 @@ impl Carry {
         self.set_motion(way / step - gravity * step, spin.clamp_length_max(FASTEST_TURN).engine());
     }
 
-    pub fn set_motion(&mut self, velocity: Vector3, spin: Vector3) {
+    fn set_motion(&mut self, velocity: Vector3, spin: Vector3) {
         self.body.set_sleeping(false);
         self.body.set_linear_velocity(velocity);
         self.body.set_angular_velocity(spin);
@@ -119,39 +187,20 @@ impl Carry {
 
 impl Drop for Carry {
     fn drop(&mut self) {
-        holding::set_holder(self.body.instance_id_unchecked(), None);
         if self.body.is_instance_valid() {
             self.body.set_physics_interpolation_mode(self.interpolation);
         }
     }
 }
 
-/// Lets a body and its holder pass through each other for as long as this lives.
-pub struct Truce([(InstanceId, Rid); 2]);
-
-impl Truce {
-    pub fn new(body: &Gd<RigidBody3D>, holder: &Gd<PhysicsBody3D>) -> Self {
-        let truce =
-            Self([(body.instance_id(), body.get_rid()), (holder.instance_id(), holder.get_rid())]);
-        truce.for_each_living(PhysicsServer3D::body_add_collision_exception);
-        truce
-    }
-
-    pub fn is_with(&self, body: InstanceId) -> bool {
-        self.0[0].0 == body
-    }
-
-    fn for_each_living(&self, change: fn(&mut PhysicsServer3D, Rid, Rid)) {
-        for [(id, own), (_, other)] in [self.0, [self.0[1], self.0[0]]] {
-            if id.lookup_validity() {
-                change(&mut PhysicsServer3D::singleton(), own, other);
-            }
-        }
-    }
+/// The body that was hit, if it is free to move.
+fn loose_body(hit: &KinematicCollision3D) -> Option<Gd<RigidBody3D>> {
+    hit.get_collider()?.try_cast::<RigidBody3D>().ok().filter(|body| !body.is_freeze_enabled())
 }
 
-impl Drop for Truce {
-    fn drop(&mut self) {
-        self.for_each_living(PhysicsServer3D::body_remove_collision_exception);
-    }
+fn contact(body: &RigidBody3D, velocity: Vector3) -> Contact {
+    let bounce = body.get_physics_material_override().map_or(0.0, |material| {
+        if material.is_absorbent() { -material.get_bounce() } else { material.get_bounce() }
+    });
+    Contact { velocity: velocity.core(), mass: body.get_mass(), bounce }
 }

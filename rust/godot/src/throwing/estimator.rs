@@ -1,10 +1,12 @@
 use glam::{Affine3A, Vec3};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, XrController3D, XrOrigin3D};
+use godot::classes::{Engine, XrOrigin3D};
 use godot::global::Error;
 use godot::prelude::*;
-use shikake_core::throwing::{self, Carrier, Clock, Method, Sample, Swing, recording};
+use shikake_core::throwing::recording::{self, Recording};
+use shikake_core::throwing::{self, Carrier, Clock, Method, Sample, Swing};
 
+use super::controller::Controller;
 use super::session;
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
@@ -37,14 +39,21 @@ pub struct ThrowEstimator {
     #[init(val = 1.0)]
     power: f32,
     /// How much later a pose is than the grip that comes with it. A headset predicts its poses for
-    /// when the frame will be shown, which is some tens of milliseconds ahead.
+    /// when the frame will be shown, which is some tens of milliseconds ahead. Left at 0, it is
+    /// measured while this node samples a controller in an OpenXR session, and reads as that.
     #[export(range = (0.0, 0.2, 0.001, suffix = "s"))]
-    #[var(set)]
+    #[var(get, set)]
     pose_lead: f64,
+    /// Whether the grip is a button, which tells of a release only when the fingers are half open.
+    /// A controller's is noticed without this.
+    #[export]
+    grip_is_click: bool,
 
     /// Whether a ThrowHand does the sampling.
     pub is_driven: bool,
-    controller: Option<Gd<XrController3D>>,
+    controller: Option<Controller>,
+    /// Of the last sample, if that came from an OpenXR session.
+    measured_lead: f64,
     play_space: Option<Gd<XrOrigin3D>>,
     /// In the play space, if this node samples itself in one.
     swing: Swing,
@@ -62,7 +71,7 @@ accessors! {
         set_method(method: i64) in 0.0..=1.0;
         set_center_of_mass(center_of_mass: Vector3) in -10.0..=10.0;
         set_power(power: f32) in 0.0..=100.0;
-        set_pose_lead(pose_lead: f64) in 0.0..=throwing::MAX_POSE_LEAD => use_own_lead;
+        set_pose_lead(pose_lead: f64) in 0.0..=throwing::MAX_POSE_LEAD => update_lead;
     }
     with {
         /// Fits the hand's path, smoothing as much as the tracking's noise calls for, and takes the velocity
@@ -72,6 +81,11 @@ accessors! {
         /// The classic method: the fastest of the last ten velocities, smoothed and fitted to a plane.
         #[constant]
         const METHOD_PLANE_FIT: i64 = 1;
+
+        #[func]
+        fn get_pose_lead(&self) -> f64 {
+            if self.pose_lead > 0.0 { self.pose_lead } else { self.measured_lead }
+        }
 
         /// The grip has begun to open.
         #[signal]
@@ -90,7 +104,7 @@ impl Lifecycle for ThrowEstimator {
     const FRAMES: bool = true;
 
     fn on_enter(&mut self) {
-        self.controller = scene::ancestor_of_type(&self.base());
+        self.controller = Controller::above(&self.base());
         self.play_space = scene::ancestor_of_type(&self.base());
     }
 
@@ -98,16 +112,17 @@ impl Lifecycle for ThrowEstimator {
         if !self.auto_sample || self.is_driven || scene::is_editor() {
             return;
         }
-        if self.controller.as_ref().is_some_and(|controller| session::is_lost(controller)) {
+        if self.controller.as_ref().is_some_and(Controller::is_lost) {
             self.reset();
         } else {
-            let grip = self.controller.as_ref().map(|controller| controller.get_float("grip"));
-            self.sample_self(delta, grip.unwrap_or(1.0));
+            let grip = self.controller.as_ref().and_then(|controller| controller.input("grip"));
+            self.sample_self(delta, grip.unwrap_or(1.0), false);
         }
     }
 
     fn on_exit(&mut self) {
         (self.is_driven, self.controller, self.play_space) = (false, None, None);
+        self.measured_lead = 0.0;
         self.reset();
     }
 }
@@ -119,7 +134,8 @@ impl ThrowEstimator {
     #[func]
     fn add_sample(&mut self, time: f64, pose: Transform3D, #[opt(default = 1.0)] grip: f32) {
         self.carrier.clear();
-        self.add_pose(time, pose.core(), grip);
+        (self.measured_lead, self.swing.grip_is_click) = (0.0, self.grip_is_click);
+        self.add_pose(time, pose.core(), grip, None);
     }
 
     /// Forgets the swing so far.
@@ -174,40 +190,53 @@ impl ThrowEstimator {
         vdict! { "times" => &times, "positions" => &positions, "grips" => &grips }
     }
 
-    /// Writes about the last second of the centre of mass as CSV: t, px, py, pz, qx, qy, qz, qw, grip,
-    /// and lead unless `pose_lead` is 0.
+    /// Writes about the last second of the centre of mass as CSV: t, px, py, pz, qx, qy, qz, qw and grip.
+    /// If there are any, it adds the lead, the click, and the runtime's velocity as vx, vy and vz.
     #[func]
     fn save_swing(&self, path: GString) -> Error {
-        let text = recording::write_with_lead(self.in_world(), self.swing.pose_lead);
+        let (velocities, to_world) = (self.swing.velocities(), self.carrier.to_world());
+        let text = recording::write_whole(&Recording {
+            samples: self.in_world().collect(),
+            velocities: velocities
+                .iter()
+                .flatten()
+                .map(|it| to_world.transform_vector3(*it))
+                .collect(),
+            pose_lead: self.swing.pose_lead,
+            grip_is_click: self.swing.grip_is_click,
+        });
         let saved = files::write(&path, text.as_bytes());
         files::report(&self.to_gd().upcast(), &path, saved)
     }
 
     /// Feeds it a recorded swing all at once, which emits `released` where the grip opens. It has
-    /// the lead that it was recorded with. After an error the present swing is kept.
+    /// the timing that it was recorded with. After an error the present swing is kept.
     #[func]
     fn replay_swing(&mut self, path: GString) -> Error {
         let bytes = files::read(&path, recording::MAX_BYTES);
-        let samples = bytes.and_then(|bytes| {
-            recording::read_with_lead(bytes.as_slice()).map_err(files::unreadable)
-        });
-        let replayed = samples.map(|(samples, pose_lead)| {
+        let read = bytes
+            .and_then(|bytes| recording::read_whole(bytes.as_slice()).map_err(files::unreadable));
+        let replayed = read.map(|Recording { samples, velocities, pose_lead, grip_is_click }| {
             self.reset();
-            self.swing.pose_lead = pose_lead;
-            samples.into_iter().for_each(|sample| _ = self.add(sample));
+            (self.swing.pose_lead, self.swing.grip_is_click) = (pose_lead, grip_is_click);
+            for (index, sample) in samples.into_iter().enumerate() {
+                self.add(sample, velocities.get(index).copied());
+            }
         });
         files::report(&self.to_gd().upcast(), &path, replayed)
     }
 }
 
 impl ThrowEstimator {
-    /// Returns whether the player has just been teleported or snap-turned.
-    pub fn sample_self(&mut self, delta: f64, grip: f32) -> bool {
+    /// Returns whether the player has just been teleported or snap-turned. A bare hand does not
+    /// move with the controller.
+    pub fn sample_self(&mut self, delta: f64, grip: f32, is_bare: bool) -> bool {
         self.game_time += delta;
         let own_time = self.clock.advance(delta, Engine::singleton().get_time_scale());
         // After a missed frame, `delta` belongs to the wrong pair of a headset's poses.
-        let time =
-            self.controller.as_ref().and_then(|_| session::display_time()).unwrap_or(own_time);
+        let frame = self.controller.as_ref().and_then(|_| session::frame());
+        let time = frame.map_or(own_time, |frame| frame.display_time);
+        self.measured_lead = frame.map_or(0.0, |frame| frame.pose_lead);
         let space = self
             .play_space
             .as_ref()
@@ -215,7 +244,12 @@ impl ThrowEstimator {
         let pose = space.inverse() * self.base().get_global_transform().core();
         let has_jumped =
             pose.is_finite() && self.carrier.add(self.game_time, space, pose.translation.into());
-        self.add_pose(time, pose, grip);
+        let mut controller = self.controller.as_mut().filter(|_| !is_bare);
+        let is_click = controller.as_mut().is_some_and(|controller| controller.is_click(grip));
+        let center = pose.transform_point3(self.center_of_mass.core());
+        let velocity = controller.and_then(|controller| controller.velocity_at(center));
+        self.swing.grip_is_click = self.grip_is_click || is_click;
+        self.add_pose(time, pose, grip, velocity);
         has_jumped
     }
 
@@ -223,22 +257,22 @@ impl ThrowEstimator {
         self.swing.is_gripping()
     }
 
-    fn use_own_lead(&mut self) {
-        self.swing.pose_lead = self.pose_lead;
+    fn update_lead(&mut self) {
+        self.swing.pose_lead = self.get_pose_lead();
     }
 
-    fn add_pose(&mut self, time: f64, pose: Affine3A, grip: f32) {
-        self.use_own_lead();
+    fn add_pose(&mut self, time: f64, pose: Affine3A, grip: f32, velocity: Option<Vec3>) {
+        self.update_lead();
         let position = pose.transform_point3(self.center_of_mass.core());
-        let is_sound =
-            self.add(Sample { time, position, rotation: convert::rotation_of(&pose), grip });
+        let sample = Sample { time, position, rotation: convert::rotation_of(&pose), grip };
+        let is_sound = self.add(sample, velocity);
         if !std::mem::replace(&mut self.has_complained, !is_sound) && !is_sound {
             scene::error(&self.to_gd().upcast(), "a sample that is not finite was ignored");
         }
     }
 
-    fn add(&mut self, sample: Sample) -> bool {
-        if self.swing.add(sample) {
+    fn add(&mut self, sample: Sample, velocity: Option<Vec3>) -> bool {
+        if self.swing.add_with_velocity(sample, velocity) {
             self.signals().released().emit();
         }
         sample.is_finite()

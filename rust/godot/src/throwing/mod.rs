@@ -1,11 +1,13 @@
 //! Throws that go where they were meant to.
 
 mod carry;
+mod controller;
 mod estimator;
+mod grasp;
 mod hand;
-mod highlight;
-mod reach;
+mod model;
 pub mod session;
-mod strike;
+mod truce;
 
 pub use hand::ThrowHand;
+pub use model::ThrowHandModel;

@@ -9,6 +9,7 @@ mod mode;
 mod package;
 mod scripts;
 mod suite;
+mod xr_tools;
 
 use std::fmt;
 use std::ops::AddAssign;
@@ -68,7 +69,9 @@ impl fmt::Display for Tally {
 }
 
 /// `archive` is a package to try in new projects, in place of one with a debug library.
-pub fn run(filter: &str, archive: Option<&Path>) -> Result<()> {
+/// `xr_tools` is a checkout of Godot XR Tools, without which its tests are left out.
+pub fn run(filter: &str, archive: Option<&Path>, xr_tools: Option<&Path>) -> Result<()> {
+    let xr_tools = xr_tools.map(xr_tools::find).transpose()?;
     let mut tally = lint::run(filter);
     tally += rust_tests(filter)?;
     let engine = Engine::find()?;
@@ -77,6 +80,9 @@ pub fn run(filter: &str, archive: Option<&Path>) -> Result<()> {
     tally += suite::run_all(&engine, &project, &screen, filter)?;
     tally += lightmaps::run(&engine, &project, &screen, filter)?;
     tally += headset::run(&engine, &project, filter)?;
+    if let Some(addon) = xr_tools {
+        tally += xr_tools::run(&engine, &screen, filter, &addon)?;
+    }
     tally += faults::run(&engine, &project, &screen, filter);
     tally += package::run(&engine, filter, archive)?;
     tally += demo::run(&engine, filter);

@@ -90,8 +90,9 @@ impl Lifecycle for MoriLift {
     fn on_frame(&mut self, delta: f64) {
         let (mut disc, mut ball) = self.parts();
         let (hand, rider) = (ball.bind().get_hand(), ball.bind().get_rider());
-        let ball_height = match hand.zip(rider) {
-            Some((hand, rider)) => self.drive(&hand, rider, delta as f32),
+        let feet = ball.bind().rider_feet();
+        let ball_height = match hand.zip(rider).zip(feet) {
+            Some(((hand, rider), feet)) => self.drive(&hand, rider, feet, delta as f32),
             None => {
                 self.grip_height = None;
                 let eye = scene::camera_of(&self.base()).filter(|_| !scene::is_editor());
@@ -130,9 +131,8 @@ impl MoriLift {
     }
 
     /// Returns the ball's height.
-    fn drive(&mut self, hand: &Node3D, mut rider: Gd<Node3D>, step: f32) -> f32 {
-        let [hand, feet] = [hand.get_global_position(), rider.get_global_position()]
-            .map(|at| self.base().to_local(at));
+    fn drive(&mut self, hand: &Node3D, mut rider: Gd<Node3D>, stand: Vector3, step: f32) -> f32 {
+        let [hand, feet] = [hand.get_global_position(), stand].map(|at| self.base().to_local(at));
         let grip_height = *self.grip_height.get_or_insert(hand.y - feet.y);
         let across = Vector3 { y: 0.0, ..feet };
         let aboard = across.limit_length(Some(self.radius - 0.3));
@@ -143,9 +143,9 @@ impl MoriLift {
             0.0
         };
         self.height = self.confine(feet.y + speed * step);
-        rider.set_global_position(self.base().to_global(
-            across.move_toward(aboard, BOARDING_SPEED * step) + Vector3::UP * self.height,
-        ));
+        let goal = across.move_toward(aboard, BOARDING_SPEED * step) + Vector3::UP * self.height;
+        let place = rider.get_global_position() + self.base().to_global(goal) - stand;
+        rider.set_global_position(place);
         self.height + hand.y - feet.y
     }
 

@@ -1,9 +1,10 @@
 //! What only a headset's player does.
 
-use godot::classes::{Engine, XrController3D, XrPositionalTracker, XrServer};
+use godot::classes::{Engine, XrController3D};
 use godot::prelude::*;
 
 use super::ShikakePlayer;
+use crate::support::tracking;
 use crate::throwing::session;
 
 /// A stick counts as pushed beyond the first, and as back in the middle within the second.
@@ -12,14 +13,10 @@ const CENTRED: f32 = 0.3;
 /// Parts of the interaction profiles whose `primary` is a trackpad.
 const TRACKPADS: [&str; 2] = ["/htc/vive_controller", "/huawei/controller"];
 
-fn tracker(name: &StringName) -> Option<Gd<XrPositionalTracker>> {
-    XrServer::singleton().get_tracker(name)?.try_cast().ok()
-}
-
 /// A trackpad gives a position on a mere touch, so it counts only while it is pressed.
-pub fn stick_of(controller: &XrController3D) -> Vector2 {
-    let profile = tracker(&controller.get_tracker()).map(|it| it.get_tracker_profile().to_string());
-    let is_trackpad = profile.is_some_and(|it| TRACKPADS.iter().any(|name| it.ends_with(name)));
+pub fn stick_of(controller: &Gd<XrController3D>) -> Vector2 {
+    let profile = tracking::profile_of(&controller.clone().upcast());
+    let is_trackpad = TRACKPADS.iter().any(|name| profile.ends_with(name));
     if is_trackpad && !controller.is_button_pressed("primary_click") {
         return Vector2::ZERO;
     }
@@ -34,8 +31,7 @@ impl ShikakePlayer {
     /// Raises a seated player, once their head is tracked.
     pub(super) fn fit_height(&mut self) -> Option<()> {
         self.is_boost_stale.then_some(())?;
-        let head = tracker(&"head".into())?.get_pose("default");
-        let head = head.filter(|pose| pose.get_has_tracking_data())?.get_adjusted_transform();
+        let head = tracking::pose(&"head".into(), "default")?.get_adjusted_transform();
         let is_seated = self.seated_eye_height > 0.0;
         let boost = if is_seated { self.seated_eye_height - head.origin.y } else { 0.0 };
         let rise = Vector3::UP * (boost - self.boost);
@@ -79,9 +75,9 @@ impl ShikakePlayer {
             let controller = &rig.controllers[1];
             if !is_aiming || range == 0.0 {
                 // Under the system menu the stick reads 0, though the player has not let go.
-                return arc.finish().filter(|_| !session::is_lost(controller));
+                return arc.finish().filter(|_| !tracking::is_lost(controller));
             }
-            let aim = tracker(&controller.get_tracker()).and_then(|it| it.get_pose("aim"));
+            let aim = tracking::pose(&controller.get_tracker(), "aim");
             let pose = aim.map_or(controller.get_global_transform(), |aim| {
                 rig.origin.get_global_transform() * aim.get_adjusted_transform()
             });

@@ -174,9 +174,10 @@ impl Lifecycle for ShikakePlayer {
         let Some((rig, ..)) = self.parts.as_ref().filter(|(rig, ..)| rig.is_whole()) else {
             return;
         };
-        let [left, right] = rig.controllers.each_ref().map(|it| headset::stick_of(it));
+        let [left, right] = rig.controllers.each_ref().map(headset::stick_of);
         let is_carried = rig.hands.iter().any(|hand| hand.bind().is_carried());
-        let pull = rig.hands.iter().find_map(|hand| hand.bind().ladder_pull());
+        let climbing = rig.hands.iter().filter(|hand| hand.bind().is_climbing());
+        let pull = climbing.map(|hand| hand.bind().get_ladder_pull()).reduce(|a, b| a + b);
         self.turn(right.x, delta as f32);
         if !self.is_in_headset() {
             self.with_parts(|body, (rig, _, desktop)| desktop.look(rig, body.get_rid()));

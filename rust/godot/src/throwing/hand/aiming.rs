@@ -1,42 +1,63 @@
-//! Showing what a hand would grab.
+//! Choosing what a hand would grab.
 
+use godot::classes::{PhysicsBody3D, XrServer};
 use godot::prelude::*;
 
 use super::ThrowHand;
-use crate::support::shaders;
-use crate::throwing::highlight::Highlight;
-use crate::throwing::reach::Target;
+use crate::grab::{Seeker, Target};
+use crate::support::convert::ToEngine;
+use crate::support::scene;
+
+/// A bare hand points away from the shoulders, which are this far below the eyes, in metres.
+const SHOULDERS: f32 = 0.15;
 
 impl ThrowHand {
+    pub(super) fn seeker(&self) -> Seeker {
+        Seeker { bodies: Some(self.group.clone()), side: self.side(), mask: self.collision_mask }
+    }
+
+    /// Where it would take hold, in world space.
+    pub(super) fn focus(&self) -> Vector3 {
+        let focus = self.joints().map_or(Vector3::ZERO, |joints| joints.focus().engine());
+        self.pose() * (focus * XrServer::singleton().get_world_scale() as f32)
+    }
+
     pub(super) fn aim(&mut self) {
-        let hand = self.to_gd().upcast::<Node3D>();
-        let is_tracked =
-            self.controller.as_ref().is_none_or(|controller| controller.get_has_tracking_data());
-        let search = || self.search.nearest(&hand, self.reach, self.collision_mask, &self.group);
-        let nearest = (is_tracked && hand.is_visible()).then(search).flatten();
-        if nearest.as_ref().and_then(Target::node) == self.get_target() {
-            return;
+        let is_able = self.is_tracked() && self.base().is_visible();
+        let (target, far_spot) = is_able.then(|| self.find_target()).flatten().unzip();
+        self.far_spot = far_spot.flatten();
+        if self.aim.set(target, self.highlight, self.highlight_material.clone()) {
+            self.tick_haptics(0.4);
         }
-        self.target = None;
-        let Some(target) = nearest else { return };
-        let material = self.highlight_material.clone();
-        let material =
-            || material.unwrap_or_else(|| shaders::material("throw_highlight.gdshader").upcast());
-        let lit = target.node().filter(|_| self.highlight && !matches!(target, Target::Ladder(_)));
-        self.target = Some((target, lit.map(|node| Highlight::new(&node, material()))));
-        self.tick_haptics(0.4);
+    }
+
+    fn find_target(&mut self) -> Option<(Target, Option<Vector3>)> {
+        let (hand, seeker) = (self.to_gd().upcast::<Node3D>(), self.seeker());
+        let near = self.search.nearest(&hand, self.focus(), self.reach, &seeker);
+        if near.is_some() || self.distance_reach == 0.0 {
+            return near.map(|near| (near, None));
+        }
+        let own = scene::ancestor_of_type::<PhysicsBody3D>(&hand).map(|body| body.get_rid());
+        let far = self.search.pointed_at(&hand, self.pointer(), self.distance_reach, &seeker, own);
+        far.map(|(target, spot)| (target, Some(spot)))
+    }
+
+    /// It points along -Z.
+    fn pointer(&self) -> Transform3D {
+        let from_shoulders = || {
+            let eyes = scene::camera_of(&self.base()).filter(|_| self.is_bare())?;
+            let at = self.pose().origin;
+            let ahead = at - eyes.get_global_position() + Vector3::UP * SHOULDERS;
+            let turn = Quaternion::from_rotation_arc(Vector3::FORWARD, ahead.try_normalized()?);
+            Some(Transform3D::new(Basis::from_quaternion(turn), at))
+        };
+        let aim = self.controller.as_ref().and_then(|controller| controller.aim());
+        aim.or_else(from_shoulders).unwrap_or(self.pose()).orthonormalized()
     }
 
     pub(super) fn tick_haptics(&self, share: f32) {
-        if let Some(mut controller) = self.controller.clone().filter(|_| self.haptic_strength > 0.0)
-        {
-            controller.trigger_haptic_pulse(
-                "haptic",
-                0.0,
-                f64::from(self.haptic_strength * share),
-                0.02,
-                0.0,
-            );
+        if let Some(controller) = self.controller.as_ref().filter(|_| self.haptic_strength > 0.0) {
+            controller.pulse(self.haptic_strength * share);
         }
     }
 }

@@ -1,52 +1,112 @@
 //! Taking hold of a thing, and keeping hold of it.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::{GRACE, HANDS, Held, ThrowHand};
-use crate::grab::{Holder, ThrowGrabbable};
+use crate::grab::{Hold, Target, ThrowGrabbable};
 use crate::support::scene;
-use crate::throwing::carry::{Carry, Truce};
-use crate::throwing::reach::Target;
+use crate::throwing::carry::Carry;
+use crate::throwing::grasp::Grasp;
+use crate::throwing::truce::Truce;
 
 impl ThrowHand {
-    pub(super) fn take(&mut self, target: Target) {
-        self.drop_held();
-        self.target = None;
-        let (node, own_id, rider) = (target.node(), self.base().instance_id(), self.rider.clone());
-        let others = HANDS.with(|hands| hands.in_world_of(&self.base(), |_| true));
-        for mut other in others.into_iter().filter(|other| other.instance_id() != own_id) {
-            if other.bind().get_held() == node {
-                other.bind_mut().truces.clear();
-                let _reentrant = self.base_mut();
-                other.bind_mut().drop_held();
-            }
-        }
-        // A handler may have freed it.
-        let Some(node) = target.node() else { return };
-        let carry = if let Target::Body(body) = &target { Some(self.pick_up(body)) } else { None };
-        let anchor = node.to_local(self.pose().origin);
-        let is_latched = self.grip_toggles && self.grip > 0.5;
-        self.held = Some(Held { target: target.clone(), carry, anchor, is_latched });
-        self.tick_haptics(1.0);
-        let rider = rider.map(|rider| rider.instance_id());
-        self.tell(&target, "grabbed", Some(Holder { hand: own_id, rider, trigger: self.trigger }));
-        if node.is_instance_valid() {
-            self.signals().grabbed().emit(&node);
+    pub(super) fn grab_target(&mut self) {
+        if let Some(target) = self.aim.take() {
+            self.take(target, None, self.far_spot);
         }
     }
 
-    fn pick_up(&mut self, body: &Gd<RigidBody3D>) -> Carry {
-        let grip_point = ThrowGrabbable::of(body).filter(|grabbable| grabbable.bind().snap);
-        let grip_pose =
-            grip_point.map_or(self.pose(), |point| point.get_global_transform().orthonormalized());
-        self.truces.retain(|(truce, _)| !truce.is_with(body.instance_id()));
+    /// Without a `point`, the nearest is taken.
+    pub(super) fn take(
+        &mut self,
+        target: Target,
+        point: Option<Gd<ThrowGrabbable>>,
+        far_spot: Option<Vector3>,
+    ) -> Option<()> {
+        self.drop_held();
+        self.aim.take();
+        self.make_way(&target);
+        // A handler may have freed it, or have taken something else.
+        let node = target.node().filter(|_| self.held.is_none())?;
+        let point = point.filter(Gd::is_instance_valid);
+        let point = point.or_else(|| self.seeker().grab_point(&target, self.focus()));
+        let carry = match &target {
+            Target::Body(body) => Some(self.pick_up(body, point.as_ref(), far_spot)),
+            _ => None,
+        };
+        let hand = self.to_gd().upcast();
+        let hold = Hold::new(target, point.clone(), &hand, self.rider.clone(), self.trigger)?;
+        self.held = Some(Held { hold, carry, is_latched: self.grip_toggles && self.grip > 0.5 });
+        self.tick_haptics(1.0);
+        self.tell(point, "grabbed");
+        node.is_instance_valid().then(|| self.signals().grabbed().emit(&node))
+    }
+
+    /// The other hands that hold a body, each with its carry.
+    fn others_on(&self, body: &Gd<RigidBody3D>) -> Vec<(Gd<Self>, Rc<RefCell<Carry>>)> {
+        let own = self.base().instance_id();
+        let others = HANDS.with(|all| all.in_world_of(&self.base(), |_| true));
+        let with_carry = |other: Gd<Self>| {
+            let is_on_it = other.bind().get_held() == Some(body.clone().upcast());
+            let carry = other.bind().held.as_ref().filter(|_| is_on_it)?.carry.clone()?;
+            Some((other, carry))
+        };
+        others
+            .into_iter()
+            .filter(|other| other.instance_id() != own)
+            .filter_map(with_carry)
+            .collect()
+    }
+
+    /// A two-handed body keeps the first hand that is on it. All others let go.
+    fn make_way(&mut self, target: &Target) {
+        let mut rivals = Vec::new();
+        if let (Target::Body(body), Some(_)) = (target, target.node()) {
+            let is_shared = ThrowGrabbable::is_two_handed(body);
+            for (other, carry) in self.others_on(body) {
+                let stays = is_shared && carry.borrow().is_led_by(other.instance_id());
+                rivals.extend((!stays).then_some(other));
+            }
+        }
+        let _reentrant = self.base_mut();
+        Hold::make_way(target);
+        for mut rival in rivals.into_iter().filter(Gd::is_instance_valid) {
+            rival.bind_mut().drop_held();
+        }
+    }
+
+    fn pick_up(
+        &mut self,
+        body: &Gd<RigidBody3D>,
+        point: Option<&Gd<ThrowGrabbable>>,
+        far_spot: Option<Vector3>,
+    ) -> Rc<RefCell<Carry>> {
         let holder = scene::ancestor_of_type::<PhysicsBody3D>(&self.base());
-        self.truces.extend(holder.map(|holder| (Truce::new(body, &holder), GRACE)));
-        let offset = grip_pose.affine_inverse() * body.get_global_transform();
-        let mut carry = Carry::new(body.clone(), self.base().instance_id(), offset);
-        carry.follow(self.pose(), 0.0);
+        self.truces.retain(|(truce, _)| !truce.is_with(body.instance_id()));
+        self.truces.extend(holder.map(|holder| (Truce::between(body, &holder), GRACE)));
+
+        let (hand, place) = (self.to_gd().upcast(), body.get_global_transform());
+        let mut grasp = match point.filter(|point| point.bind().snap) {
+            Some(point) => Grasp::snapped(hand, place, point.get_global_transform()),
+            None => Grasp::as_found(hand, place),
+        };
+        if let Some(spot) = far_spot {
+            grasp = grasp.from_afar(place, spot);
+        }
+        let shared = self.others_on(body).pop().map(|(_, carry)| carry);
+        let carry = shared.unwrap_or_else(|| Rc::new(RefCell::new(Carry::new(body.clone()))));
+        carry.borrow_mut().join(grasp);
         carry
+    }
+
+    /// The carry of what it holds, unless another hand sees to that.
+    pub(super) fn led_carry(&self) -> Option<Rc<RefCell<Carry>>> {
+        let carry = self.held.as_ref()?.carry.clone();
+        carry.filter(|carry| carry.borrow().is_led_by(self.base().instance_id()))
     }
 
     /// With the swing forgotten, the grip has to close before it can open. So what is held stays
@@ -60,36 +120,34 @@ impl ThrowHand {
     }
 
     pub(super) fn keep_hold(&mut self, has_jumped: bool, step: f32) {
-        let pose = self.pose();
+        let (at, trigger) = (self.pose().origin, self.trigger);
         let Some(held) = &mut self.held else { return };
-        let mut is_held = held.target.node().is_some();
-        if let Some(mut grabbable) = held.target.grabbable() {
-            let mut grabbable = grabbable.bind_mut();
-            is_held &= grabbable.enabled;
-            grabbable.holder.iter_mut().for_each(|holder| holder.trigger = self.trigger);
-        }
-        if let Some(carry) = held.carry.as_mut().filter(|_| is_held) {
-            if let Some(rider) = self.rider.clone().filter(|_| has_jumped) {
-                let feet = rider.get_global_position();
-                let is_body = scene::is::<CharacterBody3D>(&rider.upcast());
-                carry.fetch(
-                    pose,
-                    if is_body { Vector3 { y: pose.origin.y, ..feet } } else { pose.origin },
-                );
-            }
-            is_held = carry.follow(pose, step) <= self.break_distance || self.was_lost;
-        }
+        let is_held = held.hold.keep(at, trigger) && self.keep_up(has_jumped, step);
         if !is_held {
             self.drop_held();
         }
     }
 
-    pub(super) fn tell(&mut self, target: &Target, signal: &str, holder: Option<Holder>) {
-        if let Some(mut grabbable) = target.grabbable() {
-            grabbable.bind_mut().holder = holder;
-            let hand = self.to_gd().to_variant();
-            let _reentrant = self.base_mut();
-            grabbable.emit_signal(signal, &[hand]);
+    /// Moves a body with the hand. Returns false if it has been torn away.
+    fn keep_up(&self, has_jumped: bool, step: f32) -> bool {
+        let Some(carry) = self.held.as_ref().and_then(|held| held.carry.as_ref()) else {
+            return true;
+        };
+        let mut carry = carry.borrow_mut();
+        if !carry.is_led_by(self.base().instance_id()) {
+            return self.was_lost || !carry.is_torn();
         }
+        if let Some(rider) = self.rider.clone().filter(|_| has_jumped) {
+            let (feet, at) = (rider.get_global_position(), self.pose().origin);
+            let is_body = scene::is::<CharacterBody3D>(&rider.upcast());
+            carry.fetch(if is_body { Vector3 { y: at.y, ..feet } } else { at });
+        }
+        carry.follow(step) <= self.break_distance || self.was_lost
+    }
+
+    pub(super) fn tell(&mut self, point: Option<Gd<ThrowGrabbable>>, signal: &str) {
+        let hand = self.to_gd().upcast();
+        let _reentrant = self.base_mut();
+        ThrowGrabbable::tell(point, signal, &hand);
     }
 }

@@ -1,15 +1,20 @@
 mod aiming;
 mod holding;
+mod sensing;
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::Material;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{CharacterBody3D, Material, XrController3D, XrOrigin3D};
 use godot::prelude::*;
+use shikake_core::throwing::hand::Joints;
 
-use super::carry::{Carry, Truce};
+use super::carry::Carry;
+use super::controller::Controller;
 use super::estimator::ThrowEstimator;
-use super::highlight::Highlight;
-use super::reach::{Reach, Target};
-use super::session;
+use super::truce::Truce;
+use crate::grab::{self, Aim, Hold, Reach, ThrowGrabbable};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
@@ -26,7 +31,8 @@ thread_local! {
 ///
 /// Squeezing the grip takes the nearest RigidBody3D that is in `group` or has a ThrowGrabbable, the
 /// nearest handle, or a ladder: any area or body in the group "climbable". To tune the throw, give
-/// the hand a ThrowEstimator child.
+/// the hand a ThrowEstimator child, and to see it, a ThrowHandModel. When the player puts the
+/// controller down and OpenXR tracks their bare hand, it follows that, and a pinch or a grasp grips.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct ThrowHand {
@@ -35,6 +41,10 @@ pub struct ThrowHand {
     #[var(set)]
     #[init(val = 0.12)]
     reach: f32,
+    /// From how far away it fetches a body that it points at. At 0 it does not.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    distance_reach: f32,
     /// Rigid bodies in this group can be grabbed without a ThrowGrabbable.
     #[export]
     #[init(val = "grabbable".into())]
@@ -77,24 +87,33 @@ pub struct ThrowHand {
     #[var(set)]
     pub trigger: f32,
 
-    controller: Option<Gd<XrController3D>>,
+    controller: Option<Controller>,
     /// The body or the play space that it belongs to.
     rider: Option<Gd<Node3D>>,
     /// Whether the controller had no pose in the last frame.
     was_lost: bool,
+    bare: Option<Bare>,
     search: Reach,
-    target: Option<(Target, Option<Highlight>)>,
+    aim: Aim,
+    /// If it aims at a body from afar: the place on that which is to come to the hand.
+    far_spot: Option<Vector3>,
     held: Option<Held>,
     /// Each with the seconds that it has left.
-    truces: Vec<(Truce, f32)>,
+    truces: Vec<(Rc<Truce>, f32)>,
     base: Base<Node3D>,
 }
 
+/// A hand without a controller.
+struct Bare {
+    joints: Joints,
+    /// Where the user had put the node, to put it back.
+    own_transform: Transform3D,
+}
+
 struct Held {
-    target: Target,
-    carry: Option<Carry>,
-    /// Where the hand took hold, in the target's space.
-    anchor: Vector3,
+    hold: Hold,
+    /// Two hands on one body share it.
+    carry: Option<Rc<RefCell<Carry>>>,
     /// Whether the next opening of the grip is to be ignored.
     is_latched: bool,
 }
@@ -103,6 +122,7 @@ accessors! {
     ThrowHand,
     set {
         set_reach(reach: f32) in 0.01..=100.0;
+        set_distance_reach(distance_reach: f32) in 0.0..=100.0;
         set_break_distance(break_distance: f32) in 0.05..=1000.0;
         set_lever_arm(lever_arm: f32) in 0.0..=1.0;
         set_haptic_strength(haptic_strength: f32) in 0.0..=1.0;
@@ -132,10 +152,8 @@ impl Lifecycle for ThrowHand {
 
     fn on_enter(&mut self) {
         HANDS.with(|hands| hands.set_member(self.to_gd(), true));
-        self.controller = scene::ancestor_of_type(&self.base());
-        let body = scene::ancestor_of_type::<CharacterBody3D>(&self.base()).map(Gd::upcast);
-        self.rider =
-            body.or_else(|| scene::ancestor_of_type::<XrOrigin3D>(&self.base()).map(Gd::upcast));
+        self.controller = Controller::above(&self.base());
+        self.rider = grab::rider_of(&self.base());
         if self.base().get_process_priority() == 0 && !scene::is_editor() {
             // After whatever moves the player.
             self.base_mut().set_process_priority(10);
@@ -146,24 +164,19 @@ impl Lifecycle for ThrowHand {
         if scene::is_editor() {
             return;
         }
-        if self.controller.as_ref().is_some_and(|controller| session::is_lost(controller)) {
+        if !self.sense() {
             return self.wait_for_tracking();
         }
-        if let Some(controller) =
-            self.controller.clone().filter(|controller| controller.get_is_active())
-        {
-            (self.grip, self.trigger) =
-                (controller.get_float("grip"), controller.get_float("trigger"));
-        }
-        let (mut estimator, grip) = (self.get_estimator(), self.grip);
+        let (mut estimator, grip, is_bare) = (self.get_estimator(), self.grip, self.is_bare());
         let (was_gripping, has_jumped, is_gripping) = {
             let (_reentrant, mut estimator) = (self.base_mut(), estimator.bind_mut());
-            (estimator.is_gripping(), estimator.sample_self(delta, grip), estimator.is_gripping())
+            let was_gripping = estimator.is_gripping();
+            (was_gripping, estimator.sample_self(delta, grip, is_bare), estimator.is_gripping())
         };
         let has_jumped = std::mem::take(&mut self.was_lost) || has_jumped;
         self.keep_hold(has_jumped, delta as f32);
         match (was_gripping, is_gripping) {
-            (false, true) if self.held.is_none() => _ = self.grab_nearest(),
+            (false, true) if self.held.is_none() => self.grab_target(),
             (true, false) => match &mut self.held {
                 Some(held) if held.is_latched => held.is_latched = false,
                 _ => self.release(),
@@ -176,23 +189,24 @@ impl Lifecycle for ThrowHand {
         if scene::is_editor() {
             return;
         }
-        let (pose, held) = (self.pose(), self.get_held().map(|node| node.instance_id()));
+        let held = self.get_held().map(|node| node.instance_id());
         self.truces.retain_mut(|(truce, left)| {
             *left =
                 if held.is_some_and(|id| truce.is_with(id)) { GRACE } else { *left - delta as f32 };
             *left > 0.0
         });
-        match self.held.as_mut().filter(|_| held.is_some()) {
-            Some(Held { carry: Some(carry), .. }) => carry.steer(pose, delta as f32),
-            Some(_) => {}
-            None => self.aim(),
+        if held.is_none() {
+            self.aim();
+        } else if let Some(carry) = self.led_carry() {
+            carry.borrow_mut().steer(delta as f32);
         }
     }
 
     fn on_exit(&mut self) {
         self.drop_held();
-        self.target = None;
+        self.aim.take();
         self.truces.clear();
+        self.end_bare();
         (self.controller, self.rider) = (None, None);
         HANDS.with(|hands| hands.set_member(self.to_gd(), false));
     }
@@ -203,13 +217,45 @@ impl ThrowHand {
     /// The body, handle or ladder in the hand, or null.
     #[func]
     pub fn get_held(&self) -> Option<Gd<Node3D>> {
-        self.held.as_ref()?.target.node()
+        self.held.as_ref()?.hold.target.node()
     }
 
     /// What squeezing the grip would take, or null.
     #[func]
     pub fn get_target(&self) -> Option<Gd<Node3D>> {
-        self.target.as_ref()?.0.node()
+        self.aim.node()
+    }
+
+    /// The ThrowGrabbable by which it holds a body, the handle that it holds, or null.
+    #[func]
+    fn get_grab_point(&self) -> Option<Gd<ThrowGrabbable>> {
+        self.held.as_ref()?.hold.point()
+    }
+
+    /// Whether it follows a bare hand, and not a controller.
+    #[func]
+    pub fn is_bare(&self) -> bool {
+        self.bare.is_some()
+    }
+
+    /// Whether it holds a handle that moves its player.
+    #[func]
+    pub fn is_carried(&self) -> bool {
+        self.held.as_ref().is_some_and(|held| held.hold.is_carried())
+    }
+
+    /// Whether it holds a ladder.
+    #[func]
+    pub fn is_climbing(&self) -> bool {
+        self.held.as_ref().is_some_and(|held| held.hold.target.is_ladder())
+    }
+
+    /// How far to move its player, in world space, for it to be back where it took hold of a ladder.
+    /// Of one player's hands, only the last to take hold pulls, so their pulls can be added.
+    #[func]
+    pub fn get_ladder_pull(&self) -> Vector3 {
+        let pull = |held: &Held| held.hold.ladder_pull(self.pose().origin);
+        self.held.as_ref().and_then(pull).unwrap_or_default()
     }
 
     /// The hand's first ThrowEstimator child, or else a hidden one of its own.
@@ -229,54 +275,48 @@ impl ThrowHand {
     /// opens. Returns false if it cannot be grabbed.
     #[func]
     fn grab(&mut self, what: Gd<Node3D>) -> bool {
-        let target = Target::of(what, &self.group).filter(|target| target.node().is_some());
-        target.filter(|_| self.base().is_inside_tree()).map(|target| self.take(target)).is_some()
+        let target = self.seeker().target(what.clone()).filter(|target| target.node().is_some());
+        let target = target.filter(|_| self.base().is_inside_tree());
+        target.map(|target| self.take(target, what.try_cast().ok(), None)).is_some()
     }
 
-    /// Lets go, and throws a body as the estimator says.
+    /// Lets go, and throws a body as the estimator says, unless another hand still holds it.
     #[func]
     pub fn release(&mut self) {
-        let Some(body) = self.get_held() else { return self.drop_held() };
+        let carry = self.held.as_ref().and_then(|held| held.carry.clone());
+        let Some((body, carry)) = self.get_held().zip(carry) else { return self.drop_held() };
         let estimator = self.get_estimator();
         let lever =
             estimator.bind().get_lever_velocity(body.get_global_position()) * self.lever_arm;
         let (velocity, spin) =
             (estimator.bind().get_linear_velocity(), estimator.bind().get_angular_velocity());
-        self.release_with(velocity + lever, spin);
+        let velocity = carry.borrow_mut().share_throw(velocity + lever);
+        drop(carry);
+        self.release_with(velocity, spin);
     }
 
-    /// Lets go, and gives a body this motion.
+    /// Lets go, and gives a body this motion, unless another hand still holds it.
     #[func]
     pub fn release_with(&mut self, velocity: Vector3, spin: Vector3) {
-        let Some(mut held) = self.held.take() else { return };
-        let what = held.target.node();
-        if let Some(mut carry) = held.carry.take().filter(|_| what.is_some()) {
-            let is_sound = velocity.is_finite() && spin.is_finite();
-            carry.set_motion(
-                if is_sound { velocity } else { Vector3::ZERO },
-                if is_sound { spin } else { Vector3::ZERO },
-            );
+        let Some(Held { hold, carry, .. }) = self.held.take() else { return };
+        let (what, point) = (hold.target.node(), hold.point());
+        drop(hold);
+        if let Some(carry) = carry {
+            carry.borrow_mut().leave(self.base().instance_id(), velocity, spin);
         }
-        self.tell(&held.target, "released", None);
+        self.tell(point, "released");
         self.signals().released().emit(what.filter(Gd::is_instance_valid).as_ref());
     }
 }
 
 impl ThrowHand {
     pub fn can_grab(&self, node: Gd<Node3D>) -> bool {
-        Target::of(node, &self.group).is_some_and(|target| !matches!(target, Target::Ladder(_)))
+        self.seeker().target(node).is_some_and(|target| !target.is_ladder())
     }
 
-    /// Whether it holds a handle that moves its player.
-    pub fn is_carried(&self) -> bool {
-        matches!(&self.held, Some(Held { target: Target::Handle(handle), .. })
-            if handle.is_instance_valid() && handle.bind().carries_holder)
-    }
-
-    /// How its player has to move for it to be back where it took hold of a ladder.
-    pub fn ladder_pull(&self) -> Option<Vector3> {
-        let held = self.held.as_ref().filter(|held| matches!(held.target, Target::Ladder(_)))?;
-        Some(held.target.node()?.to_global(held.anchor) - self.pose().origin)
+    /// In this node's space, while it follows a bare hand.
+    pub fn joints(&self) -> Option<Joints> {
+        self.bare.as_ref().map(|bare| bare.joints)
     }
 
     fn pose(&self) -> Transform3D {
@@ -285,10 +325,5 @@ impl ThrowHand {
 
     fn drop_held(&mut self) {
         self.release_with(Vector3::ZERO, Vector3::ZERO);
-    }
-
-    fn grab_nearest(&mut self) -> Option<()> {
-        let (target, _) = self.target.take()?;
-        target.node().map(|_| self.take(target))
     }
 }
