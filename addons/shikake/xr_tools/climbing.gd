@@ -8,7 +8,7 @@ const FASTEST_CLIMB: float = 6.0
 const RISE: float = 2.5
 ## A floor that is no further than this below the player's feet is stepped onto, in metres.
 const STEP_DOWN: float = 0.3
-## XR Tools takes this long to let the legs down, in seconds. It would push them through a thin deck.
+## XR Tools takes these seconds to let the legs down. It would push them through a thin deck.
 const STRETCH: float = 0.45
 
 var _body: CharacterBody3D
@@ -68,4 +68,5 @@ func _enter(phase: Phase, left: float) -> void:
 
 
 func _eye_height() -> float:
-	return _body.get(&"camera_node").global_position.y - _body.global_position.y
+	var camera: Node3D = _body.get(&"camera_node")
+	return camera.global_position.y - _body.global_position.y

@@ -37,7 +37,8 @@ func _process(_delta: float) -> void:
 
 
 func _read(controller: XRController3D, is_full: bool) -> void:
-	var grip: float = controller.get_float(_pickup.get(&"pickup_axis_action"))
+	var action: StringName = _pickup.get(&"pickup_axis_action")
+	var grip: float = controller.get_float(action)
 	var was_closed: bool = _is_closed
 	_is_closed = grip > (OPEN if was_closed else CLOSED)
 	trigger = clampf(controller.get_float(&"trigger"), 0.0, 1.0)
@@ -53,9 +54,9 @@ func _read(controller: XRController3D, is_full: bool) -> void:
 ## A ladder's area is large, so it yields to anything of XR Tools' that the hand is at.
 func _is_ours_nearer() -> bool:
 	var ours: Node3D = get_target()
-	var theirs: Variant = _pickup.get(&"closest_object")
-	if not ours or not is_instance_valid(theirs):
+	if not ours or not is_instance_valid(_pickup.get(&"closest_object")):
 		return ours != null
+	var theirs: Node3D = _pickup.get(&"closest_object")
 	var gap: float = global_position.distance_to(theirs.global_position)
 	if ours is ThrowGrabbable:
 		return global_position.distance_to(ours.global_position) < gap

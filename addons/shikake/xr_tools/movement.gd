@@ -44,7 +44,8 @@ func _ready() -> void:
 
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_PREDELETE and is_instance_valid(_body):
-		_body.get(&"_movement_providers").erase(self)
+		var providers: Array = _body.get(&"_movement_providers")
+		providers.erase(self)
 		_set_carried(false)
 		_climbing.stop()
 

@@ -22,9 +22,9 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
-	for part: Variant in _parts:
-		if is_instance_valid(part):
-			part.queue_free()
+	for index: int in _parts.size():
+		if is_instance_valid(_parts[index]):
+			_parts[index].queue_free()
 	_parts.clear()
 
 

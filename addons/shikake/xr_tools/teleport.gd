@@ -1,6 +1,6 @@
 extends Node
-## Aims the FunctionTeleport above it again, at what is seen in turn space. XR Tools asks the physics
-## server, which knows only the floors of the room that the player is in.
+## Aims the FunctionTeleport above it again, at what is seen in turn space. XR Tools asks the
+## physics server, which knows only the floors of the room that the player is in.
 
 ## The arc is tried in this many steps of half a metre, and the last is then halved this often.
 const STEPS: int = 25
@@ -64,41 +64,53 @@ func _aim() -> void:
 	if ground.is_empty():
 		_show(clear, &"cant_teleport_color")
 	else:
-		_mark(ground.position, ground.normal)
-		_show(clear + end.distance_to(ground.position), &"can_teleport_color")
+		var place: Vector3 = ground.position
+		var normal: Vector3 = ground.normal
+		_mark(place, normal)
+		_show(clear + end.distance_to(place), &"can_teleport_color")
+
+
+func _body() -> Node3D:
+	return _teleport.get(&"player_body")
 
 
 func _up() -> Vector3:
-	return _teleport.get(&"player_body").get(&"up_player")
+	return _body().get(&"up_player")
+
+
+func _setting(property: StringName) -> float:
+	return _teleport.get(property)
 
 
 ## The place on the arc that XR Tools draws.
 func _along(distance: float) -> Vector3:
-	var drop: float = pow(distance / _teleport.get(&"strength"), 2.0) / XRServer.world_scale
+	var drop: float = pow(distance / _setting(&"strength"), 2.0) / XRServer.world_scale
 	return _arc.global_transform * (Vector3.FORWARD * distance) - _up() * drop
 
 
 func _fits(feet: Vector3) -> bool:
 	var query: PhysicsShapeQueryParameters3D = PhysicsShapeQueryParameters3D.new()
-	var middle: Vector3 = feet + _up() * _teleport.get(&"player_height") / 2.0
+	var middle: Vector3 = feet + _up() * _setting(&"player_height") / 2.0
 	query.shape = _teleport.get(&"collision_shape")
-	query.transform = Transform3D(_teleport.get(&"player_body").global_basis, middle)
+	query.transform = Transform3D(_body().global_basis, middle)
 	query.collision_mask = _teleport.get(&"collision_mask")
 	return _axis.intersect_shape(query).is_empty()
 
 
 ## The hit of a ray on the floor below a place, if the teleport's settings allow that floor.
 func _ground_at(feet: Vector3) -> Dictionary:
-	var height: Vector3 = _up() * _teleport.get(&"player_height")
+	var height: Vector3 = _up() * _setting(&"player_height")
+	var mask: int = _teleport.get(&"collision_mask")
 	var hit: Dictionary = _axis.intersect_ray(
-		PhysicsRayQueryParameters3D.create(
-			feet + height / 2.0, feet - height, _teleport.get(&"collision_mask")
-		)
+		PhysicsRayQueryParameters3D.create(feet + height / 2.0, feet - height, mask)
 	)
+	if hit.is_empty():
+		return {}
+	var normal: Vector3 = hit.normal
+	var collider: Object = hit.collider
 	var is_allowed: bool = (
-		not hit.is_empty()
-		and rad_to_deg(_up().angle_to(hit.normal)) < _teleport.get(&"max_slope")
-		and hit.collider.get(&"collision_layer") & _teleport.get(&"valid_teleport_mask")
+		rad_to_deg(_up().angle_to(normal)) < _setting(&"max_slope")
+		and collider.get(&"collision_layer") & _teleport.get(&"valid_teleport_mask")
 	)
 	return hit if is_allowed else {}
 
@@ -106,7 +118,7 @@ func _ground_at(feet: Vector3) -> Dictionary:
 func _mark(place: Vector3, normal: Vector3) -> void:
 	var right: Vector3 = _arc.global_basis.x.slide(normal).normalized()
 	var facing: Basis = Basis(right, normal, right.cross(normal))
-	facing = facing.rotated(normal, _teleport.get(&"teleport_rotation"))
+	facing = facing.rotated(normal, _setting(&"teleport_rotation"))
 	_marker.global_transform = Transform3D(facing, place + _up() * 0.001)
 	_teleport.set(&"last_target_transform", _marker.global_transform)
 

@@ -40,7 +40,7 @@ impl Grasp {
     }
 
     /// Has a body fly here from where it is. Without a grab point, `spot` on it comes to the hand.
-    pub fn from_afar(mut self, body: Transform3D, spot: Vector3) -> Self {
+    pub fn fetched(mut self, body: Transform3D, spot: Vector3) -> Self {
         if !self.is_snapped {
             self.offset.origin -= self.offset * spot;
         }

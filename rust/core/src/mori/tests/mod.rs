@@ -218,3 +218,4 @@ fn a_crown_fills_its_volume_follows_the_seed_and_leaves_headroom() {
 }
 
 mod properties;
+mod released;

@@ -52,10 +52,10 @@ impl Joints {
         let mut bones = [bone(WRIST, Quat::IDENTITY); JOINT_COUNT];
         for finger in FINGERS {
             let mut turn = Quat::IDENTITY;
-            for joint in finger.start..finger.end - 1 {
+            for (joint, place) in finger.clone().zip(&mut bones[finger.start..finger.end - 1]) {
                 let was = turn * rest.bone(joint).normalize();
                 turn = Quat::from_rotation_arc(was, self.bone(joint).normalize_or(was)) * turn;
-                bones[joint] = bone(joint, turn.normalize());
+                *place = bone(joint, turn.normalize());
             }
         }
         bones

@@ -95,7 +95,7 @@ impl ThrowHand {
             None => Grasp::as_found(hand, place),
         };
         if let Some(spot) = far_spot {
-            grasp = grasp.from_afar(place, spot);
+            grasp = grasp.fetched(place, spot);
         }
         let shared = self.others_on(body).pop().map(|(_, carry)| carry);
         let carry = shared.unwrap_or_else(|| Rc::new(RefCell::new(Carry::new(body.clone()))));
