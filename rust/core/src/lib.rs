@@ -8,7 +8,9 @@ pub mod conveyor;
 pub mod curve;
 pub mod mesh;
 pub mod mori;
+mod random;
 mod table;
+mod text;
 pub mod throwing;
 pub mod turn_space;
 

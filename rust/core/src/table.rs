@@ -1,19 +1,9 @@
-//! Tables of numbers as people save them: from bytes to lines, cells and numbers.
+//! Tables of numbers as people save them: from text to lines, cells and numbers.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
-        // Other encodings differ from UTF-8 only in titles and comments.
-        _ => String::from_utf8_lossy(bytes),
-    }
-}
+use crate::text;
 
 /// The lines that hold anything, with their numbers.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -28,7 +18,7 @@ pub fn rows(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines(text).filter(|(_, line)| !is_comment(line))
 }
 
-fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     let starts_with_any =
         |marks: &[&str]| marks.iter().any(|mark| line.trim_start().starts_with(mark));
     // A spreadsheet's error in the first cell must not make its row vanish.
@@ -42,6 +32,8 @@ pub struct Dialect(u8);
 
 impl Dialect {
     pub const ALL: [Self; 5] = [Self(b'\t'), Self(b';'), Self(b'|'), Self(b','), Self(b' ')];
+
+    pub const COMMA: Self = Self(b',');
 
     /// The dialect in which `line` is a row of numbers, if there is one.
     pub fn of_row(line: &str) -> Option<Self> {
@@ -77,12 +69,10 @@ impl Dialect {
     pub fn names(self, line: &str) -> Vec<Cow<'_, str>> {
         let line =
             if is_comment(line) { line.trim_start_matches(['#', '/', '%', ' ']) } else { line };
-        let dialects = [self, Self(b','), Self(b' ')];
-        dialects
-            .into_iter()
-            .map(|dialect| dialect.cells(line))
-            .find(|names| names.len() > 1)
-            .unwrap_or_default()
+        let mut splits = [self, Self::COMMA].into_iter().filter(|dialect| !dialect.is_spaced());
+        let names =
+            splits.find_map(|dialect| Some(dialect.cells(line)).filter(|names| names.len() > 1));
+        names.unwrap_or_else(|| spaced_names(line))
     }
 
     /// Whether any line of words splits into cells.
@@ -94,7 +84,94 @@ impl Dialect {
         self.cells(line).iter().any(|cell| self.number(cell).is_some())
     }
 
+    /// The column of a number beyond those that a header names, and why that is a fault.
+    pub fn unnamed_number(self, cells: &[Cow<str>], named: usize) -> Option<(usize, String)> {
+        self.number(cells.get(named)?)?;
+        let cause = format!(
+            "this row has {} columns and the header names {named}, so they may not line up. \
+             Name every column, and put no separator inside a number",
+            cells.len()
+        );
+        Some((named, cause))
+    }
+
     pub fn number(self, cell: &str) -> Option<f64> {
         cell.parse().ok().or_else(|| cell.replace(',', ".").replace('\u{2212}', "-").parse().ok())
     }
+}
+
+/// A word in brackets is the unit of the name before it, and a first word with a colon is a label.
+fn spaced_names(line: &str) -> Vec<Cow<'_, str>> {
+    let mut names: Vec<Cow<str>> = Vec::new();
+    for word in Dialect(b' ').cells(line) {
+        match names.last_mut() {
+            Some(name) if word.starts_with(['(', '[']) => name.to_mut().push_str(&word),
+            None if word.ends_with(':') => {}
+            _ => names.push(word),
+        }
+    }
+    names
+}
+
+/// Reads the numbers of one table, where `1,200` may be twelve hundred or one and a fifth.
+pub struct Numbers<'a> {
+    source: &'a str,
+    dialect: Dialect,
+    has_decimal_commas: OnceCell<bool>,
+}
+
+impl<'a> Numbers<'a> {
+    pub fn new(source: &'a str, dialect: Dialect) -> Self {
+        Self { source, dialect, has_decimal_commas: OnceCell::new() }
+    }
+
+    /// The finite number in a column of a row, or why there is none.
+    pub fn read(&self, cells: &[Cow<str>], column: usize) -> Result<f64, String> {
+        let cell = cells.get(column).filter(|cell| !cell.is_empty());
+        let cell = cell.ok_or("a number is missing")?;
+        let cause = match self.dialect.number(cell) {
+            Some(_) if self.is_ambiguous(cell, cells) => {
+                "is ambiguous: its mark may separate thousands or decimals. \
+                 Save the file with decimal points and no thousands separators"
+            }
+            Some(value) if value.is_finite() => return Ok(value),
+            _ if text::is_garbled(cell) => text::GARBLED,
+            _ => "is not a finite number",
+        };
+        Err(format!("\"{cell:.40}\" {cause}"))
+    }
+
+    fn is_ambiguous(&self, cell: &str, row: &[Cow<str>]) -> bool {
+        if !cell.contains(',') {
+            return could_be_thousands(cell, '.') && self.has_decimal_commas();
+        }
+        // Where decimals have commas, spreadsheets put semicolons between cells and drop final zeros.
+        let is_spreadsheets = self.dialect.0 == b';' && !cell.ends_with('0');
+        row.iter().any(|cell| cell.contains('.') && self.dialect.number(cell).is_some())
+            || (could_be_thousands(cell, ',') && !is_spreadsheets && !self.has_decimal_commas())
+    }
+
+    fn has_decimal_commas(&self) -> bool {
+        let is_proof = |cell: &Cow<str>| {
+            cell.contains(',')
+                && !could_be_thousands(cell, ',')
+                && self.dialect.number(cell).is_some()
+        };
+        let mark = if self.dialect.0 == b',' { '"' } else { ',' };
+        *self.has_decimal_commas.get_or_init(|| {
+            rows(self.source)
+                .filter(|(_, line)| line.contains(mark) && Dialect::of_row(line).is_some())
+                .any(|(_, line)| self.dialect.cells(line).iter().any(is_proof))
+        })
+    }
+}
+
+fn could_be_thousands(cell: &str, mark: char) -> bool {
+    let digits = cell.trim_start_matches(['-', '+', '\u{2212}']);
+    digits.split_once(mark).is_some_and(|(head, tail)| {
+        (1..=3).contains(&head.len())
+            && !head.starts_with('0')
+            && tail.len() == 3
+            && tail.bytes().all(|byte| byte.is_ascii_digit())
+    })
 }

@@ -37,6 +37,9 @@ unsafe impl ExtensionLibrary for Shikake {
         if stage == InitStage::MainLoop {
             turn_space::watch_for_copies(false);
         }
+        if stage == InitStage::Scene {
+            support::signals::forget();
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod engine;
+mod fuzz;
 mod install;
 mod notices;
 mod package;
@@ -47,6 +48,14 @@ enum Task {
         #[arg(long)]
         data: Option<PathBuf>,
     },
+    /// Feed the readers of curves, recordings and layouts with made-up files. Needs a C++ compiler.
+    Fuzz {
+        /// Run only readers whose name contains this.
+        filter: Option<String>,
+        /// For each reader.
+        #[arg(long, default_value_t = 20)]
+        minutes: u64,
+    },
     /// Write `dist/shikake-VERSION.zip`, with release libraries for this system and for Windows.
     Package {
         /// Take the libraries from this folder, which has one for each platform, instead of building any.
@@ -73,6 +82,7 @@ fn main() -> ExitCode {
         Task::Bench { filter, data } => {
             bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
         }
+        Task::Fuzz { filter, minutes } => fuzz::run(filter.as_deref().unwrap_or_default(), minutes),
         Task::Package { libraries } => package::run(libraries.as_deref()),
         Task::Editor => demo::edit(),
         Task::Install { dir } => install::into_project(&dir, Profile::Release)

@@ -1,7 +1,8 @@
 //! A repeating picture of heaps upon heaps, too fine for the mesh, which the shader looks down into.
 
 use glam::{IVec2, Vec2, ivec2};
-use rand::{RngExt, SeedableRng};
+
+use crate::random::Random;
 
 pub const SIDE: usize = 512;
 /// Heaps along the picture's side, and their share of its height.
@@ -11,9 +12,9 @@ const STEEPEST: f32 = 48.0;
 
 /// Four bytes to a pixel: the height, its slopes along X and Y, and how open it is to the sky.
 pub fn picture() -> Vec<u8> {
-    let mut random = rand_pcg::Pcg32::seed_from_u64(3);
+    let mut random = Random::new(3);
     let octaves = OCTAVES.map(|(count, share)| {
-        let heap = |_| (Vec2::new(random.random(), random.random()), random.random_range(0.6..1.0));
+        let heap = |_| (Vec2::new(random.share(), random.share()), random.within(0.6..1.0));
         (count, share, (0..count * count).map(heap).collect::<Vec<_>>())
     });
     let layers: Vec<[f32; 3]> = (0..SIDE * SIDE)

@@ -44,7 +44,7 @@ impl Progress {
 #[derive(Default)]
 pub struct Builder {
     outlines: Memo<Built<Arc<Outline>>>,
-    contacts: Memo<bool>,
+    contacts: [Memo<bool>; 2],
     decks: Memo<Deck>,
     spans: Memo<Built<Span>>,
     pieces: Memo<Built<Arc<Piece>>>,
@@ -192,22 +192,31 @@ impl Builder {
             floors.iter().map(|floor| floor.reach(merge_height / 2.0 + 1e-4)).collect();
         let index = Index::new(reaches.iter().copied());
         // A few neighbours each are enough to hold a heap of floors together.
-        let pairs = (0..floors.len()).flat_map(|later| {
-            index
-                .near(reaches[later])
-                .into_iter()
-                .filter(move |&earlier| earlier < later)
-                .take(64)
-                .map(move |earlier| [earlier, later])
-        });
-        let jobs: Vec<_> =
-            pairs.map(|pair| (key_of(pair.map(|slot| floors[slot].key)), pair)).collect();
-        let contacts =
-            self.contacts.resolve(&jobs, |&[a, b]| floors[a].outline.touches(&floors[b].outline));
-        deck::groups(
-            floors.len(),
-            jobs.iter().zip(contacts).filter(|(_, touches)| **touches).map(|(job, _)| job.1),
-        )
+        let earlier = |later: usize| {
+            let near = index.near(reaches[later]).into_iter();
+            near.take_while(|&earlier| earlier < later).take(64).collect()
+        };
+        let neighbours: Vec<Vec<usize>> = (0..floors.len()).map(earlier).collect();
+        let (mut links, mut group_of) = (Vec::new(), Vec::from_iter(0..floors.len()));
+        let mut groups = Vec::new();
+        // The first neighbour mostly joins a floor to the others, which then need no test.
+        for (contacts, tried) in self.contacts.iter_mut().zip([0..1, 1..64]) {
+            let pairs = neighbours.iter().enumerate().flat_map(|(later, near)| {
+                near.iter().take(tried.end).skip(tried.start).map(move |&earlier| [earlier, later])
+            });
+            let jobs: Vec<_> = pairs
+                .filter(|&[a, b]| group_of[a] != group_of[b])
+                .map(|pair| (key_of(pair.map(|slot| floors[slot].key)), pair))
+                .collect();
+            let touches =
+                contacts.resolve(&jobs, |&[a, b]| floors[a].outline.touches(&floors[b].outline));
+            links.extend(jobs.iter().zip(touches).filter(|(_, it)| **it).map(|(job, _)| job.1));
+            groups = deck::groups(floors.len(), links.iter().copied());
+            for group in &groups {
+                group.iter().for_each(|&slot| group_of[slot] = group[0]);
+            }
+        }
+        groups
     }
 
     /// `homes` has each of the layout's floors, if it is sound, and its deck.

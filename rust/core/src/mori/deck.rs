@@ -44,6 +44,11 @@ impl Index {
         Self(RTree::bulk_load(boxes.enumerate().map(entry).collect()))
     }
 
+    pub fn any_at(&self, point: Vec3, test: impl FnMut(usize) -> bool) -> bool {
+        let hits = self.0.locate_in_envelope_intersecting(AABB::from_point(point.to_array()));
+        hits.map(|hit| hit.data).any(test)
+    }
+
     /// In ascending order.
     pub fn near(&self, (low, high): (Vec3, Vec3)) -> Vec<usize> {
         let hits = self

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
-use super::deck::{Deck, lift};
+use super::deck::{Deck, Index, lift};
 use super::layout::Settings;
 use super::piece::{Part, Piece};
 use super::slab::{RIM_TOP, RIM_WIDTH};
@@ -13,6 +13,8 @@ use crate::mesh::Ring;
 const STEP: f32 = 0.12;
 const POST_SPACING: f32 = 1.7;
 const RAILING_HEIGHT: f32 = 1.0;
+/// How far a lamp keeps from a gate.
+const LAMP_MARGIN: f32 = 0.5;
 /// A corner whose cosine is below this gets a post.
 const SHARP: f32 = 0.9;
 /// Where a lamp's light is, from its foot.
@@ -42,9 +44,13 @@ pub fn add(
         .filter(|(end, _)| (end.y - height).abs() < settings.floor_thickness)
         .map(|(end, half_width)| (end.xz(), half_width.max(0.55)))
         .collect();
+    let gate_index = Index::new(gates.iter().map(|&(gate, half_width)| {
+        let reach = half_width + LAMP_MARGIN;
+        (lift(gate - reach, 0.0), lift(gate + reach, 0.0))
+    }));
     let is_free = |spot: &Spot, margin: f32| {
-        gates.iter().all(|(gate, half_width)| gate.distance(spot.at) > half_width + margin)
-            && deck.outline.contains(spot.at)
+        let is_in_gate = |gate: usize| gates[gate].0.distance(spot.at) <= gates[gate].1 + margin;
+        !gate_index.any_at(lift(spot.at, 0.0), is_in_gate) && deck.outline.contains(spot.at)
     };
     for contour in deck.whole.inset(RIM_WIDTH / 2.0).contours() {
         let mut spots = spots_along(&contour);
@@ -55,7 +61,8 @@ pub fn add(
             0
         };
         for stretch in spots.chunks(spots.len().div_ceil(lamps.max(1))).take(lamps) {
-            if let Some(spot) = stretch[stretch.len() / 3..].iter().find(|spot| is_free(spot, 0.5))
+            if let Some(spot) =
+                stretch[stretch.len() / 3..].iter().find(|spot| is_free(spot, LAMP_MARGIN))
             {
                 let turn = Quat::from_rotation_y((-spot.inward.x).atan2(-spot.inward.y));
                 add_lamp(

@@ -3,6 +3,8 @@
 use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::whole;
+
 /// Of each kind of marker but crowns.
 pub const MAX_MARKERS: usize = 20_000;
 pub const MAX_CROWNS: usize = 1_000;
@@ -29,6 +31,7 @@ pub struct Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    #[serde(deserialize_with = "whole::number")]
     pub seed: i64,
     pub floor_thickness: f32,
     pub merge_height: f32,
@@ -104,6 +107,7 @@ pub struct Bridge {
     pub name: String,
     pub kind: Kind,
     /// Indices into the layout's floors.
+    #[serde(deserialize_with = "whole::indices")]
     pub floors: [Option<usize>; 2],
     /// In each floor's X and Z.
     pub ends: [Option<Vec2>; 2],
@@ -123,12 +127,14 @@ impl Default for Bridge {
 #[serde(default, deny_unknown_fields)]
 pub struct Joint {
     pub name: String,
+    #[serde(deserialize_with = "whole::index")]
     pub parent: Option<usize>,
     pub position: Vec3,
     pub radius: f32,
     /// The way the limb runs here, as long as its Bézier handles. `None` for automatic ones.
     pub handle: Option<Vec3>,
     /// Lengths between its parent and it.
+    #[serde(deserialize_with = "whole::number")]
     pub steps: u32,
     /// The radius of a tuft of leaves at the joint, or 0.
     pub foliage: f32,
@@ -156,15 +162,18 @@ pub enum Preset {
 #[serde(default, deny_unknown_fields)]
 pub struct Crown {
     pub name: String,
+    #[serde(deserialize_with = "whole::index")]
     pub joint: Option<usize>,
     /// Places a ball of radius 1.
     pub transform: Affine3A,
     pub preset: Preset,
     /// Whether branches turn only by right angles and 45°.
     pub angular: bool,
+    #[serde(deserialize_with = "whole::number")]
     pub attractors: u32,
     /// How thickly it bears leaves.
     pub leaves: f32,
+    #[serde(deserialize_with = "whole::number")]
     pub seed: i64,
 }
 

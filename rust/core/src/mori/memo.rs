@@ -1,16 +1,15 @@
 //! Remembers what was built from what, so that an edit rebuilds only what it touches.
 
-use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use siphasher::sip::SipHasher13;
 
+/// Crowns are seeded with it, so it never changes: SipHash and postcard's format are both specified.
 pub fn key_of(inputs: impl Serialize) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(&postcard::to_allocvec(&inputs).expect("plain data can be written"));
-    hasher.finish()
+    SipHasher13::new().hash(&postcard::to_allocvec(&inputs).expect("plain data can be written"))
 }
 
 pub struct Memo<T>(FxHashMap<u64, Arc<T>>);

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod builder;
+mod cost;
 pub mod crown;
 mod deck;
 pub mod file;
@@ -19,9 +20,11 @@ mod slab;
 mod span;
 pub mod starter;
 mod tree;
+mod whole;
 
 pub use bridge::HANDRAIL_HEIGHT;
 pub use builder::{Builder, Progress, Village};
+pub use cost::{MAX_TRIANGLES, TooCostly};
 pub use fittings::LANTERN;
 pub use layout::*;
 pub use piece::{Chunk, Part, Piece};

@@ -1,6 +1,7 @@
 //! Flat regions, in X and Z, and the operations on them.
 
 use std::f32::consts::TAU;
+use std::sync::OnceLock;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use i_triangle::float::triangulatable::Triangulatable;
@@ -10,6 +11,8 @@ use i_triangle::i_overlay::float::simplify::SimplifyShape;
 use i_triangle::i_overlay::float::single::SingleFloatOverlay;
 use i_triangle::i_overlay::mesh::float::outline::offset::OutlineOffset;
 use i_triangle::i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
+use rstar::primitives::Line;
+use rstar::{AABB, RTree};
 
 use super::layout::{Floor, MAX_CORNERS, OUT_OF_RANGE, Shape, is_in_range};
 
@@ -17,10 +20,21 @@ type Contour = Vec<[f64; 2]>;
 
 /// Contours that do not cross: outer ones with positive area, and holes with negative.
 #[derive(Clone, Debug, Default)]
-pub struct Outline(Vec<Contour>);
+pub struct Outline {
+    contours: Vec<Contour>,
+    /// Made when it is first needed, and only for many edges.
+    index: OnceLock<Option<RTree<Line<[f32; 2]>>>>,
+}
+
+/// Fewer are faster tried one by one.
+const INDEXED_EDGES: usize = 256;
 
 fn point(corner: [f64; 2]) -> Vec2 {
     vec2(corner[0] as f32, corner[1] as f32)
+}
+
+fn ends(line: &Line<[f32; 2]>) -> [Vec2; 2] {
+    [line.from.into(), line.to.into()]
 }
 
 impl Shape {
@@ -47,13 +61,26 @@ impl Shape {
 }
 
 impl Outline {
+    fn new(contours: Vec<Contour>) -> Self {
+        Self { contours, index: OnceLock::new() }
+    }
+
+    fn index(&self) -> Option<&RTree<Line<[f32; 2]>>> {
+        let build = || {
+            let lines = self.edges().map(|[from, to]| Line::new(from.into(), to.into()));
+            (self.contours.iter().map(Vec::len).sum::<usize>() > INDEXED_EDGES)
+                .then(|| RTree::bulk_load(lines.collect()))
+        };
+        self.index.get_or_init(build).as_ref()
+    }
+
     /// A polygon that may wind either way, and cross itself.
     pub fn of_polygon(corners: impl IntoIterator<Item = Vec2>) -> Self {
         let contour: Contour = corners.into_iter().map(|corner| corner.as_dvec2().into()).collect();
         if contour.len() < 3 {
             return Self::default();
         }
-        Self(contour.simplify_shape(FillRule::NonZero).concat())
+        Self::new(contour.simplify_shape(FillRule::NonZero).concat())
     }
 
     pub fn of_floor(floor: &Floor) -> Result<Self, &'static str> {
@@ -72,24 +99,28 @@ impl Outline {
 
     pub fn union<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> Self {
         let contours: Vec<Contour> =
-            outlines.into_iter().flat_map(|outline| outline.0.clone()).collect();
+            outlines.into_iter().flat_map(|outline| outline.contours.clone()).collect();
         if contours.is_empty() {
             return Self::default();
         }
-        Self(contours.simplify_shape(FillRule::NonZero).concat())
+        Self::new(contours.simplify_shape(FillRule::NonZero).concat())
     }
 
     pub fn without(&self, other: &Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return self.clone();
         }
-        Self(self.0.overlay(&other.0, OverlayRule::Difference, FillRule::NonZero).concat())
+        Self::new(
+            self.contours
+                .overlay(&other.contours, OverlayRule::Difference, FillRule::NonZero)
+                .concat(),
+        )
     }
 
     /// `without`, for an outline that lies wholly inside this one.
     pub fn around(&self, inner: &Self) -> Self {
-        let holes = inner.0.iter().map(|contour| contour.iter().rev().copied().collect());
-        Self(self.0.iter().cloned().chain(holes).collect())
+        let holes = inner.contours.iter().map(|contour| contour.iter().rev().copied().collect());
+        Self::new(self.contours.iter().cloned().chain(holes).collect())
     }
 
     pub fn contains(&self, target: Vec2) -> bool {
@@ -97,7 +128,11 @@ impl Outline {
             (from.y > target.y) != (to.y > target.y)
                 && ((*to - *from).perp_dot(target - *from) > 0.0) == (to.y > from.y)
         };
-        self.edges().filter(is_crossed).count() % 2 == 1
+        let Some(index) = self.index() else {
+            return self.edges().filter(is_crossed).count() % 2 == 1;
+        };
+        let ray = AABB::from_corners(target.into(), [f32::MAX, target.y]);
+        index.locate_in_envelope_intersecting(ray).map(ends).filter(is_crossed).count() % 2 == 1
     }
 
     /// The shares of the way from `start` to `end` at which it crosses the boundary.
@@ -112,7 +147,7 @@ impl Outline {
 
     /// Outer boundaries and holes alike.
     pub fn contours(&self) -> impl ExactSizeIterator<Item = Vec<Vec2>> {
-        self.0.iter().map(|contour| contour.iter().copied().map(point).collect())
+        self.contours.iter().map(|contour| contour.iter().copied().map(point).collect())
     }
 
     pub fn inset(&self, distance: f32) -> Self {
@@ -121,16 +156,16 @@ impl Outline {
         }
         let style = OutlineStyle::new(-f64::from(distance))
             .line_join(LineJoin::Miter(std::f64::consts::FRAC_PI_3));
-        Self(self.0.outline(&style).concat())
+        Self::new(self.contours.outline(&style).concat())
     }
 
     /// The pieces that do not touch one another, each with its holes.
     pub fn parts(&self) -> Vec<Self> {
-        let turn = |contour: &&Contour| Self(vec![(*contour).clone()]).area() > 0.0;
-        if self.0.iter().filter(turn).count() < 2 {
+        let turn = |contour: &&Contour| Self::new(vec![(*contour).clone()]).area() > 0.0;
+        if self.contours.iter().filter(turn).count() < 2 {
             return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
         }
-        self.0.simplify_shape(FillRule::NonZero).into_iter().map(Self).collect()
+        self.contours.simplify_shape(FillRule::NonZero).into_iter().map(Self::new).collect()
     }
 
     pub fn touches(&self, other: &Self) -> bool {
@@ -140,12 +175,14 @@ impl Outline {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.contours.is_empty()
     }
 
     pub fn area(&self) -> f64 {
-        let steps =
-            self.0.iter().flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
+        let steps = self
+            .contours
+            .iter()
+            .flat_map(|contour| contour.iter().zip(contour.iter().cycle().skip(1)));
         steps.map(|(from, to)| (from[0] * to[1] - from[1] * to[0]) / 2.0).sum()
     }
 
@@ -158,7 +195,7 @@ impl Outline {
 
     /// The region lies on the side that `perp` turns each edge to.
     pub fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
-        self.0.iter().flat_map(|contour| {
+        self.contours.iter().flat_map(|contour| {
             contour
                 .iter()
                 .zip(contour.iter().cycle().skip(1))
@@ -175,6 +212,9 @@ impl Outline {
                     .clamp(0.0, 1.0),
             )
         };
+        if let Some(index) = self.index().filter(|_| target.is_finite()) {
+            return index.nearest_neighbor(target.into()).map(ends).map(on_edge);
+        }
         self.edges()
             .map(on_edge)
             .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
@@ -198,7 +238,7 @@ impl Outline {
         if self.is_empty() {
             return Default::default();
         }
-        let mesh = self.0.triangulate().to_triangulation::<u32>();
+        let mesh = self.contours.triangulate().to_triangulation::<u32>();
         (mesh.points.into_iter().map(point).collect(), mesh.indices)
     }
 }

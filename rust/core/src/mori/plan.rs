@@ -108,7 +108,7 @@ impl Plan<'_> {
             .and_then(|joint| self.limbs.binary_search_by_key(&joint, |(_, limb)| limb.joint).ok());
         let foot =
             *self.limbs[limb.ok_or("its parent has to be a joint at the end of a limb")?].1.end();
-        let near = Some(crown::bounds(crown, &foot)).filter(|_| crown.transform.is_finite());
+        let near = Some(crown::bounds(crown, foot.center)).filter(|_| crown.transform.is_finite());
         let near = near.map_or_else(Vec::new, |bounds| obstacles.near(bounds));
         let spans = near
             .iter()

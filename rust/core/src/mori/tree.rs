@@ -152,6 +152,10 @@ impl Limb {
         self.rings.iter().fold((Vec3::MAX, Vec3::MIN), join)
     }
 
+    pub fn corner_count(&self) -> usize {
+        self.rings.len() * self.bark.sides
+    }
+
     pub fn end(&self) -> &Ring {
         &self.rings[self.rings.len() - 1]
     }

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use glam::{Quat, Vec3};
 
 use super::{MAX_POSE_LEAD, Sample};
-use crate::table::{self, Dialect};
+use crate::table::{self, Dialect, Numbers};
+use crate::text;
 
 pub const MAX_BYTES: usize = 16 << 20;
 const NAMES: [&str; 14] =
@@ -82,22 +83,34 @@ pub fn read_whole(bytes: &[u8]) -> Result<Recording, RecordingError> {
     if bytes.len() > MAX_BYTES {
         return Err(RecordingError::TooLarge);
     }
-    let text = table::decode(bytes);
+    let text = text::decode(bytes);
+    if text::is_wide(&text) {
+        return Err(RecordingError::Cell { line: 1, column: 1, cause: text::WIDE.into() });
+    }
     let header = |(number, line): (usize, &str)| {
         Dialect::ALL.into_iter().find_map(|dialect| {
             let names = dialect.cells(line);
             let columns =
                 NAMES.map(|name| names.iter().position(|cell| cell.eq_ignore_ascii_case(name)));
-            columns[..4].iter().all(Option::is_some).then_some((number, dialect, columns))
+            columns[..4].iter().all(Option::is_some).then_some((
+                number,
+                dialect,
+                columns,
+                names.len(),
+            ))
         })
     };
-    let (header_line, dialect, columns) =
+    let (header_line, dialect, columns, width) =
         table::lines(&text).find_map(header).ok_or(RecordingError::NoHeader)?;
 
+    let numbers = Numbers::new(&text, dialect);
     let mut recording = Recording::default();
     let Recording { samples, velocities, pose_lead, grip_is_click } = &mut recording;
     for (line, row) in table::rows(&text).filter(|(number, _)| *number > header_line) {
         let cells = dialect.cells(row);
+        if let Some((column, cause)) = dialect.unnamed_number(&cells, width) {
+            return Err(RecordingError::Cell { line, column: column + 1, cause });
+        }
         let fault = |field: usize, cause: String| RecordingError::Cell {
             line,
             column: columns[field].unwrap_or(0) + 1,
@@ -107,10 +120,10 @@ pub fn read_whole(bytes: &[u8]) -> Result<Recording, RecordingError> {
         for (field, column) in
             columns.iter().enumerate().filter_map(|(field, at)| Some((field, (*at)?)))
         {
-            let cell = cells.get(column).map_or("", |cell| cell);
-            let value = dialect.number(cell).filter(|value| value.abs() < 1e12);
-            values[field] = value
-                .ok_or_else(|| fault(field, format!("\"{cell:.40}\" is not a finite number")))?;
+            values[field] = numbers.read(&cells, column).map_err(|cause| fault(field, cause))?;
+            if values[field].abs() >= 1e12 {
+                return Err(fault(field, format!("{:e} is too large", values[field])));
+            }
         }
         let [_, px, py, pz, qx, qy, qz, qw, grip, .., vx, vy, vz] =
             values.map(|value| value as f32);
@@ -179,6 +192,9 @@ mod tests {
         );
         assert!(message("t,px,py,pz\n1,0,0,0\n0,0,0,0").starts_with("line 3, column 1: the time"));
         assert!(message("t,px,py,pz,lead\n0,0,0,0,38").starts_with("line 2, column 5: the lead"));
+        assert!(message("t\tpx\tpy\tpz\n900\t0\t0\t0\n1,200\t0\t0\t0").contains("ambiguous"));
+        assert!(message("t,px,py,pz\n0,5,1,2,3").contains("the header names 4"));
+        assert!(message("t\0,\0p\0x\0").contains("UTF-8"));
         assert!(message("1,2,3").contains("no line names"));
     }
 }

@@ -86,7 +86,7 @@ impl Lifecycle for CloudFloat {
     const TICKS: bool = true;
 
     fn on_tick(&mut self, delta: f64) {
-        if !scene::is_editor() {
+        if !scene::is_editor() && delta > 0.0 {
             self.lift(delta as f32);
         }
     }

@@ -5,7 +5,7 @@ use godot::classes::resource_loader::CacheMode;
 use godot::classes::{FileAccess, ResourceLoader};
 use godot::global::Error;
 use godot::prelude::*;
-use shikake_core::conveyor::file::{self, FileError};
+use shikake_core::conveyor::file::{self, ReadError, Reading};
 use shikake_core::conveyor::source::{Axes, Table};
 use shikake_core::curve::{Curve, CurvePoints};
 
@@ -16,7 +16,7 @@ use crate::support::files;
 /// The version of what `_data` stores.
 const FORMAT: i64 = 1;
 
-/// The path of a ConveyorBody's belt, read from a table of points.
+/// The path of a ConveyorBody's belt, read from a table of points, from code, or from OBJ or SVG.
 ///
 /// The native table has ten columns: position, forward, up, and distance along the curve. Up and
 /// distance, or all but the position, may be left out, and a header may name the columns instead.
@@ -32,7 +32,7 @@ pub struct ConveyorCurve {
     #[export(enum = (GodotOrHoudini = 0, Blender = 1, Unity = 2))]
     #[var(set)]
     source_axes: i64,
-    /// The length of the points' unit: 0.01 for centimetres.
+    /// The length of the points' unit: 0.01 for centimetres. At 1, a unit that the file states is used.
     #[export(range = (0.001, 1.0, 0.0001, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.0)]
@@ -40,7 +40,8 @@ pub struct ConveyorCurve {
     #[var(rename = _data, get = _get_data, set = _set_data, usage_flags = [STORAGE, INTERNAL])]
     data: PhantomVar<VarDictionary>,
 
-    table: Table,
+    #[init(val = Reading { table: Table::default(), unit: 1.0 })]
+    reading: Reading,
     curve: Option<Arc<Curve>>,
     listing: Listing,
     error_message: String,
@@ -69,22 +70,22 @@ impl ConveyorCurve {
     /// `get_error_message` tells the line, the column and the cause.
     #[func]
     pub fn load_file(&mut self, path: GString) -> Error {
-        let table = match files::read(&path, file::MAX_BYTES) {
-            Ok(bytes) => file::read_bytes(bytes.as_slice()),
+        let reading = match files::read(&path, file::MAX_BYTES) {
+            Ok(bytes) => file::read(bytes.as_slice()),
             Err((error, cause)) => {
-                match (!FileAccess::file_exists(&path)).then(|| imported_table(&path)).flatten() {
-                    Some(table) => Ok(table),
+                match (!FileAccess::file_exists(&path)).then(|| imported(&path)).flatten() {
+                    Some(reading) => Ok(reading),
                     None => return self.refuse(error, format!("{path}: {cause}")),
                 }
             }
         };
-        self.load(table, &format!("{path}: "))
+        self.load(reading, &format!("{path}: "))
     }
 
     /// Reads the contents of a curve file, as `load_file` does.
     #[func]
     fn load_text(&mut self, text: GString) -> Error {
-        self.load(file::read_text(&text.to_string()), "")
+        self.load(file::read(text.to_string().as_bytes()), "")
     }
 
     /// Why the last load failed, or an empty string if it did not.
@@ -142,11 +143,12 @@ impl ConveyorCurve {
             |list: &[glam::Vec3]| list.iter().map(|v| v.engine()).collect::<PackedVector3Array>();
         vdict! {
             "format" => FORMAT,
-            "is_map" => self.table.is_map,
-            "positions" => &pack(&self.table.points.positions),
-            "forwards" => &pack(&self.table.points.forwards),
-            "ups" => &pack(&self.table.points.ups),
-            "distances" => &PackedFloat64Array::from(&self.table.points.distances[..]),
+            "is_map" => self.reading.table.is_map,
+            "unit" => self.reading.unit,
+            "positions" => &pack(&self.reading.table.points.positions),
+            "forwards" => &pack(&self.reading.table.points.forwards),
+            "ups" => &pack(&self.reading.table.points.ups),
+            "distances" => &PackedFloat64Array::from(&self.reading.table.points.distances[..]),
         }
     }
 
@@ -154,8 +156,8 @@ impl ConveyorCurve {
     fn _set_data(&mut self, data: VarDictionary) {
         let outcome = match unpack(&data) {
             None => Err("it was saved by a newer Shikake, or is damaged".to_owned()),
-            Some(table) if table == Table::default() => Ok(()),
-            Some(table) => self.adopt(table, self.closed),
+            Some(reading) if reading.table == Table::default() => Ok(()),
+            Some(reading) => self.adopt(reading, self.closed),
         };
         outcome.unwrap_or_else(|cause| self.complain(&cause));
     }
@@ -166,10 +168,13 @@ impl ConveyorCurve {
         self.curve.clone()
     }
 
-    fn load(&mut self, table: Result<Table, FileError>, source: &str) -> Error {
-        let outcome = table.map_err(|error| error.to_string()).and_then(|table| {
-            let closed = table.convert(Axes::Godot, self.source_unit).ends_where_it_starts();
-            self.adopt(table, closed)
+    fn load(&mut self, reading: Result<Reading, ReadError>, source: &str) -> Error {
+        let outcome = reading.map_err(|error| error.to_string()).and_then(|reading| {
+            let closed = reading
+                .table
+                .convert(Axes::Godot, scale(&reading, self.source_unit))
+                .ends_where_it_starts();
+            self.adopt(reading, closed)
         });
         match outcome {
             Ok(()) => Error::OK,
@@ -177,16 +182,16 @@ impl ConveyorCurve {
         }
     }
 
-    fn adopt(&mut self, table: Table, closed: bool) -> Result<(), String> {
-        self.curve = build(&table, closed, self.source_axes, self.source_unit)?;
-        (self.table, self.closed) = (table, closed);
+    fn adopt(&mut self, reading: Reading, closed: bool) -> Result<(), String> {
+        self.curve = build(&reading, closed, self.source_axes, self.source_unit)?;
+        (self.reading, self.closed) = (reading, closed);
         self.error_message.clear();
         self.announce();
         Ok(())
     }
 
     fn reinterpret(&mut self, closed: bool, axes: i64, unit: f32) {
-        match build(&self.table, closed, axes, unit) {
+        match build(&self.reading, closed, axes, unit) {
             Ok(curve) => {
                 (self.curve, self.closed, self.source_axes, self.source_unit) =
                     (curve, closed, axes, unit);
@@ -207,7 +212,12 @@ impl ConveyorCurve {
 }
 
 /// `None` for a table with no points.
-fn build(table: &Table, closed: bool, axes: i64, unit: f32) -> Result<Option<Arc<Curve>>, String> {
+fn build(
+    reading: &Reading,
+    closed: bool,
+    axes: i64,
+    unit: f32,
+) -> Result<Option<Arc<Curve>>, String> {
     let axes = match axes {
         ConveyorCurve::AXES_GODOT => Axes::Godot,
         ConveyorCurve::AXES_BLENDER => Axes::Blender,
@@ -217,22 +227,27 @@ fn build(table: &Table, closed: bool, axes: i64, unit: f32) -> Result<Option<Arc
     if !(1e-6..=1e6).contains(&unit) {
         return Err("source_unit has to be from 0.000001 to 1000000".to_owned());
     }
-    let curve = (!table.points.positions.is_empty())
-        .then(|| Curve::new(&table.convert(axes, unit), closed));
+    let curve = (!reading.table.points.positions.is_empty())
+        .then(|| Curve::new(&reading.table.convert(axes, scale(reading, unit)), closed));
     Ok(curve.transpose().map_err(|error| error.to_string())?.map(Arc::new))
 }
 
+/// The points are in metres if their file stated a unit, and any `source_unit` but 1 replaces that.
+fn scale(reading: &Reading, source_unit: f32) -> f32 {
+    if source_unit == 1.0 { 1.0 } else { (f64::from(source_unit) / reading.unit) as f32 }
+}
+
 /// An exported game has only the imported form of a curve file.
-fn imported_table(path: &GString) -> Option<Table> {
+fn imported(path: &GString) -> Option<Reading> {
     let exists = ResourceLoader::singleton().exists_ex(path).type_hint("ConveyorCurve").done();
     // Not from the cache, whose copy may be the very curve that is loading.
     let imported = exists.then(|| {
         ResourceLoader::singleton().load_ex(path).cache_mode(CacheMode::IGNORE).done()
     })??;
-    Some(imported.try_cast::<ConveyorCurve>().ok()?.bind().table.clone())
+    Some(imported.try_cast::<ConveyorCurve>().ok()?.bind().reading.clone())
 }
 
-fn unpack(data: &VarDictionary) -> Option<Table> {
+fn unpack(data: &VarDictionary) -> Option<Reading> {
     let vectors = |key: &str| {
         let packed: PackedVector3Array = data.get(key)?.try_to().ok()?;
         Some(packed.as_slice().iter().map(|vector| vector.core()).collect())
@@ -244,5 +259,6 @@ fn unpack(data: &VarDictionary) -> Option<Table> {
         ups: vectors("ups")?,
         distances: data.get("distances")?.try_to::<PackedFloat64Array>().ok()?.to_vec(),
     };
-    Some(Table { points, is_map: data.get("is_map")?.booleanize() })
+    let unit = data.get("unit").map_or(Some(1.0), |unit| unit.try_to().ok())?;
+    Some(Reading { table: Table { points, is_map: data.get("is_map")?.booleanize() }, unit })
 }

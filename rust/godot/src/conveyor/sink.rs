@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::scene;
+use crate::support::{scene, signals};
 
 /// Frees the rigid bodies that enter it. Added to a ConveyorBody in the editor, it goes to its end.
 ///
@@ -69,14 +69,12 @@ impl Lifecycle for ConveyorSink {
             .filter_map(|body| body.try_cast::<RigidBody3D>().ok())
             .collect();
         for mut body in inside {
-            let is_free_to_take = body.is_instance_valid()
-                && !body.is_freeze_enabled()
-                && !body.is_queued_for_deletion();
+            let is_free_to_take = !body.is_freeze_enabled() && !body.is_queued_for_deletion();
             if is_free_to_take
                 && (self.cargo_group.is_empty() || body.is_in_group(&self.cargo_group))
             {
                 body.queue_free();
-                self.signals().consumed().emit(&body);
+                signals::send_with(self.base().instance_id(), "consumed", &body);
             }
         }
     }

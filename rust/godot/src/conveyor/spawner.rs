@@ -9,7 +9,7 @@ use shikake_core::curve::Frame;
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{physics, scene};
+use crate::support::{physics, scene, signals, threads};
 
 pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
 
@@ -77,7 +77,7 @@ impl Lifecycle for ConveyorSpawner {
     }
 
     fn on_tick(&mut self, delta: f64) {
-        if !self.running || scene::is_editor() {
+        if !self.running || scene::is_editor() || delta <= 0.0 {
             return;
         }
         self.wait = (self.wait - delta).max(-delta);
@@ -87,7 +87,7 @@ impl Lifecycle for ConveyorSpawner {
         self.pieces.retain(|id| id.lookup_validity());
         if self.pieces.len() < self.limit as usize && self.is_clear() {
             self.wait += self.interval;
-            self.spawn();
+            self.drop_piece();
         }
     }
 }
@@ -95,8 +95,16 @@ impl Lifecycle for ConveyorSpawner {
 #[godot_api(secondary)]
 impl ConveyorSpawner {
     /// Drops the next piece now, whatever the limit and the clearance, and returns it.
-    #[func]
-    fn spawn(&mut self) -> Option<Gd<Node3D>> {
+    #[func(gd_self)]
+    fn spawn(mut this: Gd<Self>) -> Option<Gd<Node3D>> {
+        threads::may_call(&this, "spawn").then(|| {
+            signals::during_call(|| this.bind_mut().drop_piece()).filter(Gd::is_instance_valid)
+        })?
+    }
+}
+
+impl ConveyorSpawner {
+    fn drop_piece(&mut self) -> Option<Gd<Node3D>> {
         let scenes: Vec<_> = self.scenes.iter_shared().flatten().collect();
         let next = scenes.get(self.dropped % scenes.len().max(1));
         self.dropped += 1;
@@ -132,12 +140,10 @@ impl ConveyorSpawner {
                 .engine(),
         );
         self.base_mut().add_child(&piece);
-        self.signals().spawned().emit(&piece);
+        signals::send_with(self.base().instance_id(), "spawned", &piece);
         Some(piece).filter(Gd::is_instance_valid)
     }
-}
 
-impl ConveyorSpawner {
     fn is_clear(&self) -> bool {
         let space = physics::space_of(&self.base());
         let Some(mut space) = space.filter(|_| self.clearance > 0.0) else { return true };

@@ -1,15 +1,14 @@
 //! Turns curve files in a project into `ConveyorCurve`s, which reload with them and are exported.
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{
-    ConfigFile, EditorImportPlugin, FileAccess, IEditorImportPlugin, ResourceSaver,
-};
+use godot::classes::{ConfigFile, EditorImportPlugin, FileAccess, IEditorImportPlugin};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 use shikake_core::conveyor::file;
 
 use crate::conveyor::ConveyorCurve;
+use crate::support::files;
 
 const NAME: &str = "shikake.conveyor_curve";
 /// How much of a file is read to tell whether it is a curve.
@@ -24,19 +23,24 @@ pub struct ConveyorCurveImporter {
 #[godot_api]
 impl ConveyorCurveImporter {
     /// Godot picks an importer by extension alone. So just before a new table is first imported,
-    /// this writes down the one that its contents call for: translations stay translations, and
-    /// other data stays as it is.
+    /// this writes down the one that its contents call for: translations and meshes stay so,
+    /// and other data stays as it is.
     #[func]
     fn _choose_importers(paths: PackedStringArray) {
         for path in paths.as_slice() {
             let (extension, settings) =
                 (path.get_extension().to_lower().to_string(), format!("{path}.import"));
-            if !["csv", "tsv"].contains(&extension.as_str()) || FileAccess::file_exists(&settings) {
+            if !["csv", "tsv", "obj"].contains(&extension.as_str())
+                || FileAccess::file_exists(&settings)
+            {
                 continue;
             }
             let start = FileAccess::open(path, ModeFlags::READ)
                 .map(|mut file| file.get_buffer(SNIFFED_BYTES));
-            let is_curve = start.is_some_and(|bytes| file::looks_like_curve(bytes.as_slice()));
+            let is_curve = start.is_some_and(|bytes| match extension.as_str() {
+                "obj" => file::looks_like_polyline(bytes.as_slice()),
+                _ => file::looks_like_curve(bytes.as_slice()),
+            });
             if is_curve || extension == "tsv" {
                 let mut config = ConfigFile::new_gd();
                 config.set_value(
@@ -44,7 +48,13 @@ impl ConveyorCurveImporter {
                     "importer",
                     &if is_curve { NAME } else { "keep" }.to_variant(),
                 );
-                config.save(&settings);
+                report(
+                    &settings,
+                    files::write(
+                        &GString::from(&settings),
+                        config.encode_to_text().to_string().as_bytes(),
+                    ),
+                );
             }
         }
     }
@@ -61,7 +71,7 @@ impl IEditorImportPlugin for ConveyorCurveImporter {
     }
 
     fn get_recognized_extensions(&self) -> PackedStringArray {
-        ["csv", "tsv", "curve"].into_iter().map(GString::from).collect()
+        ["csv", "tsv", "curve", "obj", "svg"].into_iter().map(GString::from).collect()
     }
 
     fn get_save_extension(&self) -> GString {
@@ -72,7 +82,7 @@ impl IEditorImportPlugin for ConveyorCurveImporter {
         "ConveyorCurve".into()
     }
 
-    /// Below that of translations.
+    /// Below that of translations, meshes and textures.
     fn get_priority(&self) -> f32 {
         0.5
     }
@@ -132,6 +142,13 @@ impl IEditorImportPlugin for ConveyorCurveImporter {
         if let Some(ends @ 1..) = options.get("ends").and_then(|ends| ends.try_to::<i64>().ok()) {
             curve.set("closed", &(ends == 2).to_variant());
         }
-        ResourceSaver::singleton().save_ex(&curve).path(&format!("{save_path}.res")).done()
+        let path = format!("{save_path}.res");
+        report(&path, files::save_resource(&GString::from(&path), &curve.upcast()))
     }
+}
+
+fn report(path: &str, outcome: Result<(), files::Failure>) -> Error {
+    let Err((error, cause)) = outcome else { return Error::OK };
+    godot_error!("{path}: {cause}.");
+    error
 }

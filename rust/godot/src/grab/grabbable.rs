@@ -1,4 +1,5 @@
-use std::cell::Cell;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{RigidBody3D, XrCamera3D};
@@ -8,17 +9,20 @@ use shikake_core::throwing::hand::Side;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
-use crate::support::{holding, scene};
+use crate::support::{holding, scene, signals};
 
 thread_local! {
     static HANDLES: Roster<ThrowGrabbable> = const { Roster::new() };
-    /// No handle has had a greater radius, so a search need not ask each for its own.
-    static WIDEST: Cell<f32> = const { Cell::new(0.0) };
 }
+
+/// No handle has had a greater radius, so a search need not ask each for its own. These are the bits
+/// of a positive `f32`, which are in the same order. A scene that is loaded by a thread sets it too.
+static WIDEST: AtomicU32 = AtomicU32::new(0);
 
 /// The handles that may reach within `distance` of `node`.
 pub fn handles_near(node: &Node3D, distance: f32) -> Vec<Gd<ThrowGrabbable>> {
-    let (center, limit) = (node.get_global_position(), distance + 2.0 * WIDEST.get());
+    let (center, limit) =
+        (node.get_global_position(), distance + 2.0 * f32::from_bits(WIDEST.load(Relaxed)));
     let is_near = |handle: &Node3D| handle.get_global_position().distance_to(center) <= limit;
     HANDLES.with(|handles| handles.in_world_of(node, is_near))
 }
@@ -139,7 +143,7 @@ impl ThrowGrabbable {
 
 impl ThrowGrabbable {
     fn note_radius(&self) {
-        WIDEST.set(WIDEST.get().max(self.radius));
+        WIDEST.fetch_max(self.radius.abs().to_bits(), Relaxed);
     }
 
     pub fn body(&self) -> Option<Gd<RigidBody3D>> {
@@ -180,10 +184,10 @@ impl ThrowGrabbable {
             && Self::all_on(body).iter().all(|point| point.bind().distance_grab)
     }
 
-    /// Emits `grabbed` or `released`. Handlers may call the hand, so it has to allow that.
-    pub fn tell(point: Option<Gd<Self>>, signal: &str, hand: &Gd<Node3D>) {
-        if let Some(mut point) = point.filter(Gd::is_instance_valid) {
-            point.emit_signal(signal, &[hand.to_variant()]);
+    /// Sends `grabbed` or `released`.
+    pub fn tell(point: Option<Gd<Self>>, signal: &'static str, hand: &Gd<Node3D>) {
+        if let Some(point) = point {
+            signals::send_with(point.instance_id_unchecked(), signal, hand);
         }
     }
 }

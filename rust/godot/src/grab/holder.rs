@@ -4,7 +4,7 @@ use godot::prelude::*;
 use super::{Aim, Hold, Reach, Seeker, Target, ThrowGrabbable, rider_of};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{scene, tracking};
+use crate::support::{scene, signals, threads, tracking};
 
 /// Lets a hand of any rig hold handles, ladders and rides. Put it at the hand.
 ///
@@ -96,7 +96,7 @@ impl Lifecycle for ShikakeHolder {
     fn on_frame(&mut self, delta: f64) {
         let (at, trigger) = (self.base().get_global_position(), self.trigger);
         if self.hold.as_mut().is_some_and(|hold| !hold.keep(at, trigger)) {
-            return self.release();
+            return self.let_go();
         }
         if self.ride.is_some() {
             self.follow_ride(delta as f32);
@@ -115,7 +115,7 @@ impl Lifecycle for ShikakeHolder {
     }
 
     fn on_exit(&mut self) {
-        self.release();
+        self.let_go();
         self.aim.take();
     }
 }
@@ -135,44 +135,17 @@ impl ShikakeHolder {
     }
 
     /// Takes a handle, even from another hand, or a ladder. Returns false for null or anything else.
-    #[func]
-    fn grab(&mut self, what: Option<Gd<Node3D>>) -> bool {
-        let seeker = self.seeker();
-        let target = what.and_then(|what| seeker.target(what));
-        let is_possible = |target: &Target| target.node().is_some();
-        let Some(target) = target.filter(is_possible).filter(|_| self.base().is_inside_tree())
-        else {
-            return false;
-        };
-        self.release();
-        self.aim.take();
-        {
-            let _reentrant = self.base_mut();
-            Hold::make_way(&target);
-        }
-        // A handler may have freed it, or have taken something else.
-        let Some(node) = target.node().filter(|_| self.hold.is_none()) else { return false };
-        let point = seeker.grab_point(&target, Vector3::ZERO);
-        let hand = self.to_gd().upcast::<Node3D>();
-        self.hold = Hold::new(target, point.clone(), &hand, self.rider_in_use(), self.trigger);
-        self.tell(point, "grabbed");
-        if node.is_instance_valid() {
-            self.signals().grabbed().emit(&node);
-        }
-        self.tell_of_ride();
-        true
+    #[func(gd_self)]
+    fn grab(mut this: Gd<Self>, what: Option<Gd<Node3D>>) -> bool {
+        threads::may_call(&this, "grab") && signals::during_call(|| this.bind_mut().take(what))
     }
 
     /// Lets go.
-    #[func]
-    fn release(&mut self) {
-        let Some((what, point)) = self.hold.take().map(|hold| (hold.target.node(), hold.point()))
-        else {
-            return;
-        };
-        self.tell_of_ride();
-        self.tell(point, "released");
-        self.signals().released().emit(what.filter(Gd::is_instance_valid).as_ref());
+    #[func(gd_self)]
+    fn release(mut this: Gd<Self>) {
+        if threads::may_call(&this, "release") {
+            signals::during_call(|| this.bind_mut().let_go());
+        }
     }
 
     /// Whether it holds a handle that moves the rider.
@@ -197,6 +170,40 @@ impl ShikakeHolder {
 }
 
 impl ShikakeHolder {
+    fn take(&mut self, what: Option<Gd<Node3D>>) -> bool {
+        let seeker = self.seeker();
+        let target = what.and_then(|what| seeker.target(what));
+        let is_possible = |target: &Target| target.node().is_some();
+        let Some(target) = target.filter(is_possible).filter(|_| self.base().is_inside_tree())
+        else {
+            return false;
+        };
+        self.let_go();
+        self.aim.take();
+        {
+            let _reentrant = self.base_mut();
+            Hold::make_way(&target);
+        }
+        let Some(node) = target.node() else { return false };
+        let point = seeker.grab_point(&target, Vector3::ZERO);
+        let hand = self.to_gd().upcast::<Node3D>();
+        self.hold = Hold::new(target, point.clone(), &hand, self.rider_in_use(), self.trigger);
+        ThrowGrabbable::tell(point, "grabbed", &hand);
+        signals::send_with(self.base().instance_id(), "grabbed", &node);
+        self.tell_of_ride();
+        true
+    }
+
+    fn let_go(&mut self) {
+        let Some((what, point)) = self.hold.take().map(|hold| (hold.target.node(), hold.point()))
+        else {
+            return;
+        };
+        self.tell_of_ride();
+        ThrowGrabbable::tell(point, "released", &self.to_gd().upcast());
+        signals::send_with_nullable(self.base().instance_id(), "released", what);
+    }
+
     fn seeker(&self) -> Seeker {
         let side = scene::ancestor_of_type(&self.base()).and_then(|it| tracking::side_of(&it));
         Seeker { bodies: None, side, mask: self.collision_mask }
@@ -217,16 +224,12 @@ impl ShikakeHolder {
     fn tell_of_ride(&mut self) {
         if !self.is_carried() {
             let ended = self.ride.take();
-            ended.into_iter().for_each(|ride| self.signals().carry_ended().emit(ride.velocity));
+            ended.into_iter().for_each(|ride| {
+                signals::send_with(self.base().instance_id(), "carry_ended", &ride.velocity)
+            });
         } else if self.ride.is_none() {
             self.ride = Some(Ride::default());
-            self.signals().carry_started().emit();
+            signals::send(self.base().instance_id(), "carry_started");
         }
-    }
-
-    fn tell(&mut self, point: Option<Gd<ThrowGrabbable>>, signal: &str) {
-        let hand = self.to_gd().upcast();
-        let _reentrant = self.base_mut();
-        ThrowGrabbable::tell(point, signal, &hand);
     }
 }

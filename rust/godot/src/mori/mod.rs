@@ -1,5 +1,6 @@
 //! A treetop village, grown from markers.
 
+mod archive;
 mod bake;
 mod furnishings;
 mod generator;

@@ -14,6 +14,7 @@ use shikake_core::mori::{LANTERN, Part, Village};
 use super::worker::Prepared;
 use crate::grab;
 use crate::support::convert::ToEngine;
+use crate::support::names::Names;
 use crate::support::{meshes, scene};
 
 /// What turns a chunk into nodes.
@@ -87,21 +88,21 @@ fn discard(mut node: Gd<Node3D>) {
     }
 }
 
-fn add_named<T: Inherits<Node>>(parent: &mut Node, name: &str, child: Gd<T>) {
-    let mut child = child.upcast::<Node>();
-    child.set_name(name);
-    parent.add_child_ex(&child).force_readable_name(true).done();
-}
-
 fn add_shape(parent: &mut Node, shape: Gd<Shape3D>) {
     let mut collision = CollisionShape3D::new_alloc();
     collision.set_shape(&shape);
-    add_named(parent, "Shape", collision);
+    collision.set_name("Shape");
+    parent.add_child(&collision);
 }
 
 pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
     let (piece, mut chunk) = (&prepared.piece, Node3D::new_alloc());
     chunk.set_name(&prepared.name);
+    let mut names = Names::default();
+    let mut add_named = |name: &str, mut child: Gd<Node>| {
+        child.set_name(name);
+        names.add_child(&chunk, &child);
+    };
     for part in Part::ALL.into_iter().filter(|&part| !piece.mesh(part).is_empty()) {
         let (mut mesh, mut instance) = (ArrayMesh::new_gd(), MeshInstance3D::new_alloc());
         let (tangents, material) =
@@ -112,13 +113,13 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
         if matches!(part, Part::Rope | Part::Lamp) {
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         }
-        add_named(&mut chunk, &format!("{part:?}"), instance);
+        add_named(&format!("{part:?}"), instance.upcast());
     }
     if style.has_collision && !piece.collision.is_empty() {
         let mut body = StaticBody3D::new_alloc();
         body.set_collision_layer(style.collision_layer);
         add_shape(&mut body, meshes::collision_shape(&piece.collision).upcast());
-        add_named(&mut chunk, "Body", body);
+        add_named("Body", body.upcast());
     }
     for place in piece.ladders.iter().filter(|_| style.has_collision).map(|place| place.engine()) {
         let (mut area, mut shape) = (Area3D::new_alloc(), BoxShape3D::new_gd());
@@ -127,7 +128,7 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
         area.set_monitoring(false);
         area.add_to_group_ex(grab::CLIMBABLE).persistent(true).done();
         add_shape(&mut area, shape.upcast());
-        add_named(&mut chunk, "Ladder", area);
+        add_named("Ladder", area.upcast());
     }
     for place in piece.lamps.iter().map(|place| place.engine()) {
         if let Some(scene) = &style.lamp_scene {
@@ -136,7 +137,7 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
                 .try_cast::<Node3D>()
                 .into_iter()
                 .for_each(|mut lamp| lamp.set_transform(place));
-            add_named(&mut chunk, "StreetLamp", lamp);
+            add_named("StreetLamp", lamp);
         } else if style.has_lamp_lights {
             let mut light = OmniLight3D::new_alloc();
             light.set_position(place * LANTERN.engine());
@@ -144,7 +145,7 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
             light.set_param(godot::classes::light_3d::Param::RANGE, 8.0);
             light.set_param(godot::classes::light_3d::Param::ENERGY, 2.0);
             light.set_enable_distance_fade(true);
-            add_named(&mut chunk, "LampLight", light);
+            add_named("LampLight", light.upcast());
         }
     }
     chunk

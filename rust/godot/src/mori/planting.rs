@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec3};
 use godot::prelude::*;
-use shikake_core::mori::{Joint, Layout};
+use shikake_core::mori::Joint;
 
-use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
+use super::markers::MoriJoint;
 use super::survey::place_in;
-use crate::support::convert::{self, ToEngine};
+use crate::support::convert::ToEngine;
 
 /// Has `node` and what is below it saved with `owner`'s scene, but for the insides of other scenes.
 pub fn give_to(owner: &Gd<Node>, node: &Gd<Node>) {
@@ -39,17 +39,16 @@ pub fn named<T: Inherits<Node> + godot::obj::NewAlloc>(name: &str, otherwise: &s
     node
 }
 
+pub fn place_of(joint: &Joint) -> Affine3A {
+    let along = joint.handle.unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
+    let turn = Quat::from_rotation_arc(Vec3::Y, along);
+    Affine3A::from_scale_rotation_translation(Vec3::splat(joint.radius), turn, joint.position)
+}
+
 pub fn add_joint(generator: &Gd<Node>, parent: &Gd<Node>, joint: &Joint) -> Gd<MoriJoint> {
     let mut node = named::<MoriJoint>(&joint.name, "Joint");
     node.bind_mut().adopt(joint);
-    let turn =
-        Quat::from_rotation_arc(Vec3::Y, joint.handle.unwrap_or(Vec3::Y).normalize_or(Vec3::Y));
-    put(
-        generator,
-        parent,
-        &node,
-        Affine3A::from_scale_rotation_translation(Vec3::splat(joint.radius), turn, joint.position),
-    );
+    put(generator, parent, &node, place_of(joint));
     node
 }
 
@@ -64,33 +63,4 @@ pub fn add_joints(generator: &Gd<Node>, root: &Gd<Node>, joints: &[Joint]) -> Ve
         nodes.push(node.upcast());
     }
     nodes
-}
-
-pub fn add_layout(generator: &Gd<Node>, layout: &Layout) {
-    let mut floors = Vec::new();
-    for floor in &layout.floors {
-        let mut node = named::<MoriFloor>(&floor.name, "Floor");
-        node.bind_mut().set_outline(&floor.shape);
-        node.bind_mut().railing = floor.railing;
-        put(generator, generator, &node, floor.transform);
-        floors.push(node);
-    }
-    for bridge in &layout.bridges {
-        let mut node = named::<MoriBridge>(&bridge.name, "Bridge");
-        let [from, to] = bridge.floors.map(|floor| floor.map(|floor| floors[floor].clone()));
-        node.bind_mut().adopt(bridge);
-        node.bind_mut().from_floor = from;
-        node.bind_mut().to_floor = to;
-        put(generator, generator, &node, Affine3A::IDENTITY);
-    }
-    let joints = add_joints(generator, generator, &layout.joints);
-    for crown in &layout.crowns {
-        let mut node = named::<MoriCrown>(&crown.name, "Crown");
-        node.bind_mut().adopt(crown);
-        let turn = Some(convert::rotation_of(&crown.transform))
-            .filter(|turn| turn.is_finite())
-            .unwrap_or_default();
-        let place = Affine3A::from_rotation_translation(turn, crown.transform.translation.into());
-        put(generator, crown.joint.map_or(generator, |joint| &joints[joint]), &node, place);
-    }
 }

@@ -4,7 +4,7 @@
 use godot::prelude::*;
 
 /// The generator's own properties that loading a layout or baking changes.
-const SETTINGS: [&str; 8] = [
+const SETTINGS: [&str; 9] = [
     "enabled",
     "seed",
     "floor_thickness",
@@ -13,6 +13,7 @@ const SETTINGS: [&str; 8] = [
     "lamp_spacing",
     "headroom",
     "gnarl",
+    "ground_level",
 ];
 
 /// The user's nodes below `root`, each after its parent.

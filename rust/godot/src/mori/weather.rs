@@ -3,6 +3,7 @@
 use godot::classes::{IShaderMaterial, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use rustc_hash::FxHashMap;
 
 use crate::support::properties::accessors;
 use crate::support::shaders;
@@ -30,7 +31,7 @@ pub struct MoriWeather {
     fog_color: Color,
 
     /// The materials that show it, and whether snow falls on each.
-    wearers: Vec<(InstanceId, bool)>,
+    wearers: FxHashMap<InstanceId, bool>,
     base: Base<Resource>,
 }
 
@@ -53,15 +54,19 @@ impl MoriWeather {
         material: Gd<ShaderMaterial>,
         #[opt(default = true)] takes_snow: bool,
     ) {
-        self.wearers.retain(|(id, _)| *id != material.instance_id() && id.lookup_validity());
-        self.wearers.push((material.instance_id(), takes_snow));
-        self.send();
+        // Freed materials are dropped only when the map is full, or each new one would visit them all.
+        if self.wearers.len() == self.wearers.capacity() {
+            self.wearers.retain(|id, _| id.lookup_validity());
+            self.wearers.reserve(self.wearers.len());
+        }
+        self.wearers.insert(material.instance_id(), takes_snow);
+        self.send_to(material, takes_snow);
     }
 
     /// Takes a material out of this weather.
     #[func]
     pub fn remove_material(&mut self, mut material: Gd<ShaderMaterial>) {
-        self.wearers.retain(|(id, _)| *id != material.instance_id());
+        self.wearers.remove(&material.instance_id());
         shaders::set_uniforms(
             &mut material,
             &[("snow", 0.0.to_variant()), ("fog_density", 0.0.to_variant())],
@@ -71,16 +76,19 @@ impl MoriWeather {
 
 impl MoriWeather {
     fn send(&mut self) {
-        for &(id, takes_snow) in &self.wearers {
-            let Ok(mut material) = Gd::try_from_instance_id(id) else { continue };
-            let uniforms = [
-                ("snow", if takes_snow { self.snow } else { 0.0 }.to_variant()),
-                ("fog_density", self.fog_density.to_variant()),
-                ("fog_level", self.fog_level.to_variant()),
-                ("fog_color", self.fog_color.to_variant()),
-            ];
-            shaders::set_uniforms(&mut material, &uniforms);
+        for (&id, &takes_snow) in &self.wearers {
+            Gd::try_from_instance_id(id).into_iter().for_each(|it| self.send_to(it, takes_snow));
         }
+    }
+
+    fn send_to(&self, mut material: Gd<ShaderMaterial>, takes_snow: bool) {
+        let uniforms = [
+            ("snow", if takes_snow { self.snow } else { 0.0 }.to_variant()),
+            ("fog_density", self.fog_density.to_variant()),
+            ("fog_level", self.fog_level.to_variant()),
+            ("fog_color", self.fog_color.to_variant()),
+        ];
+        shaders::set_uniforms(&mut material, &uniforms);
     }
 }
 

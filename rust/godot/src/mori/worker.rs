@@ -6,11 +6,12 @@ use std::thread::{self, JoinHandle};
 use glam::Vec4;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use shikake_core::mori::{Builder, Chunk, Layout, Part, Piece, Progress, TooLarge, Village};
+use shikake_core::mori::{Builder, Chunk, Layout, Part, Piece, Progress, Village};
 
 pub struct Order {
     pub layout: Layout,
     pub has_lamp_posts: bool,
+    pub max_triangles: u64,
     /// The keys of the chunks that are already shown.
     pub shown: FxHashSet<u64>,
 }
@@ -23,7 +24,7 @@ pub struct Prepared {
     pub tangents: [Vec<Vec4>; Part::ALL.len()],
 }
 
-pub type Outcome = Result<(Village, Vec<Prepared>), TooLarge>;
+pub type Outcome = Result<(Village, Vec<Prepared>), String>;
 type Job = JoinHandle<(Builder, Outcome)>;
 
 #[derive(Default)]
@@ -49,8 +50,23 @@ pub fn prepare(chunk: &Chunk) -> Prepared {
     }
 }
 
+/// Refuses what would cost too much, before it builds any of it.
+pub fn build(
+    builder: &mut Builder,
+    layout: &Layout,
+    has_lamp_posts: bool,
+    max_triangles: u64,
+    progress: &Progress,
+) -> Result<Village, String> {
+    layout.check_size().map_err(|error| error.to_string())?;
+    let advice = "Make it smaller, or raise max_triangles if there is memory for it";
+    layout.estimate_cost(max_triangles).map_err(|error| format!("{error}. {advice}"))?;
+    builder.build(layout, has_lamp_posts, progress).map_err(|error| error.to_string())
+}
+
 fn fulfil(builder: &mut Builder, order: &Order, progress: &Progress) -> Outcome {
-    let village = builder.build(&order.layout, order.has_lamp_posts, progress)?;
+    let village =
+        build(builder, &order.layout, order.has_lamp_posts, order.max_triangles, progress)?;
     let new = village.chunks.par_iter().filter(|chunk| !order.shown.contains(&chunk.key));
     let prepared = new.map(prepare).collect();
     Ok((village, prepared))

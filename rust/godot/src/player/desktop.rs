@@ -101,7 +101,7 @@ impl Desktop {
         if held.is_some_and(|held| scene::is::<RigidBody3D>(&held.upcast())) {
             let aim = rig.head.get_global_basis() * Vector3::new(0.0, 0.15, -1.0);
             let velocity = aim.normalized_or_zero() * THROW_SPEEDS[0].lerp(THROW_SPEEDS[1], effort);
-            rig.hands[2].bind_mut().release_with(velocity, Vector3::ZERO);
+            rig.hands[2].bind_mut().let_go(velocity, Vector3::ZERO);
         }
     }
 

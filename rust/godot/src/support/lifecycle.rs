@@ -5,6 +5,11 @@ use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
+use super::{signals, threads};
+
+/// Added to a notification that another thread passes on to the main one.
+const PASSED_ON: i32 = 720_000;
+
 pub trait Lifecycle: WithBaseField + Inherits<Node> {
     /// Whether `on_frame` and `on_tick` are called. `set_process_internal` pauses the former.
     const FRAMES: bool = false;
@@ -18,22 +23,35 @@ pub trait Lifecycle: WithBaseField + Inherits<Node> {
 
     /// For `on_notification` to call.
     fn dispatch(&mut self, what: impl Into<i32>) {
-        let node = |this: &Self| this.to_gd().upcast::<Node>();
-        match NodeNotification::from(what.into()) {
-            NodeNotification::ENTER_TREE => {
-                node(self).set_process_internal(Self::FRAMES);
-                node(self).set_physics_process_internal(Self::TICKS);
-                self.on_enter();
+        use NodeNotification::*;
+        let code = what.into();
+        let is_passed_on = code >= PASSED_ON;
+        let what = NodeNotification::from(if is_passed_on { code - PASSED_ON } else { code });
+        let act: fn(&mut Self, &mut Node) = match what {
+            ENTER_TREE => |this, node| {
+                node.set_process_internal(Self::FRAMES);
+                node.set_physics_process_internal(Self::TICKS);
+                this.on_enter();
+            },
+            READY => |this, _| this.on_ready(),
+            INTERNAL_PROCESS => |this, node| this.on_frame(node.get_process_delta_time()),
+            INTERNAL_PHYSICS_PROCESS => {
+                |this, node| this.on_tick(node.get_physics_process_delta_time())
             }
-            NodeNotification::READY => self.on_ready(),
-            NodeNotification::INTERNAL_PROCESS => {
-                self.on_frame(node(self).get_process_delta_time())
-            }
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
-                self.on_tick(node(self).get_physics_process_delta_time())
-            }
-            NodeNotification::EXIT_TREE => self.on_exit(),
-            _ => {}
+            EXIT_TREE => |this, _| this.on_exit(),
+            _ => return,
+        };
+        let node = self.to_gd().upcast::<Node>();
+        if !threads::is_main_thread() {
+            node.clone().call_deferred("notification", &[(code + PASSED_ON).to_variant()]);
+        } else if !is_passed_on || node.is_inside_tree() {
+            let next = || match what {
+                ENTER_TREE => Some(Signal::from_object_signal(&node, "tree_entered")),
+                READY => Some(Signal::from_object_signal(&node, "ready")),
+                EXIT_TREE => Some(Signal::from_object_signal(&node.get_tree(), "node_removed")),
+                _ => None,
+            };
+            signals::during_notification(|| act(self, &mut node.clone()), next);
         }
     }
 }

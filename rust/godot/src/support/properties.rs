@@ -76,7 +76,7 @@ macro_rules! accessors {
                         }
                     )?
                     self.$field = value;
-                    $(self.$then();)?
+                    $($crate::support::threads::on_main(self, |this| this.$then());)?
                 }
             )*
             $($(

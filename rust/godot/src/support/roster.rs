@@ -2,22 +2,26 @@
 //! its members is too slow for every frame.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use godot::prelude::*;
 
 /// To be kept in a `thread_local!`.
-pub struct Roster<T: GodotClass>(RefCell<Vec<Gd<T>>>);
+pub struct Roster<T: GodotClass>(RefCell<BTreeMap<InstanceId, Gd<T>>>);
 
 impl<T: Inherits<Node3D>> Roster<T> {
     pub const fn new() -> Self {
-        Self(RefCell::new(Vec::new()))
+        Self(RefCell::new(BTreeMap::new()))
     }
 
     /// For a node to call as it enters the tree, and as it leaves.
     pub fn set_member(&self, node: Gd<T>, is_member: bool) {
-        let mut members = self.0.borrow_mut();
-        members.retain(|member| member.instance_id_unchecked() != node.instance_id_unchecked());
-        members.extend(is_member.then_some(node));
+        let (mut members, id) = (self.0.borrow_mut(), node.instance_id_unchecked());
+        if is_member {
+            members.insert(id, node)
+        } else {
+            members.remove(&id)
+        };
     }
 
     /// Those that `is_wanted` picks, and that share `node`'s world.
@@ -27,6 +31,6 @@ impl<T: Inherits<Node3D>> Roster<T> {
             let member: &Node3D = member.upcast_ref();
             is_wanted(member) && member.get_world_3d() == *world
         };
-        members.iter().filter(is_found).cloned().collect()
+        members.values().filter(is_found).cloned().collect()
     }
 }

@@ -11,7 +11,7 @@ use super::session;
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{files, scene};
+use crate::support::{files, scene, signals};
 
 /// Works out how fast, and which way, a hand means to throw.
 ///
@@ -131,11 +131,14 @@ impl Lifecycle for ThrowEstimator {
 impl ThrowEstimator {
     /// Feeds the estimator by hand, with a time in seconds, a pose in world space, and a grip from
     /// 0 (open) to 1. Turn `auto_sample` off first.
-    #[func]
-    fn add_sample(&mut self, time: f64, pose: Transform3D, #[opt(default = 1.0)] grip: f32) {
-        self.carrier.clear();
-        (self.measured_lead, self.swing.grip_is_click) = (0.0, self.grip_is_click);
-        self.add_pose(time, pose.core(), grip, None);
+    #[func(gd_self)]
+    fn add_sample(
+        mut this: Gd<Self>,
+        time: f64,
+        pose: Transform3D,
+        #[opt(default = 1.0)] grip: f32,
+    ) {
+        signals::during_call(|| this.bind_mut().add_by_hand(time, pose, grip));
     }
 
     /// Forgets the swing so far.
@@ -211,23 +214,39 @@ impl ThrowEstimator {
 
     /// Feeds it a recorded swing all at once, which emits `released` where the grip opens. It has
     /// the timing that it was recorded with. After an error the present swing is kept.
-    #[func]
-    fn replay_swing(&mut self, path: GString) -> Error {
+    #[func(gd_self)]
+    fn replay_swing(mut this: Gd<Self>, path: GString) -> Error {
         let bytes = files::read(&path, recording::MAX_BYTES);
         let read = bytes
             .and_then(|bytes| recording::read_whole(bytes.as_slice()).map_err(files::unreadable));
-        let replayed = read.map(|Recording { samples, velocities, pose_lead, grip_is_click }| {
-            self.reset();
-            (self.swing.pose_lead, self.swing.grip_is_click) = (pose_lead, grip_is_click);
-            for (index, sample) in samples.into_iter().enumerate() {
-                self.add(sample, velocities.get(index).copied());
+        let Recording { samples, velocities, pose_lead, grip_is_click } = match read {
+            Ok(recording) => recording,
+            Err(failure) => return files::report(&this.upcast(), &path, Err(failure)),
+        };
+        {
+            let mut own = this.bind_mut();
+            own.reset();
+            (own.swing.pose_lead, own.swing.grip_is_click) = (pose_lead, grip_is_click);
+        }
+        // A handler sees the swing as it was at the release, and may free this node.
+        for (index, sample) in samples.into_iter().enumerate() {
+            if this.is_instance_valid() {
+                signals::during_call(|| {
+                    this.bind_mut().add(sample, velocities.get(index).copied())
+                });
             }
-        });
-        files::report(&self.to_gd().upcast(), &path, replayed)
+        }
+        Error::OK
     }
 }
 
 impl ThrowEstimator {
+    fn add_by_hand(&mut self, time: f64, pose: Transform3D, grip: f32) {
+        self.carrier.clear();
+        (self.measured_lead, self.swing.grip_is_click) = (0.0, self.grip_is_click);
+        self.add_pose(time, pose.core(), grip, None);
+    }
+
     /// Returns whether the player has just been teleported or snap-turned. A bare hand does not
     /// move with the controller.
     pub fn sample_self(&mut self, delta: f64, grip: f32, is_bare: bool) -> bool {
@@ -273,7 +292,7 @@ impl ThrowEstimator {
 
     fn add(&mut self, sample: Sample, velocity: Option<Vec3>) -> bool {
         if self.swing.add_with_velocity(sample, velocity) {
-            self.signals().released().emit();
+            signals::send(self.base().instance_id(), "released");
         }
         sample.is_finite()
     }

@@ -1,92 +1,62 @@
-//! Which column holds what.
+//! Which column holds what, and in which unit.
 
-use std::borrow::Cow;
+/// A column, counted from 0, and what is wrong there.
+pub type Fault = (usize, String);
 
-use super::Fault;
+#[derive(Clone, Copy)]
+pub struct Column {
+    pub index: usize,
+    /// Turns its numbers into metres.
+    pub scale: f64,
+}
+
+impl Column {
+    pub fn plain(index: usize) -> Self {
+        Self { index, scale: 1.0 }
+    }
+}
 
 /// The columns of X, Y and Z. A missing one reads as 0.
-type Axes = [Option<usize>; 3];
+pub type Axes = [Option<Column>; 3];
 
-const POSITION: [&str; 7] = ["", "p", "pos", "position", "point", "location", "loc"];
-const FORWARD: [&str; 8] =
-    ["n", "front", "forward", "fwd", "tangent", "tangentu", "dir", "direction"];
-const UP: [&str; 1] = ["up"];
-const DISTANCE: [&str; 5] = ["s", "dist", "distance", "arclength", "offset"];
-
+#[derive(Default)]
 pub struct Columns {
     pub position: Axes,
+    /// With this, `position` is one edge of a track, and the curve runs between the two.
+    pub other_edge: Option<Axes>,
     pub forward: Option<Axes>,
     pub up: Option<Axes>,
-    pub distance: Option<usize>,
+    pub distance: Option<Column>,
     pub is_map: bool,
-    /// Without a header, a row of another length cannot be trusted.
-    pub exact_count: Option<usize>,
+    pub count: usize,
+    /// Without names, a row of another length cannot be trusted.
+    pub is_named: bool,
 }
 
 impl Columns {
-    pub fn from_count(count: usize) -> Result<Self, Fault> {
-        if ![3, 6, 7, 9, 10].contains(&count) {
+    /// For a table of `count` columns with no header, of which the first `skipped` are row numbers.
+    pub fn from_count(count: usize, skipped: usize) -> Result<Self, Fault> {
+        let used = count - skipped;
+        if ![3, 6, 7, 9, 10].contains(&used) {
             let cause = format!(
-                "a table with no header has 3, 6, 7, 9 or 10 columns, not {count}. \
+                "a table with no header has 3, 6, 7, 9 or 10 columns, not {used}. \
                  Add a header that names x, y and z"
             );
-            return Err((count - 1, cause));
+            return Err((count.saturating_sub(1), cause));
         }
-        let from = |first: usize| [first, first + 1, first + 2].map(Some);
+        let from = |first| [0, 1, 2].map(|axis| Some(Column::plain(skipped + first + axis)));
         Ok(Self {
             position: from(0),
-            forward: (count >= 6).then(|| from(3)),
-            up: (count >= 9).then(|| from(6)),
-            distance: (count % 3 == 1).then_some(count - 1),
-            is_map: false,
-            exact_count: Some(count),
+            forward: (used >= 6).then(|| from(3)),
+            up: (used >= 9).then(|| from(6)),
+            distance: (used % 3 == 1).then(|| Column::plain(count - 1)),
+            count,
+            ..Self::default()
         })
     }
 
-    /// `None` if these are not the names of a position's columns, but a title or the like.
-    pub fn from_header(names: &[Cow<str>]) -> Option<Result<Self, Fault>> {
-        let names: Vec<String> = names.iter().map(|name| simplify(name)).collect();
-        let axes = |prefixes: &[&str]| -> Axes {
-            [['x', '0'], ['y', '1'], ['z', '2']].map(|suffixes| {
-                let is_it = |name: &String| {
-                    name.strip_suffix(suffixes).is_some_and(|stem| prefixes.contains(&stem))
-                };
-                names.iter().position(is_it)
-            })
-        };
-        let position = axes(&POSITION);
-        if position.iter().flatten().count() < 2 {
-            return None;
-        }
-        // With x and y alone the curve lies on the ground, and y is its Z.
-        let is_map = position[2].is_none();
-        let complete = |[x, y, z]: Axes, what: &str| match (x, y, z) {
-            (None, None, None) => Ok(None),
-            (Some(_), Some(_), None) if is_map => Ok(Some([x, None, y])),
-            (Some(_), _, Some(_)) if y.is_some() || position[1].is_none() => Ok(Some([x, y, z])),
-            _ => Err((x.or(y).or(z).unwrap_or(0), format!("the header names only part of {what}"))),
-        };
-        let columns = || {
-            Ok(Self {
-                position: complete(position, "the position")?.unwrap_or_default(),
-                forward: complete(axes(&FORWARD), "the forward direction")?,
-                up: complete(axes(&UP), "the up direction")?,
-                distance: names.iter().position(|name| DISTANCE.contains(&name.as_str())),
-                is_map,
-                exact_count: None,
-            })
-        };
-        Some(columns())
-    }
-}
-
-/// `"P.x"`, `P[x]`, `p_x_m` and `Px (m)` all become `px`.
-fn simplify(name: &str) -> String {
-    let name = name.to_lowercase();
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    match &words[..] {
-        [name @ .., "m"] if !name.is_empty() => name.concat(),
-        name => name.concat(),
+    /// The length of the unit of x, in metres.
+    pub fn unit(&self) -> f64 {
+        self.position.iter().flatten().next().map_or(1.0, |column| column.scale)
     }
 }

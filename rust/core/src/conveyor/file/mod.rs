@@ -1,16 +1,25 @@
-//! Reads curve files: tables of numbers, however they were saved.
+//! Reads curve files: tables of numbers however they were saved, points from code, OBJ and SVG.
 
+mod code;
 mod columns;
+mod foreign;
+mod header;
+mod name;
+mod obj;
+mod rows;
+mod svg;
+mod table;
 
-use columns::Columns;
 use glam::Vec3;
 
 use super::source::Table;
 use crate::curve::{CurvePoints, MAX_COORDINATE};
-use crate::table::{self as text, Dialect};
+use crate::text;
 
 pub const MAX_POINTS: usize = 1_000_000;
 pub const MAX_BYTES: usize = 256 << 20;
+/// No line of a table is longer.
+const MAX_LINE: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FileError {
@@ -22,130 +31,111 @@ pub enum FileError {
     TooLarge,
 }
 
-/// A column, counted from 0, and what is wrong there.
-type Fault = (usize, String);
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A fault of the file as a whole, which has no line and column.
+    #[error("{0}")]
+    Content(String),
+}
 
-fn at(line: usize) -> impl Fn(Fault) -> FileError {
+impl ReadError {
+    fn content(cause: impl Into<String>) -> Self {
+        Self::Content(cause.into())
+    }
+
+    fn placed(self) -> FileError {
+        match self {
+            Self::File(error) => error,
+            Self::Content(cause) => at(1)((0, cause)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// In metres, if the file states its unit.
+    pub table: Table,
+    /// The length in metres of the unit that the file states, or 1.
+    pub unit: f64,
+}
+
+impl Reading {
+    fn of_positions(positions: Vec<Vec3>, is_map: bool, unit: f64) -> Result<Self, ReadError> {
+        if !positions.iter().all(|point| point.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()) {
+            return Err(ReadError::content("a point is not finite, or is beyond 10,000 km"));
+        }
+        if positions.iter().all(|&point| point == positions[0]) {
+            return Err(ReadError::content("a curve needs at least two different points"));
+        }
+        Ok(Self { table: Table { points: CurvePoints::from_positions(positions), is_map }, unit })
+    }
+}
+
+fn at(line: usize) -> impl Fn(columns::Fault) -> FileError {
     move |(column, cause)| FileError::Cell { line, column: column + 1, cause }
 }
 
-pub fn read_bytes(bytes: &[u8]) -> Result<Table, FileError> {
+/// Reads a file of any format, which is told from its contents.
+pub fn read(bytes: &[u8]) -> Result<Reading, ReadError> {
     if bytes.len() > MAX_BYTES {
-        return Err(FileError::TooLarge);
+        return Err(FileError::TooLarge.into());
     }
-    read_text(&text::decode(bytes))
+    if let Some(refusal) = foreign::by_bytes(bytes) {
+        return Err(ReadError::Content(refusal));
+    }
+    let source = text::decode(bytes);
+    let start = &source[..source.floor_char_boundary(MAX_LINE)];
+    if text::is_wide(start) {
+        Err(ReadError::content(text::WIDE))
+    } else if svg::is_svg(start) {
+        svg::read(&source)
+    } else if let Some(refusal) = foreign::by_text(start) {
+        Err(ReadError::Content(refusal))
+    } else if obj::is_obj(start) {
+        obj::read(&source)
+    } else if code::is_code(start) {
+        Ok(code::read(&source)?)
+    } else {
+        check_size(&source)?;
+        Ok(table::read(&source)?)
+    }
+}
+
+fn check_size(source: &str) -> Result<(), FileError> {
+    for (count, (line, row)) in crate::table::rows(source).enumerate() {
+        // The slack is for a header and titles.
+        if count > MAX_POINTS + 100 {
+            return Err(FileError::TooLarge);
+        }
+        if row.len() > MAX_LINE {
+            return Err(at(line)((0, "a row is over the limit of 64 KiB".into())));
+        }
+    }
+    Ok(())
+}
+
+/// As `read`, for the points alone.
+pub fn read_bytes(bytes: &[u8]) -> Result<Table, FileError> {
+    read(bytes).map(|reading| reading.table).map_err(ReadError::placed)
 }
 
 pub fn read_text(source: &str) -> Result<Table, FileError> {
-    // The slack is for a header and titles.
-    if source.len() > MAX_BYTES || text::rows(source).nth(MAX_POINTS + 100).is_some() {
-        return Err(FileError::TooLarge);
-    }
-    let (first_line, dialect, columns) = find_table(source)?;
-    let mut points = CurvePoints::default();
-    let mut last_line = first_line;
-    for (number, line) in text::rows(source).skip_while(|(number, _)| *number < first_line) {
-        add_row(&mut points, &columns, dialect, line).map_err(at(number))?;
-        last_line = number;
-    }
-    if points.positions.len() > MAX_POINTS {
-        return Err(FileError::TooLarge);
-    }
-    if points.positions.iter().all(|&position| position == points.positions[0]) {
-        return Err(at(last_line)((0, "a curve needs at least two different points".into())));
-    }
-    Ok(Table { points, is_map: columns.is_map })
+    read_bytes(source.as_bytes())
 }
 
 /// Whether the start of a file is that of a curve, though there may be faults further on.
 pub fn looks_like_curve(start: &[u8]) -> bool {
+    table::starts_well(&text::decode(start))
+}
+
+/// Whether the start of an OBJ file has segments, which Godot's own importer drops, and no faces.
+pub fn looks_like_polyline(start: &[u8]) -> bool {
     let source = text::decode(start);
-    find_table(&source).is_ok_and(|(first_line, dialect, columns)| {
-        // Below a line that could be a header of other things, three numbers are not a position.
-        let mut titles = text::rows(&source).take_while(|(number, _)| *number < first_line);
-        let is_named_otherwise =
-            titles.any(|(_, line)| Some(dialect.cells(line).len()) == columns.exact_count);
-        let first_row = text::rows(&source).find(|(number, _)| *number == first_line);
-        let reads =
-            |(_, line)| add_row(&mut CurvePoints::default(), &columns, dialect, line).is_ok();
-        !is_named_otherwise && first_row.is_some_and(reads)
-    })
-}
-
-/// The line that the numbers start on, how they are written, and what they are.
-fn find_table(source: &str) -> Result<(usize, Dialect, Columns), FileError> {
-    let (first_line, first_row, dialect) = text::rows(source)
-        .find_map(|(number, line)| Some((number, line, Dialect::of_row(line)?)))
-        .ok_or(FileError::NoRows)?;
-
-    let preamble: Vec<_> =
-        text::lines(source).take_while(|(number, _)| *number < first_line).collect();
-    let header = preamble
-        .iter()
-        .rev()
-        .find_map(|&(number, line)| Some((number, Columns::from_header(&dialect.names(line))?)));
-    let count = dialect.cells(first_row).len();
-    let (header_line, columns) = header.unwrap_or_else(|| (0, Columns::from_count(count)));
-    let columns = columns.map_err(at(if header_line > 0 { header_line } else { first_line }))?;
-
-    // A first row so damaged that it passed for a title has to be reported, and not left out.
-    let is_row = |&(number, line): &(usize, &str)| {
-        number > header_line
-            && dialect.has_number(line)
-            && (header_line > 0 || (dialect.cells(line).len() == count && !dialect.is_spaced()))
-    };
-    let start = text::rows(source).take_while(|(number, _)| *number < first_line).find(is_row);
-    Ok((start.map_or(first_line, |(number, _)| number), dialect, columns))
-}
-
-fn add_row(
-    points: &mut CurvePoints,
-    columns: &Columns,
-    dialect: Dialect,
-    line: &str,
-) -> Result<(), Fault> {
-    let cells = dialect.cells(line);
-    if let Some(count) = columns.exact_count.filter(|&count| count != cells.len()) {
-        let cause = format!("this row has {} columns, and the first has {count}", cells.len());
-        return Err((count.min(cells.len()), cause));
-    }
-    let has_points =
-        || cells.iter().any(|cell| cell.contains('.') && dialect.number(cell).is_some());
-    let number = |column: usize| {
-        let cell = cells.get(column).filter(|cell| !cell.is_empty());
-        let cell = cell.ok_or_else(|| (column, "a number is missing".to_owned()))?;
-        let fault =
-            |cause| (column, format!("\"{}\" {cause}", cell.chars().take(40).collect::<String>()));
-        match dialect.number(cell) {
-            Some(_) if cell.contains(',') && has_points() => Err(fault(
-                "is ambiguous beside numbers with a decimal point. Save it without thousands separators",
-            )),
-            Some(value) if value.abs() <= f64::from(MAX_COORDINATE) => Ok(value),
-            Some(value) if value.is_finite() => Err(fault("is beyond the limit of 10,000 km")),
-            _ => Err(fault("is not a finite number")),
-        }
-    };
-    let vector = |axes: [Option<usize>; 3]| -> Result<Vec3, Fault> {
-        let [x, y, z] = axes.map(|column| column.map_or(Ok(0.0), number));
-        Ok(Vec3::new(x? as f32, y? as f32, z? as f32))
-    };
-
-    let position = vector(columns.position)?;
-    points.forwards.extend(columns.forward.map(vector).transpose()?);
-    points.ups.extend(columns.up.map(vector).transpose()?);
-    if let Some(column) = columns.distance {
-        let distance = number(column)?;
-        let has_moved = points.positions.last().is_some_and(|last| last.distance(position) >= 1e-5);
-        if let Some(last) = points.distances.last().filter(|&&last| has_moved && distance <= last) {
-            return Err((
-                column,
-                format!("the distance has to grow, but goes from {last} to {distance}"),
-            ));
-        }
-        points.distances.push(distance);
-    }
-    points.positions.push(position);
-    Ok(())
+    let has = |keyword| source.lines().any(|line| line.starts_with(keyword));
+    obj::is_obj(&source) && has("l ") && !has("f ")
 }
 
 #[cfg(test)]

@@ -5,14 +5,13 @@ use std::hint::select_unpredictable;
 use glam::{IVec3, Quat, Vec3};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+pub use super::grid::Grid;
+
 /// In twigs: how far an attractor pulls, and how near a node takes it away.
 pub const INFLUENCE: f32 = 4.5;
 const KILL: f32 = 1.3;
 /// A twig keeps this much of its parent's direction.
 const STIFFNESS: f32 = 0.45;
-/// The grid's cells to an attractor's reach. They are short along X, where a run of them is one slice.
-const CELLS: Vec3 = Vec3::new(8.0, 2.0, 2.0);
-const LANES: usize = 8;
 const MAX_ROUNDS: usize = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,103 +41,6 @@ pub trait Search {
         nodes: &[Node],
         first_new: usize,
     );
-}
-
-/// Only new nodes can be nearer than the last, and only to the attractors in the cells around them.
-pub struct Grid {
-    origin: Vec3,
-    reach: f32,
-    size: IVec3,
-    /// Where each cell's attractors start.
-    starts: Vec<u32>,
-    blocks: Vec<Block>,
-}
-
-/// Consecutive attractors, laid out so that a node is measured against all of them without a branch.
-#[derive(Clone, Default)]
-struct Block {
-    axes: [[f32; LANES]; 3],
-    gaps: [f32; LANES],
-    nodes: [u32; LANES],
-}
-
-impl Block {
-    fn of(attractors: &[Attractor]) -> Self {
-        let mut block = Self::default();
-        for (lane, attractor) in attractors.iter().enumerate() {
-            (0..3).for_each(|axis| block.axes[axis][lane] = attractor.position[axis]);
-            (block.gaps[lane], block.nodes[lane]) = (attractor.gap, attractor.node);
-        }
-        block
-    }
-
-    fn offer(&mut self, node: u32, position: Vec3) {
-        let [x, y, z] = &self.axes;
-        for lane in 0..LANES {
-            let gap = Vec3::new(x[lane], y[lane], z[lane]).distance_squared(position);
-            let is_nearer = gap < self.gaps[lane];
-            self.gaps[lane] = select_unpredictable(is_nearer, gap, self.gaps[lane]);
-            self.nodes[lane] = select_unpredictable(is_nearer, node, self.nodes[lane]);
-        }
-    }
-}
-
-impl Grid {
-    fn cell(&self, position: Vec3) -> IVec3 {
-        ((position - self.origin) * CELLS / self.reach).as_ivec3().clamp(IVec3::ZERO, self.size - 1)
-    }
-
-    fn slot(&self, cell: IVec3) -> usize {
-        ((cell.z * self.size.y + cell.y) * self.size.x + cell.x) as usize
-    }
-}
-
-impl Search for Grid {
-    fn new(attractors: &mut [Attractor], reach: f32) -> Self {
-        let positions = || attractors.iter().map(|attractor| attractor.position);
-        let (origin, far) =
-            (positions().fold(Vec3::MAX, Vec3::min), positions().fold(Vec3::MIN, Vec3::max));
-        let size = ((far - origin) * CELLS / reach + 1.0)
-            .as_ivec3()
-            .clamp(IVec3::ONE, IVec3::new(256, 64, 64));
-        let starts = vec![0; size.element_product() as usize + 1];
-        let mut grid = Self { origin, reach, size, starts, blocks: Vec::new() };
-        attractors.sort_by_cached_key(|attractor| grid.slot(grid.cell(attractor.position)));
-        for attractor in attractors.iter() {
-            let slot = grid.slot(grid.cell(attractor.position));
-            grid.starts[slot + 1] += 1;
-        }
-        (1..grid.starts.len()).for_each(|slot| grid.starts[slot] += grid.starts[slot - 1]);
-        grid.blocks = attractors.chunks(LANES).map(Block::of).collect();
-        grid
-    }
-
-    fn update(
-        &mut self,
-        attractors: &mut [Attractor],
-        living: &[u32],
-        nodes: &[Node],
-        first_new: usize,
-    ) {
-        for (index, node) in nodes.iter().enumerate().skip(first_new) {
-            let (low, high) =
-                (self.cell(node.position - self.reach), self.cell(node.position + self.reach));
-            for z in low.z..high.z + 1 {
-                for y in low.y..high.y + 1 {
-                    let [start, end] = [low.x, high.x + 1]
-                        .map(|x| self.starts[self.slot(IVec3::new(x, y, z))] as usize);
-                    for block in &mut self.blocks[start / LANES..end.div_ceil(LANES)] {
-                        block.offer(index as u32, node.position);
-                    }
-                }
-            }
-        }
-        for &index in living {
-            let (block, lane) = (&self.blocks[index as usize / LANES], index as usize % LANES);
-            let attractor = &mut attractors[index as usize];
-            (attractor.gap, attractor.node) = (block.gaps[lane], block.nodes[lane]);
-        }
-    }
 }
 
 pub struct Habit<'a> {
@@ -247,35 +149,4 @@ fn snap(pull: Vec3, previous: Vec3) -> Vec3 {
     };
     let score = |way: &Vec3| way.dot(pull + previous * 0.15);
     ways.filter(is_allowed).max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or(previous)
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{RngExt, SeedableRng};
-    use rand_pcg::Pcg32;
-
-    use super::*;
-
-    #[test]
-    fn the_grid_finds_the_nearest_node_within_reach() {
-        let mut random = Pcg32::seed_from_u64(1);
-        let mut within =
-            |half: Vec3| Vec3::from(half.to_array().map(|half| random.random_range(-half..half)));
-        // The last has more cells than the grid, and none fills its last block.
-        for (count, half) in [(3, Vec3::ONE), (999, Vec3::splat(4.0)), (999, Vec3::Y * 60.0 + 1.0)]
-        {
-            let unreached = |_| Attractor { position: within(half), node: u32::MAX, gap: 1.0 };
-            let mut attractors: Vec<Attractor> = (0..count).map(unreached).collect();
-            let (mut grid, living) = (Grid::new(&mut attractors, 1.0), Vec::from_iter(0..count));
-            let node = |_| Node { parent: 0, position: within(half + 1.0), direction: Vec3::Y };
-            let nodes: Vec<Node> = (0..300).map(node).collect();
-            grid.update(&mut attractors, &living, &nodes[..100], 0);
-            grid.update(&mut attractors, &living, &nodes, 100);
-            for Attractor { position, node, gap } in attractors {
-                let gaps = nodes.iter().map(|node| node.position.distance_squared(position));
-                let nearest = (0..).zip(gaps).min_by(|a, b| a.1.total_cmp(&b.1));
-                assert_eq!((node, gap), nearest.filter(|it| it.1 < 1.0).unwrap_or((u32::MAX, 1.0)));
-            }
-        }
-    }
 }

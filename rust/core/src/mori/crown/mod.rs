@@ -1,18 +1,18 @@
 //! Crowns: the volume that branches grow into, and the branches that have grown.
 
 mod foliage;
+mod grid;
 pub mod growth;
 
 pub(super) use foliage::tuft;
 use glam::{Vec3, vec3};
 use growth::{Grid, Habit, Node, Search};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg32;
 
 use super::layout::{Crown, Joint, MAX_ATTRACTORS, OUT_OF_RANGE, Preset, is_in_range};
 use super::memo::key_of;
 use super::piece::{Part, Piece};
 use crate::mesh::{Mesh, Ring};
+use crate::random::Random;
 
 /// By the pipe model, a branch's radius to this power is the sum of its children's.
 const PIPE: f32 = 2.2;
@@ -32,9 +32,9 @@ pub struct Skeleton {
     twig: f32,
 }
 
-fn in_ball(random: &mut Pcg32) -> Vec3 {
+fn in_ball(random: &mut Random) -> Vec3 {
     loop {
-        let point = Vec3::from([(); 3].map(|()| random.random_range(-1.0..1.0)));
+        let point = Vec3::from([(); 3].map(|()| random.within(-1.0..1.0)));
         if point.length_squared() <= 1.0 {
             return point;
         }
@@ -42,21 +42,19 @@ fn in_ball(random: &mut Pcg32) -> Vec3 {
 }
 
 /// Within the ball of radius 1. Most are in lobes, and the rest lead branches out to those.
-fn scatter(preset: Preset, count: u32, random: &mut Pcg32) -> Vec<Vec3> {
+fn scatter(preset: Preset, count: u32, random: &mut Random) -> Vec<Vec3> {
     let lobes: Vec<(Vec3, f32)> = (0..LOBES)
         .map(|index| {
             let rise = (index as f32 + 0.5) / LOBES as f32;
-            let around =
-                glam::Vec2::from_angle(index as f32 * 2.4 + random.random_range(-0.5..0.5));
+            let around = glam::Vec2::from_angle(index as f32 * 2.4 + random.within(-0.5..0.5));
             let (y, spread, size) = match preset {
                 Preset::Oak => (rise * 1.05 - 0.4, (1.0 - rise.powf(2.5)).sqrt() * 0.7, 0.35),
                 Preset::Parasol => (0.25 + rise * 0.4, (1.0 - rise).sqrt() * 0.75, 0.3),
                 Preset::Spire => (rise * 1.5 - 0.7, (1.0 - rise) * 0.55, 0.42 - 0.24 * rise),
                 Preset::Willow => (rise * 1.2 - 0.55, (1.0 - rise.powi(4)).sqrt() * 0.72, 0.3),
             };
-            let center =
-                vec3(around.x * spread, y, around.y * spread) * random.random_range(0.85..1.05);
-            (center, size * random.random_range(0.8..1.15))
+            let center = vec3(around.x * spread, y, around.y * spread) * random.within(0.85..1.05);
+            (center, size * random.within(0.8..1.15))
         })
         .collect();
     let stretch = match preset {
@@ -65,10 +63,10 @@ fn scatter(preset: Preset, count: u32, random: &mut Pcg32) -> Vec<Vec3> {
         Preset::Willow => 1.6,
     };
     let point = |index: u32| {
-        let (center, size) = lobes[random.random_range(0..LOBES)];
+        let (center, size) = lobes[random.index(LOBES)];
         let offset = in_ball(random) * vec3(1.0, stretch, 1.0) * size;
         match index % 8 {
-            0 => (Vec3::NEG_Y * 0.8).lerp(center, random.random_range(0.15..1.0)) + offset * 0.3,
+            0 => (Vec3::NEG_Y * 0.8).lerp(center, random.within(0.15..1.0)) + offset * 0.3,
             _ => center + offset,
         }
     };
@@ -101,11 +99,8 @@ impl Skeleton {
             return Err("it is too small or too flat to grow into");
         }
         // Alike crowns differ by where they stand, yet a nudge does not reshuffle one.
-        let mut random = Pcg32::seed_from_u64(key_of((
-            seed,
-            crown.seed,
-            (foot.center / 4.0 + 0.37).floor().as_ivec3(),
-        )));
+        let mut random =
+            Random::new(key_of((seed, crown.seed, (foot.center / 4.0 + 0.37).floor().as_ivec3())));
         let mut points = scatter(crown.preset, count, &mut random);
         points.iter_mut().for_each(|point| *point = place.transform_point3(*point));
         points.retain(|&point| !obstacles(point, twig));
@@ -212,8 +207,8 @@ impl Skeleton {
     }
 }
 
-pub(super) fn bounds(crown: &Crown, foot: &Ring) -> (Vec3, Vec3) {
+pub(super) fn bounds(crown: &Crown, foot: Vec3) -> (Vec3, Vec3) {
     let (center, axes) = (Vec3::from(crown.transform.translation), crown.transform.matrix3);
     let reach = Vec3::from(axes.x_axis.abs() + axes.y_axis.abs() + axes.z_axis.abs()) * 1.3;
-    ((center - reach).min(foot.center), (center + reach).max(foot.center))
+    ((center - reach).min(foot), (center + reach).max(foot))
 }

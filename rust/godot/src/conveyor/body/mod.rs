@@ -17,7 +17,7 @@ use super::route::Route;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{physics, scene};
+use crate::support::{physics, scene, signals};
 
 /// How fast the belt changes speed, in m/s². Less than friction allows, so that cargo keeps up.
 const MOTOR_ACCELERATION: f32 = 4.0;
@@ -198,14 +198,15 @@ impl Lifecycle for ConveyorBody {
     }
 
     fn on_tick(&mut self, delta: f64) {
-        if scene::is_editor() {
+        if scene::is_editor() || delta <= 0.0 {
             return;
         }
         for (id, has_entered) in self.tick(delta as f32).unwrap_or_default() {
-            // An earlier handler may have freed it.
             match Gd::<Node3D>::try_from_instance_id(id) {
-                Ok(body) if has_entered => self.signals().cargo_entered().emit(&body),
-                Ok(body) => self.signals().cargo_exited().emit(&body),
+                Ok(body) if has_entered => {
+                    signals::send_with(self.base().instance_id(), "cargo_entered", &body)
+                }
+                Ok(body) => signals::send_with(self.base().instance_id(), "cargo_exited", &body),
                 Err(_) => {}
             }
         }

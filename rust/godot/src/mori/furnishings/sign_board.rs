@@ -12,7 +12,7 @@ use super::building::{self, MoriBuilding};
 use crate::mori::materials;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{meshes, scene};
+use crate::support::{meshes, scene, signals};
 
 /// Shows who built the MoriBuilding that the player is in, with a line drawing that draws itself.
 ///
@@ -72,7 +72,7 @@ impl Lifecycle for MoriSignBoard {
         let id = building.as_ref().map(Gd::instance_id);
         if std::mem::replace(&mut self.shown, id) != id {
             self.start_drawing(building.clone());
-            self.signals().building_changed().emit(building.as_ref());
+            signals::send_with_nullable(self.base().instance_id(), "building_changed", building);
         }
         if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
             self.progress += delta as f32 / self.drawing_time;

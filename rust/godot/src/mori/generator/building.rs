@@ -9,7 +9,7 @@ use super::MoriGenerator;
 use crate::mori::markers;
 use crate::mori::survey::Survey;
 use crate::mori::worker::{Order, Outcome};
-use crate::support::scene;
+use crate::support::{scene, signals};
 
 impl MoriGenerator {
     pub(super) fn order(&mut self) -> Order {
@@ -22,6 +22,7 @@ impl MoriGenerator {
         Order {
             layout: self.survey.layout.clone(),
             has_lamp_posts: style.lamp_scene.is_none(),
+            max_triangles: self.max_triangles as u64,
             shown: self.output.shown(style),
         }
     }
@@ -47,7 +48,7 @@ impl MoriGenerator {
         self.output = output;
         if !self.output.is_busy() {
             self.is_unannounced = false;
-            self.signals().generated().emit();
+            signals::send(self.base().instance_id(), "generated");
         }
     }
 
@@ -58,24 +59,26 @@ impl MoriGenerator {
             .map(|fault| (self.survey.id_of(fault.marker), fault.cause))
             .collect();
         let spans = self.survey.bridges.iter().zip(&village.spans);
-        let spans: Vec<_> = spans
+        let spans = spans
             .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
             .collect();
-        let old_faults = std::mem::replace(&mut self.faults, faults.clone());
+        let old_faults = std::mem::replace(&mut self.faults, faults.iter().copied().collect());
+        let mended: Vec<_> = old_faults
+            .keys()
+            .filter(|id| !self.faults.contains_key(id))
+            .map(|&id| (id, None))
+            .collect();
+        let new = faults.into_iter().filter(|(id, cause)| old_faults.get(id) != Some(cause));
         self.spans = spans;
         let bridges = if scene::is_editor() { self.survey.bridges.clone() } else { Vec::new() };
         // The editor asks each marker for its warnings, and each asks this node.
         let mut base = self.base_mut();
         base.update_configuration_warnings();
-        for fault in old_faults
-            .iter()
-            .chain(&faults)
-            .filter(|fault| old_faults.contains(fault) != faults.contains(fault))
-        {
-            let Ok(mut node) = Gd::<Node>::try_from_instance_id(fault.0) else { continue };
+        for (id, cause) in new.map(|(id, cause)| (id, Some(cause))).chain(mended) {
+            let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) else { continue };
             node.update_configuration_warnings();
-            if faults.contains(fault) && !scene::is_editor() {
-                scene::warn(&node, format!("left out, because {}", fault.1));
+            if let Some(cause) = cause.filter(|_| !scene::is_editor()) {
+                scene::warn(&node, format!("left out, because {cause}"));
             }
         }
         bridges

@@ -3,12 +3,14 @@ mod saving;
 mod style;
 mod tools;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
-use shikake_core::mori::{Part, Settings, Span};
+use rustc_hash::FxHashMap;
+use shikake_core::mori::{MAX_TRIANGLES, Part, Settings, Span};
 
 use super::markers;
 use super::output::Output;
@@ -18,7 +20,7 @@ use super::worker::Worker;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::scene;
+use crate::support::{scene, signals, threads};
 
 /// How long a frame may spend on showing what was built in the background.
 const FRAME_BUDGET: Duration = Duration::from_millis(6);
@@ -46,6 +48,11 @@ pub struct MoriGenerator {
     #[export]
     #[var(set)]
     seed: i64,
+    /// A village that is estimated to cost more is refused. The default builds within 4 GB.
+    #[export(range = (10_000.0, 8_000_000.0, 1.0, or_greater))]
+    #[var(set)]
+    #[init(val = MAX_TRIANGLES as i64)]
+    max_triangles: i64,
 
     /// The scale of a floor's rim, beam and boards.
     #[export_group(name = "Floors")]
@@ -156,8 +163,8 @@ pub struct MoriGenerator {
     /// The markers' count of edits at that survey, or 0 once this node's own settings have changed.
     seen_edits: u64,
     is_unannounced: bool,
-    faults: Vec<(InstanceId, &'static str)>,
-    spans: Vec<(InstanceId, Span)>,
+    faults: FxHashMap<InstanceId, &'static str>,
+    spans: BTreeMap<InstanceId, Span>,
     base: Base<Node3D>,
 }
 
@@ -166,6 +173,7 @@ accessors! {
     set {
         set_enabled(enabled: bool) => outdate;
         set_seed(seed: i64) => outdate;
+        set_max_triangles(max_triangles: i64) in 1.0..=1e9 => outdate;
         set_floor_thickness(floor_thickness: f32) in 0.02..=10.0 => outdate;
         set_merge_height(merge_height: f32) in 0.0..=100.0 => outdate;
         set_railings(railings: bool) => outdate;
@@ -222,7 +230,7 @@ impl Lifecycle for MoriGenerator {
 
     fn on_ready(&mut self) {
         if !scene::is_editor() {
-            self.generate();
+            self.build_now();
         }
     }
 
@@ -249,16 +257,10 @@ impl Lifecycle for MoriGenerator {
 impl MoriGenerator {
     /// Builds whatever has changed, and finishes before it returns. A faulty marker is named in a
     /// warning, and the rest is still built. Returns false, and keeps the last village, only if
-    /// there are too many markers.
-    #[func]
-    fn generate(&mut self) -> bool {
-        let order = self.order();
-        let outcome = self.worker.run(&order);
-        let is_built = self.accept(outcome);
-        if is_built {
-            self.show(Duration::MAX);
-        }
-        is_built
+    /// the village is too large.
+    #[func(gd_self)]
+    fn generate(mut this: Gd<Self>) -> bool {
+        threads::may_call(&this, "generate") && signals::during_call(|| this.bind_mut().build_now())
     }
 
     /// Whether it is building in the background.
@@ -282,18 +284,27 @@ impl MoriGenerator {
 }
 
 impl MoriGenerator {
+    fn build_now(&mut self) -> bool {
+        let order = self.order();
+        let outcome = self.worker.run(&order);
+        let is_built = self.accept(outcome);
+        if is_built {
+            self.show(Duration::MAX);
+        }
+        is_built
+    }
+
     pub fn faults_of(&self, marker: InstanceId) -> PackedStringArray {
-        let own = self.faults.iter().filter(|(id, _)| *id == marker);
-        own.map(|(_, cause)| GString::from(&format!("This marker was left out: {cause}.")))
-            .collect()
+        let message = |cause| GString::from(&format!("This marker was left out: {cause}."));
+        self.faults.get(&marker).map(message).into_iter().collect()
     }
 
     pub fn spans(&self) -> impl Iterator<Item = Span> {
-        self.spans.iter().map(|(_, span)| *span)
+        self.spans.values().copied()
     }
 
     pub fn span_of(&self, bridge: InstanceId) -> Option<Span> {
-        self.spans.iter().find(|(id, _)| *id == bridge).map(|(_, span)| *span)
+        self.spans.get(&bridge).copied()
     }
 
     /// The markers as they are now.
@@ -325,6 +336,6 @@ impl MoriGenerator {
     }
 
     fn press_generate(&mut self) {
-        self.generate();
+        self.build_now();
     }
 }

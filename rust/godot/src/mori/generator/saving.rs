@@ -1,12 +1,12 @@
 //! Layout files and bakes.
 
-use godot::classes::{Material, ResourceSaver, ShaderMaterial, StandardMaterial3D};
+use godot::classes::{EditorInterface, Material, ShaderMaterial, StandardMaterial3D};
 use godot::global::Error;
 use godot::prelude::*;
 use shikake_core::mori::{Progress, Settings, file};
 
 use super::MoriGenerator;
-use crate::mori::{bake, planting};
+use crate::mori::{archive, bake, worker};
 use crate::support::{files, scene};
 
 #[godot_api(secondary)]
@@ -14,7 +14,11 @@ impl MoriGenerator {
     /// Writes the markers and the settings that shape them as JSON.
     #[func]
     pub fn save_layout(&self, path: GString) -> Error {
-        let text = file::write(&self.resurvey().layout);
+        let mut document = file::Document::default();
+        document.layout = self.resurvey().layout;
+        document.ground_level = Some(self.ground_level);
+        document.nodes = archive::describe(&self.to_gd().upcast());
+        let text = file::write_document(&document);
         let is_readable = file::read(text.as_bytes())
             .map_err(|cause| files::unreadable(format!("not saved, since {cause}")));
         files::report(
@@ -28,9 +32,12 @@ impl MoriGenerator {
     /// has changed.
     #[func]
     pub fn load_layout(&mut self, path: GString) -> Error {
-        let layout = files::read(&path, file::MAX_BYTES)
-            .and_then(|bytes| file::read(bytes.as_slice()).map_err(files::unreadable));
-        let loaded = layout.map(|layout| {
+        let document = files::read(&path, file::MAX_BYTES)
+            .and_then(|bytes| file::read_document(bytes.as_slice()).map_err(files::unreadable));
+        let loaded = document.and_then(|file::Document { layout, ground_level, nodes, .. }| {
+            self.edit(|generator| archive::restore(generator, &layout, &nodes))
+                .map_err(files::unreadable)?;
+            self.ground_level = ground_level.unwrap_or(self.ground_level);
             Settings {
                 seed: self.seed,
                 floor_thickness: self.floor_thickness,
@@ -40,18 +47,24 @@ impl MoriGenerator {
                 headroom: self.headroom,
                 gnarl: self.gnarl,
             } = layout.settings;
-            self.edit(|generator| planting::add_layout(generator, &layout));
+            Ok(())
         });
         files::report(&self.to_gd().upcast(), &path, loaded)
     }
 
     /// The village as ordinary nodes, with levels of detail and, in the editor's build, lightmap UVs.
-    /// With `standard_materials` it can be exported to glTF. It is null if there are too many markers.
+    /// With `standard_materials` it can be exported to glTF. It is null if the village is too large.
     #[func]
     fn bake(&mut self, #[opt(default = false)] standard_materials: bool) -> Option<Gd<Node3D>> {
         let (layout, mut style) = (self.resurvey().layout, self.style(standard_materials));
-        let village =
-            self.worker.builder().build(&layout, style.lamp_scene.is_none(), &Progress::default());
+        let has_lamp_posts = style.lamp_scene.is_none();
+        let village = worker::build(
+            self.worker.builder(),
+            &layout,
+            has_lamp_posts,
+            self.max_triangles as u64,
+            &Progress::default(),
+        );
         self.outdate();
         let village = village.map_err(|error| scene::error(&self.to_gd().upcast(), error)).ok()?;
         style.materials = style.materials.map(plain);
@@ -69,12 +82,12 @@ impl MoriGenerator {
         let mut packed = PackedScene::new_gd();
         packed.pack(&root);
         root.free();
-        match ResourceSaver::singleton().save_ex(&packed).path(&path).done() {
-            Error::OK => Error::OK,
-            error => {
-                files::report(&self.to_gd().upcast(), &path, Err(files::failed("written", error)))
-            }
+        let saved = files::save_resource(&path, &packed.upcast());
+        if saved.is_ok() && scene::is_editor() && path.begins_with("res://") {
+            let project = EditorInterface::singleton().get_resource_filesystem();
+            project.into_iter().for_each(|mut project| project.update_file(&path));
         }
+        files::report(&self.to_gd().upcast(), &path, saved)
     }
 }
 

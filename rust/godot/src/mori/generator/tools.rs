@@ -8,7 +8,7 @@ use shikake_core::mori::{Layout, starter};
 use super::MoriGenerator;
 use crate::mori::markers::{self, MoriBridge, MoriCrown, MoriFloor, MoriJoint};
 use crate::mori::survey::place_in;
-use crate::mori::{planting, snapshot, trunks};
+use crate::mori::{archive, planting, snapshot, trunks};
 use crate::support::scene;
 
 #[godot_api(secondary)]
@@ -17,7 +17,7 @@ impl MoriGenerator {
     #[func]
     pub fn add_starter_village(&mut self) {
         let layout = starter::village((-self.ground_level).max(4.0));
-        self.edit(|generator| planting::add_layout(generator, &layout));
+        self.edit(|generator| archive::plant(generator, &layout));
     }
 
     /// Adds a floor, clear of the others, or beside the one that is given.
@@ -103,7 +103,7 @@ impl MoriGenerator {
             depth,
             self.headroom + 1.0 + radius,
         );
-        self.edit(|generator| planting::add_layout(generator, &tree));
+        self.edit(|generator| archive::plant(generator, &tree));
     }
 
     /// Adds a crown of a fitting size above a joint.

@@ -84,6 +84,6 @@ impl ShikakePlayer {
             arc.aim(body, pose.origin, -pose.basis.col_c(), range);
             None
         });
-        landing.flatten().into_iter().for_each(|landing| self.teleport(landing));
+        landing.flatten().into_iter().for_each(|landing| self.put_feet_at(landing));
     }
 }

@@ -14,7 +14,7 @@ use super::rig::Rig;
 use super::teleport::Arc;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{scene, sight};
+use crate::support::{scene, sight, signals, threads};
 use crate::throwing::{ThrowHand, session};
 
 /// A player with a head and two hands, who walks, turns, teleports, climbs and throws.
@@ -182,6 +182,10 @@ impl Lifecycle for ShikakePlayer {
         if !self.is_in_headset() {
             self.with_parts(|body, (rig, _, desktop)| desktop.look(rig, body.get_rid()));
         }
+        // At a time scale of 0 the player can still look round.
+        if delta <= 0.0 {
+            return;
+        }
         if is_carried {
             return self.base_mut().set_velocity(Vector3::ZERO);
         }
@@ -227,8 +231,16 @@ impl ShikakePlayer {
     }
 
     /// Puts the player's feet at a place, with whatever they carry.
-    #[func]
-    fn teleport(&mut self, world_position: Vector3) {
+    #[func(gd_self)]
+    fn teleport(mut this: Gd<Self>, world_position: Vector3) {
+        if threads::may_call(&this, "teleport") {
+            signals::during_call(|| this.bind_mut().put_feet_at(world_position));
+        }
+    }
+}
+
+impl ShikakePlayer {
+    fn put_feet_at(&mut self, world_position: Vector3) {
         if !world_position.is_finite() {
             return scene::error(
                 &self.to_gd().upcast(),
@@ -240,11 +252,9 @@ impl ShikakePlayer {
         self.base_mut().set_velocity(Vector3::ZERO);
         self.base_mut().reset_physics_interpolation();
         sight::note_teleport(&self.base_mut());
-        self.signals().teleported().emit();
+        signals::send(self.base().instance_id(), "teleported");
     }
-}
 
-impl ShikakePlayer {
     fn rig(&self) -> Option<&Rig> {
         self.parts.as_ref().map(|(rig, ..)| rig).filter(|rig| rig.is_whole())
     }

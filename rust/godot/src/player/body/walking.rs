@@ -68,7 +68,7 @@ impl ShikakePlayer {
             (self.footholds, self.standing_time) = ([self.footholds[1], feet], 0.0);
         }
         if self.longest_fall > 0.0 && feet.y < self.supported_height - self.longest_fall {
-            self.teleport(self.footholds[0]);
+            self.put_feet_at(self.footholds[0]);
         }
     }
 }

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::{GRACE, HANDS, Held, ThrowHand};
 use crate::grab::{Hold, Target, ThrowGrabbable};
-use crate::support::scene;
+use crate::support::{scene, signals};
 use crate::throwing::carry::Carry;
 use crate::throwing::grasp::Grasp;
 use crate::throwing::truce::Truce;
@@ -30,8 +30,7 @@ impl ThrowHand {
         self.drop_held();
         self.aim.take();
         self.make_way(&target);
-        // A handler may have freed it, or have taken something else.
-        let node = target.node().filter(|_| self.held.is_none())?;
+        let node = target.node()?;
         let point = point.filter(Gd::is_instance_valid);
         let point = point.or_else(|| self.seeker().grab_point(&target, self.focus()));
         let carry = match &target {
@@ -42,8 +41,9 @@ impl ThrowHand {
         let hold = Hold::new(target, point.clone(), &hand, self.rider.clone(), self.trigger)?;
         self.held = Some(Held { hold, carry, is_latched: self.grip_toggles && self.grip > 0.5 });
         self.tick_haptics(1.0);
-        self.tell(point, "grabbed");
-        node.is_instance_valid().then(|| self.signals().grabbed().emit(&node))
+        ThrowGrabbable::tell(point, "grabbed", &hand);
+        signals::send_with(self.base().instance_id(), "grabbed", &node);
+        Some(())
     }
 
     /// The other hands that hold a body, each with its carry.
@@ -143,11 +143,5 @@ impl ThrowHand {
             carry.fetch(if is_body { Vector3 { y: at.y, ..feet } } else { at });
         }
         carry.follow(step) <= self.break_distance || self.was_lost
-    }
-
-    pub(super) fn tell(&mut self, point: Option<Gd<ThrowGrabbable>>, signal: &str) {
-        let hand = self.to_gd().upcast();
-        let _reentrant = self.base_mut();
-        ThrowGrabbable::tell(point, signal, &hand);
     }
 }

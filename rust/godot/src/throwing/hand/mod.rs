@@ -18,7 +18,7 @@ use crate::grab::{self, Aim, Hold, Reach, ThrowGrabbable};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
-use crate::support::scene;
+use crate::support::{scene, signals, threads};
 
 /// A thrown body passes through its thrower for this many seconds.
 const GRACE: f32 = 0.5;
@@ -179,7 +179,7 @@ impl Lifecycle for ThrowHand {
             (false, true) if self.held.is_none() => self.grab_target(),
             (true, false) => match &mut self.held {
                 Some(held) if held.is_latched => held.is_latched = false,
-                _ => self.release(),
+                _ => self.throw(),
             },
             _ => {}
         }
@@ -197,7 +197,7 @@ impl Lifecycle for ThrowHand {
         });
         if held.is_none() {
             self.aim();
-        } else if let Some(carry) = self.led_carry() {
+        } else if let Some(carry) = self.led_carry().filter(|_| delta > 0.0) {
             carry.borrow_mut().steer(delta as f32);
         }
     }
@@ -273,16 +273,36 @@ impl ThrowHand {
 
     /// Takes a body, a ThrowGrabbable or a ladder, even from another hand, and holds it until the grip
     /// opens. Returns false if it cannot be grabbed.
-    #[func]
-    fn grab(&mut self, what: Gd<Node3D>) -> bool {
+    #[func(gd_self)]
+    fn grab(mut this: Gd<Self>, what: Gd<Node3D>) -> bool {
+        threads::may_call(&this, "grab") && signals::during_call(|| this.bind_mut().take_node(what))
+    }
+
+    /// Lets go, and throws a body as the estimator says, unless another hand still holds it.
+    #[func(gd_self)]
+    fn release(mut this: Gd<Self>) {
+        if threads::may_call(&this, "release") {
+            signals::during_call(|| this.bind_mut().throw());
+        }
+    }
+
+    /// Lets go, and gives a body this motion, unless another hand still holds it.
+    #[func(gd_self)]
+    fn release_with(mut this: Gd<Self>, velocity: Vector3, spin: Vector3) {
+        if threads::may_call(&this, "release_with") {
+            signals::during_call(|| this.bind_mut().let_go(velocity, spin));
+        }
+    }
+}
+
+impl ThrowHand {
+    fn take_node(&mut self, what: Gd<Node3D>) -> bool {
         let target = self.seeker().target(what.clone()).filter(|target| target.node().is_some());
         let target = target.filter(|_| self.base().is_inside_tree());
         target.map(|target| self.take(target, what.try_cast().ok(), None)).is_some()
     }
 
-    /// Lets go, and throws a body as the estimator says, unless another hand still holds it.
-    #[func]
-    pub fn release(&mut self) {
+    fn throw(&mut self) {
         let carry = self.held.as_ref().and_then(|held| held.carry.clone());
         let Some((body, carry)) = self.get_held().zip(carry) else { return self.drop_held() };
         let estimator = self.get_estimator();
@@ -292,24 +312,20 @@ impl ThrowHand {
             (estimator.bind().get_linear_velocity(), estimator.bind().get_angular_velocity());
         let velocity = carry.borrow_mut().share_throw(velocity + lever);
         drop(carry);
-        self.release_with(velocity, spin);
+        self.let_go(velocity, spin);
     }
 
-    /// Lets go, and gives a body this motion, unless another hand still holds it.
-    #[func]
-    pub fn release_with(&mut self, velocity: Vector3, spin: Vector3) {
+    pub fn let_go(&mut self, velocity: Vector3, spin: Vector3) {
         let Some(Held { hold, carry, .. }) = self.held.take() else { return };
         let (what, point) = (hold.target.node(), hold.point());
         drop(hold);
         if let Some(carry) = carry {
             carry.borrow_mut().leave(self.base().instance_id(), velocity, spin);
         }
-        self.tell(point, "released");
-        self.signals().released().emit(what.filter(Gd::is_instance_valid).as_ref());
+        ThrowGrabbable::tell(point, "released", &self.to_gd().upcast());
+        signals::send_with_nullable(self.base().instance_id(), "released", what);
     }
-}
 
-impl ThrowHand {
     pub fn can_grab(&self, node: Gd<Node3D>) -> bool {
         self.seeker().target(node).is_some_and(|target| !target.is_ladder())
     }
@@ -324,6 +340,6 @@ impl ThrowHand {
     }
 
     fn drop_held(&mut self) {
-        self.release_with(Vector3::ZERO, Vector3::ZERO);
+        self.let_go(Vector3::ZERO, Vector3::ZERO);
     }
 }

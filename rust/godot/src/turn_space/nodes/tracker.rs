@@ -10,6 +10,7 @@ use shikake_core::turn_space::world::ranges;
 use super::axis::AngleAxis;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::{self, accessors};
+use crate::support::threads;
 use crate::turn_space::survey::Inbox;
 use crate::turn_space::survey::marks::{self, Mark, TrackerMark};
 
@@ -47,7 +48,16 @@ pub struct AngleTracker {
     request: Rc<Cell<Option<Turns>>>,
     /// The AngleCullMaterials that use this tracker.
     culls: Vec<InstanceId>,
+    /// Kept up each frame for a script in a sub-thread group, which cannot ask the axis.
+    last_reading: Option<Reading>,
     base: Base<Node3D>,
+}
+
+#[derive(Clone, Copy)]
+struct Reading {
+    net: f64,
+    wrapped: f64,
+    is_present: bool,
 }
 
 accessors! {
@@ -73,12 +83,14 @@ accessors! {
 
         #[func]
         fn get_net_turns(&self) -> f64 {
-            self.turns().net()
+            if threads::is_main_thread() { self.turns().net() } else { self.reading().net }
         }
 
         #[func]
         fn set_net_turns(&self, turns: f64) {
-            if properties::accepts(&self.to_gd().upcast(), "net_turns", turns, ranges::NET_TURNS) {
+            if threads::is_off_main(&self.base()) {
+                self.to_gd().set_deferred("net_turns", &turns.to_variant());
+            } else if properties::accepts(&self.to_gd().upcast(), "net_turns", turns, ranges::NET_TURNS) {
                 self.request.set(Some(Turns::new(turns)));
                 for inbox in Inbox::all() {
                     inbox.note_request(self.base().instance_id());
@@ -108,8 +120,12 @@ impl Lifecycle for AngleTracker {
     }
 
     fn on_frame(&mut self, _delta: f64) {
-        super::complain_of(&self.to_gd().upcast(), self.problem());
-        self.base_mut().set_process_internal(false);
+        if self.last_reading.is_none() {
+            super::complain_of(&self.to_gd().upcast(), self.problem());
+        }
+        let is_threaded = threads::is_in_sub_thread_group(&self.base());
+        self.last_reading = is_threaded.then(|| self.reading());
+        self.base_mut().set_process_internal(is_threaded);
     }
 
     fn on_exit(&mut self) {
@@ -128,16 +144,13 @@ impl AngleTracker {
     /// `net_turns` modulo the axis's period.
     #[func]
     fn get_wrapped_turns(&self) -> f64 {
-        let turns = self.turns();
-        self.find_axis()
-            .map_or(turns.net(), |axis| turns.wrapped(AngleAxis::space(&axis).view().period))
+        self.reading().wrapped
     }
 
     /// Whether the target is within half a turn of the viewer.
     #[func]
     fn is_present(&self) -> bool {
-        let turns = self.turns();
-        self.find_axis().is_none_or(|axis| AngleAxis::space(&axis).view().is_present(turns))
+        self.reading().is_present
     }
 }
 
@@ -154,6 +167,25 @@ impl AngleTracker {
         let tracked =
             || AngleAxis::space(&self.find_axis()?).turns_of(&self.find_target()?.upcast());
         self.request.get().or_else(tracked).unwrap_or(Turns::start(self.initial_turn, 0.0))
+    }
+
+    fn reading(&self) -> Reading {
+        let unseen =
+            |turns: Turns| Reading { net: turns.net(), wrapped: turns.net(), is_present: true };
+        if threads::is_off_main(&self.base()) {
+            if !threads::is_in_sub_thread_group(&self.base()) {
+                threads::may_call(&self.to_gd(), "reading a tracker outside any sub-thread group");
+            }
+            return self.last_reading.unwrap_or(unseen(Turns::start(self.initial_turn, 0.0)));
+        }
+        let turns = self.turns();
+        let Some(axis) = self.find_axis() else { return unseen(turns) };
+        let view = AngleAxis::space(&axis).view();
+        Reading {
+            net: turns.net(),
+            wrapped: turns.wrapped(view.period),
+            is_present: view.is_present(turns),
+        }
     }
 
     pub fn set_culled_by(&mut self, cull: InstanceId, is_culled: bool) {

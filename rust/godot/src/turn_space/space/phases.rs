@@ -6,7 +6,7 @@ use shikake_core::turn_space::world::{Announcement, Event, Kind, Phase};
 
 use super::Space;
 use crate::support::convert::ToEngine;
-use crate::support::scene;
+use crate::support::{scene, signals};
 use crate::turn_space::apply::Looks;
 use crate::turn_space::apply::drawing::Outlook;
 use crate::turn_space::survey::{Change, marks};
@@ -182,7 +182,7 @@ impl Space {
         }
     }
 
-    /// Emits the trackers' signals, with nothing borrowed.
+    /// Sends the trackers' signals.
     fn announce(&self) {
         let next = || self.backlog.borrow_mut().announced.pop_front();
         while let Some((key, announcement)) = next() {
@@ -196,9 +196,7 @@ impl Space {
                 _ => continue,
             };
             for id in trackers {
-                if let Ok(mut tracker) = Gd::<Node>::try_from_instance_id(id) {
-                    tracker.emit_signal(signal, std::slice::from_ref(&value));
-                }
+                signals::send_with(id, signal, &value);
             }
         }
     }

@@ -7,6 +7,8 @@ use godot::classes::{DirAccess, Image, ImageTexture, RenderingServer};
 use godot::prelude::*;
 use shikake_core::mori::photo;
 
+use super::thumbnails;
+use super::wall::THUMBNAIL;
 use crate::support::files;
 
 pub const MAX_PHOTOS: usize = 1024;
@@ -21,14 +23,26 @@ pub struct Decoded {
 unsafe impl Send for Decoded {}
 
 impl Decoded {
+    fn new([width, height]: [u32; 2], pixels: &PackedByteArray) -> Option<Self> {
+        let image =
+            Image::create_from_data(width as i32, height as i32, false, Format::RGBA8, pixels)?;
+        Some(Self { image, texture: None })
+    }
+
     pub fn texture(&self) -> Option<Gd<ImageTexture>> {
         self.texture.clone().or_else(|| ImageTexture::create_from_image(&self.image))
     }
 }
 
+pub struct Measure {
+    pub size: [u32; 2],
+    /// If it was in the cache.
+    pub thumbnail: Option<Decoded>,
+}
+
 pub enum Done {
-    /// Each file's path, and its size or what is wrong with it.
-    Measured(Vec<(String, Result<[u32; 2], String>)>),
+    /// Each file's path, and what was found or what is wrong with it.
+    Measured(Vec<(String, Result<Measure, String>)>),
     Decoded {
         index: usize,
         is_thumbnail: bool,
@@ -61,26 +75,36 @@ impl Loader {
         self.0.is_none()
     }
 
-    pub fn measure(&mut self, paths: Vec<String>) {
-        let measure = |path: String| (path.clone(), read(&path, photo::measure));
+    pub fn measure(&mut self, paths: Vec<String>, is_cached: bool) {
+        let inspect = move |bytes: &[u8]| {
+            let size = photo::measure(bytes)?;
+            let pixels = is_cached.then(|| thumbnails::find(bytes)).flatten();
+            Ok(Measure { size, thumbnail: pixels.and_then(|it| Decoded::new([THUMBNAIL; 2], &it)) })
+        };
+        let measure = move |path: String| (path.clone(), read(&path, inspect));
         self.0 =
             Some(thread::spawn(move || Done::Measured(paths.into_iter().map(measure).collect())));
     }
 
-    pub fn decode(&mut self, index: usize, path: String, size: [u32; 2], is_thumbnail: bool) {
+    pub fn decode(
+        &mut self,
+        index: usize,
+        path: String,
+        size: [u32; 2],
+        is_thumbnail: bool,
+        is_cached: bool,
+    ) {
         // Uploading a photo takes several frames, but only Forward+ and Mobile let a thread do it.
         let uploads =
             !is_thumbnail && RenderingServer::singleton().get_rendering_device().is_some();
         self.0 = Some(thread::spawn(move || {
-            let image = read(&path, |bytes| photo::decode(bytes, size)).and_then(|pixels| {
-                let image = Image::create_from_data(
-                    size[0] as i32,
-                    size[1] as i32,
-                    false,
-                    Format::RGBA8,
-                    &pixels.into(),
-                );
-                let mut image = image.ok_or("it changed while it was read")?;
+            let image = read(&path, |bytes| {
+                let pixels = photo::decode(bytes, size)?;
+                if is_thumbnail && is_cached {
+                    thumbnails::store(bytes, &pixels);
+                }
+                let decoded = Decoded::new(size, &pixels.into());
+                let Decoded { mut image, .. } = decoded.ok_or("it changed while it was read")?;
                 if !is_thumbnail {
                     image.generate_mipmaps();
                 }

@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 
-use super::loader::MAX_PHOTOS;
+use super::loader::{MAX_PHOTOS, Measure};
 use super::wall::{Atlas, THUMBNAIL};
 use super::{MoriGallery, Photo, Sharp, loader, photos_in};
 use crate::mori::furnishings::Panel;
@@ -17,7 +17,9 @@ impl MoriGallery {
             let paths =
                 if self.folder.is_empty() { Some(Vec::new()) } else { photos_in(&self.folder) };
             return match paths {
-                Some(paths) if paths.len() <= MAX_PHOTOS => self.loader.measure(paths),
+                Some(paths) if paths.len() <= MAX_PHOTOS => {
+                    self.loader.measure(paths, self.cache_thumbnails)
+                }
                 Some(_) => scene::error(
                     &self.to_gd().upcast(),
                     format!("{} has over {MAX_PHOTOS} photos", self.folder),
@@ -33,7 +35,13 @@ impl MoriGallery {
         if let Some(index) = blurred.or(blank) {
             let photo = &self.photos[index];
             let size = if photo.has_thumbnail { self.sharp_size(photo).0 } else { [THUMBNAIL; 2] };
-            self.loader.decode(index, photo.path.clone(), size, !photo.has_thumbnail);
+            self.loader.decode(
+                index,
+                photo.path.clone(),
+                size,
+                !photo.has_thumbnail,
+                self.cache_thumbnails,
+            );
         }
     }
 
@@ -44,20 +52,31 @@ impl MoriGallery {
         );
     }
 
-    pub(super) fn admit(&mut self, files: Vec<(String, Result<[u32; 2], String>)>) {
-        let photo = |(path, size): (String, Result<[u32; 2], String>)| {
-            let size = size.map_err(|cause| self.skip(&path, &cause)).ok()?;
+    pub(super) fn admit(&mut self, files: Vec<(String, Result<Measure, String>)>) {
+        let mut thumbnails = Vec::new();
+        let photo = |(path, measure): (String, Result<Measure, String>)| {
+            let Measure { size, thumbnail } =
+                measure.map_err(|cause| self.skip(&path, &cause)).ok()?;
+            let has_thumbnail = thumbnail.is_some();
+            thumbnails.push(thumbnail);
             Some(Photo {
                 path,
                 size,
                 place: Affine3A::IDENTITY,
                 is_broken: false,
-                has_thumbnail: false,
+                has_thumbnail,
                 sharp: None,
             })
         };
         self.photos = files.into_iter().filter_map(photo).collect();
         self.atlas = Atlas::new(self.photos.len());
+        if let Some(atlas) = self.atlas.as_mut().filter(|_| thumbnails.iter().any(Option::is_some))
+        {
+            for (index, thumbnail) in thumbnails.iter().enumerate() {
+                thumbnail.iter().for_each(|thumbnail| atlas.put(index, &thumbnail.image));
+            }
+            atlas.upload();
+        }
         self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
         self.base_mut().update_configuration_warnings();
     }

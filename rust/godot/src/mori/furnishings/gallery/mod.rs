@@ -1,6 +1,7 @@
 mod budget;
 mod loader;
 mod loading;
+mod thumbnails;
 mod wall;
 
 use glam::Affine3A;
@@ -59,6 +60,10 @@ pub struct MoriGallery {
     #[var(set)]
     #[init(val = 256)]
     memory_budget: i64,
+    /// Keeps thumbnails between runs, in up to 64 MiB of `user://shikake/thumbnails`.
+    #[export]
+    #[init(val = true)]
+    cache_thumbnails: bool,
 
     loader: Loader,
     listed: GString,

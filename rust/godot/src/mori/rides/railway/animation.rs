@@ -16,7 +16,7 @@ impl MoriRailway {
         target: NodePath,
         #[opt(default = 0)] from_station: i64,
     ) -> Option<Gd<Animation>> {
-        let (start, speed) = (self.get_station_distance(from_station), self.speed);
+        let (start, speed) = (self.distance_of(from_station), self.speed);
         let route = self.route()?;
         let end = route.length() + if route.is_loop { start } else { 0.0 };
         let twice = route.knots(2).chain(route.knots(2).skip(1).map(|knot| knot + route.length()));

@@ -11,7 +11,7 @@ use crate::grab::ThrowGrabbable;
 use crate::mori::rides::station::{self, MoriStation, Post};
 use crate::mori::{materials, rides};
 use crate::support::convert::{ToCore, ToEngine};
-use crate::support::{meshes, scene};
+use crate::support::{meshes, scene, signals};
 
 impl MoriRailway {
     pub(super) fn refresh(&mut self) {
@@ -46,7 +46,7 @@ impl MoriRailway {
         self.fittings.replace(fittings.clone()).into_iter().for_each(|mut old| old.queue_free());
         scene::add_internal(&mut self.base_mut(), &fittings);
         self.base_mut().update_configuration_warnings();
-        self.signals().rebuilt().emit();
+        signals::send(self.base().instance_id(), "rebuilt");
     }
 }
 

@@ -13,6 +13,7 @@ use crate::grab::ThrowGrabbable;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::{signals, threads};
 
 /// A rope through its MoriStation children, which players ride along.
 ///
@@ -96,7 +97,7 @@ impl Lifecycle for MoriRailway {
         let is_pressed =
             |(button, ..): &&(Gd<ThrowGrabbable>, i64, f32)| button.bind().get_hand().is_some();
         if let Some(&(_, station, way)) = self.buttons.iter().find(is_pressed) {
-            self.call_ball(station, way < 0.0);
+            self.bring_ball(station, way < 0.0);
         }
         self.carry(delta as f32);
     }
@@ -105,14 +106,44 @@ impl Lifecycle for MoriRailway {
 #[godot_api(secondary)]
 impl MoriRailway {
     /// The rope's length in metres, or 0 if there is none.
-    #[func]
-    fn get_length(&mut self) -> f32 {
-        self.route().map_or(0.0, Route::length)
+    #[func(gd_self)]
+    fn get_length(mut this: Gd<Self>) -> f32 {
+        signals::during_call(|| this.bind_mut().length())
     }
 
     /// The place `distance` metres along the rope, in this node's space, with -Z forward.
-    #[func]
-    fn sample(&mut self, distance: f32) -> Transform3D {
+    #[func(gd_self)]
+    fn sample(mut this: Gd<Self>, distance: f32) -> Transform3D {
+        signals::during_call(|| this.bind_mut().place_at(distance))
+    }
+
+    /// How far along the rope a station is, counting them from 0.
+    #[func(gd_self)]
+    fn get_station_distance(mut this: Gd<Self>, station: i64) -> f32 {
+        signals::during_call(|| this.bind_mut().distance_of(station))
+    }
+
+    /// Brings the ball to a station, as its arrows do, unless someone is riding.
+    #[func(gd_self)]
+    fn call_ball(mut this: Gd<Self>, station: i64, #[opt(default = false)] backwards: bool) {
+        if threads::may_call(&this, "call_ball") {
+            signals::during_call(|| this.bind_mut().bring_ball(station, backwards));
+        }
+    }
+}
+
+impl MoriRailway {
+    fn bring_ball(&mut self, station: i64, backwards: bool) {
+        if self.rider.is_none() {
+            self.ride = Some(Ride {
+                distance: self.distance_of(station),
+                way: if backwards { -1.0 } else { 1.0 },
+                speed: 0.0,
+            });
+        }
+    }
+
+    fn place_at(&mut self, distance: f32) -> Transform3D {
         let Some((position, ahead)) = self.route().map(|route| route.sample(distance)) else {
             return Transform3D::IDENTITY;
         };
@@ -125,26 +156,14 @@ impl MoriRailway {
         )
     }
 
-    /// How far along the rope a station is, counting them from 0.
-    #[func]
-    fn get_station_distance(&mut self, station: i64) -> f32 {
+    fn length(&mut self) -> f32 {
+        self.route().map_or(0.0, Route::length)
+    }
+
+    fn distance_of(&mut self, station: i64) -> f32 {
         self.route().map_or(0.0, |route| route.station_distance(station.max(0) as usize))
     }
 
-    /// Brings the ball to a station, as its arrows do, unless someone is riding.
-    #[func]
-    fn call_ball(&mut self, station: i64, #[opt(default = false)] backwards: bool) {
-        if self.rider.is_none() {
-            self.ride = Some(Ride {
-                distance: self.get_station_distance(station),
-                way: if backwards { -1.0 } else { 1.0 },
-                speed: 0.0,
-            });
-        }
-    }
-}
-
-impl MoriRailway {
     /// As it was last built.
     pub fn rope(&self) -> Vec<Vec3> {
         self.route

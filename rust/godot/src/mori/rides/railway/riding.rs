@@ -9,7 +9,7 @@ use super::MoriRailway;
 use crate::grab::ThrowGrabbable;
 use crate::mori::rides;
 use crate::support::convert::ToEngine;
-use crate::support::{scene, shaders};
+use crate::support::{scene, shaders, signals};
 
 /// How far below the rope the ball hangs, in metres.
 const HANG: f32 = 1.05;
@@ -45,16 +45,15 @@ impl MoriRailway {
         );
         if is_running {
             self.rider = rider.as_ref().map(Gd::instance_id);
-            rider
-                .filter(|_| last_rider.is_none())
-                .into_iter()
-                .for_each(|rider| self.signals().ride_started().emit(&rider));
+            rider.filter(|_| last_rider.is_none()).into_iter().for_each(|rider| {
+                signals::send_with(self.base().instance_id(), "ride_started", &rider)
+            });
         } else {
             self.ride = None;
             scene::in_tree::<CharacterBody3D>(last_rider?)
                 .into_iter()
                 .for_each(|mut body| body.set_velocity(velocity));
-            self.signals().ride_ended().emit();
+            signals::send(self.base().instance_id(), "ride_ended");
         }
         Some(())
     }

@@ -7,7 +7,7 @@ use shikake_core::turn_space::world::ranges;
 
 use super::AngleAxis;
 use crate::support::convert::ToCore;
-use crate::support::{holding, properties, scene, sight};
+use crate::support::{holding, properties, scene, sight, threads};
 use crate::turn_space::survey::Inbox;
 
 /// An arc is followed for four seconds.
@@ -19,6 +19,9 @@ impl AngleAxis {
     /// no tracker is always present.
     #[func(gd_self)]
     fn is_present(this: Gd<Self>, node: Gd<Node>) -> bool {
+        if !threads::may_call(&this, "is_present") {
+            return true;
+        }
         let space = Self::space(&this);
         space.turns_of(&node).is_none_or(|turns| space.view().is_present(turns))
     }
@@ -27,6 +30,9 @@ impl AngleAxis {
     /// tells the two sides of the seam apart.
     #[func(gd_self)]
     fn is_point_present(this: Gd<Self>, node: Gd<Node>, world_position: Vector3) -> bool {
+        if !threads::may_call(&this, "is_point_present") {
+            return true;
+        }
         !this.is_inside_tree()
             || Self::space(&this).shows(&node, this.to_local(world_position).core())
     }
@@ -34,6 +40,9 @@ impl AngleAxis {
     /// The net angle of a node's anchor, or NAN if the node is on all turns.
     #[func(gd_self)]
     fn get_turns(this: Gd<Self>, node: Gd<Node>) -> f64 {
+        if !threads::may_call(&this, "get_turns") {
+            return f64::NAN;
+        }
         Self::space(&this).turns_of(&node).map_or(f64::NAN, Turns::net)
     }
 
@@ -41,6 +50,9 @@ impl AngleAxis {
     /// being held stays with its holder.
     #[func(gd_self)]
     fn set_turns(this: Gd<Self>, node: Gd<Node>, turns: f64) {
+        if !threads::may_call(&this, "set_turns") {
+            return;
+        }
         if properties::accepts(&this.clone().upcast(), "turns", turns, ranges::NET_TURNS)
             && !Self::space(&this).set_turns_of(&node, Turns::new(turns))
         {
@@ -53,6 +65,9 @@ impl AngleAxis {
     /// The period in use, which differs from `period` when that is 0.
     #[func(gd_self)]
     fn get_effective_period(this: Gd<Self>) -> i64 {
+        if !threads::may_call(&this, "get_effective_period") {
+            return 0;
+        }
         Self::space(&this).view().period
     }
 
@@ -60,6 +75,9 @@ impl AngleAxis {
     /// is in no room counts as the player's. ThrowHand and Godot XR Tools' pickables need no call.
     #[func(gd_self)]
     fn carry(this: Gd<Self>, body: Gd<Node3D>, holder: Option<Gd<Node3D>>) {
+        if !threads::may_call(&this, "carry") {
+            return;
+        }
         if let Some(holder) = holder.as_ref().filter(|it| **it == body || body.is_ancestor_of(*it))
         {
             let [body, holder] = [&body, holder].map(|it| scene::describe(&it.clone().upcast()));
@@ -122,6 +140,9 @@ impl AngleAxis {
     /// a room: it hits what is within half a turn of the cast, wherever the viewer is.
     #[func(gd_self)]
     fn update_cast(this: Gd<Self>, cast: Gd<Node3D>) {
+        if !threads::may_call(&this, "update_cast") {
+            return;
+        }
         let cast = cast.upcast::<Node>();
         if !Self::space(&this).update_cast(&cast) {
             let cause = format!("{} is no RayCast3D or ShapeCast3D", scene::describe(&cast));
@@ -133,6 +154,9 @@ impl AngleAxis {
     /// `target_position` is enough for the place of the player, or of a node in a room.
     #[func(gd_self)]
     fn set_agent_target(this: Gd<Self>, mut agent: Gd<Node>, world_position: Vector3, turns: f64) {
+        if !threads::may_call(&this, "set_agent_target") {
+            return;
+        }
         let owner = this.clone().upcast();
         if !agent.is_class("NavigationAgent3D") {
             let cause = format!("{} is no NavigationAgent3D", scene::describe(&agent));
@@ -171,12 +195,12 @@ impl AngleAxis {
 }
 
 impl AngleAxis {
-    /// Reports a call on an axis that is not in the tree.
+    /// Reports a call on an axis that is not in the tree, or from another thread.
     fn needs_tree(this: &Gd<Self>, method: &str) -> bool {
         if !this.is_inside_tree() {
             let cause = format!("{method} needs the axis to be in the scene tree");
             scene::error(&this.clone().upcast(), cause);
         }
-        this.is_inside_tree()
+        this.is_inside_tree() && threads::may_call(this, method)
     }
 }

@@ -12,7 +12,7 @@ use shikake_core::turn_space::world::{Event, Settings, ranges};
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::{self, accessors};
-use crate::support::scene;
+use crate::support::{scene, signals, threads};
 use crate::turn_space::space::{Properties, Space, space_of};
 use crate::turn_space::survey::marks;
 
@@ -101,12 +101,15 @@ accessors! {
     with {
         #[func]
         fn get_viewer_turns(&self) -> f64 {
-            self.space.view().viewer.net()
+            let may_read = threads::may_call(&self.to_gd(), "reading viewer_turns");
+            if may_read { self.space.view().viewer.net() } else { f64::NAN }
         }
 
         #[func]
         fn set_viewer_turns(&self, turns: f64) {
-            if properties::accepts(&self.to_gd().upcast(), "viewer_turns", turns, ranges::NET_TURNS) {
+            if threads::is_off_main(&self.base()) {
+                self.to_gd().set_deferred("viewer_turns", &turns.to_variant());
+            } else if properties::accepts(&self.to_gd().upcast(), "viewer_turns", turns, ranges::NET_TURNS) {
                 self.space.set_viewer_turns(Some(Turns::new(turns)));
             }
         }
@@ -194,14 +197,14 @@ impl AngleAxis {
     #[func(gd_self)]
     fn _before_physics(this: Gd<Self>) {
         if let Some(space) = space_of(this.instance_id()) {
-            space.begin_tick();
+            signals::during_call(|| space.begin_tick());
         }
     }
 
     #[func(gd_self)]
     fn _before_drawing(this: Gd<Self>) {
         if let Some(space) = space_of(this.instance_id()) {
-            space.prepare_to_draw();
+            signals::during_call(|| space.prepare_to_draw());
         }
     }
 

@@ -1,63 +1,31 @@
-//! Layouts as JSON.
+//! The ranges of a layout's values.
 
-use serde::{Deserialize, Serialize};
-
-use super::layout::{Layout, MAX_DEPTH, Shape, TooLarge, is_in_range};
-use crate::table;
-
-const FORMAT: &str = "shikake-mori-layout";
-pub const VERSION: u64 = 1;
-pub const MAX_BYTES: usize = 64 << 20;
-
-#[derive(Debug, thiserror::Error)]
-pub enum FileError {
-    #[error("{0}")]
-    Json(#[from] serde_json::Error),
-    #[error("it is not a Mori layout: its \"format\" has to be \"{FORMAT}\"")]
-    Foreign,
-    #[error(
-        "it is of version {0}, and this Shikake reads up to version {VERSION}. Update the addon"
-    )]
-    Newer(u64),
-    #[error(transparent)]
-    TooLarge(#[from] TooLarge),
-    #[error("{0}")]
-    Value(String),
-}
-
-#[derive(Serialize, Deserialize)]
-struct File<T> {
-    #[serde(default)]
-    format: String,
-    #[serde(default)]
-    version: u64,
-    layout: Option<T>,
-}
-
-pub fn write(layout: &Layout) -> String {
-    let file = File { format: FORMAT.to_owned(), version: VERSION, layout: Some(layout) };
-    serde_json::to_string_pretty(&file).expect("a layout is plain data") + "\n"
-}
-
-pub fn read(bytes: &[u8]) -> Result<Layout, FileError> {
-    let text = table::decode(bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    // The version is read first, since a newer layout may be of any shape.
-    match serde_json::from_str::<File<serde::de::IgnoredAny>>(text)? {
-        file if file.format != FORMAT => return Err(FileError::Foreign),
-        file if file.version > VERSION => return Err(FileError::Newer(file.version)),
-        _ => {}
-    }
-    let layout: Layout = serde_json::from_str::<File<_>>(text)?
-        .layout
-        .ok_or(FileError::Value("it has no \"layout\"".into()))?;
-    layout.check_size()?;
-    check(&layout).map_err(FileError::Value)?;
-    Ok(layout)
-}
+use super::{Document, nodes};
+use crate::mori::layout::{Layout, MAX_DEPTH, Shape, is_in_range};
+use crate::text;
 
 /// Refuses what the markers' own properties would.
-fn check(layout: &Layout) -> Result<(), String> {
+pub fn check(document: &Document) -> Result<(), String> {
+    check_values(&document.layout)?;
+    match document.ground_level {
+        Some(level) if level.abs() > 10_000.0 => Err("ground_level is beyond 10 km".into()),
+        _ => nodes::check(&document.nodes),
+    }
+}
+
+pub fn check_texts(Document { layout, nodes, .. }: &Document) -> Result<(), String> {
+    let mut texts = (layout.floors.iter().map(|floor| &floor.name))
+        .chain(layout.bridges.iter().map(|bridge| &bridge.name))
+        .chain(layout.joints.iter().map(|joint| &joint.name))
+        .chain(layout.crowns.iter().map(|crown| &crown.name))
+        .chain(nodes.iter().map(|node| &node.name))
+        .map(String::as_str)
+        .chain(nodes.iter().flat_map(|node| node.properties.values()).map(|value| value.get()));
+    let garbled = texts.find(|text| text::is_garbled(text));
+    garbled.map_or(Ok(()), |text| Err(format!("\"{text:.40}\" {}", text::GARBLED)))
+}
+
+fn check_values(layout: &Layout) -> Result<(), String> {
     let within = |what: &dyn Fn() -> String, value: f32, low: f32, high: f32| {
         (low..=high)
             .contains(&value)

@@ -3,6 +3,9 @@ use proptest::prelude::*;
 
 use super::*;
 
+mod drawings;
+mod headers;
+
 const CLEAN: &str = "0\t1.5\t0\t1\t0\t0\t0\t1\t0\t0\n2.5\t1.5\t0\t1\t0\t0\t0\t1\t0\t2.5\n";
 
 fn message(text: &str) -> String {

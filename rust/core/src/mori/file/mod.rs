@@ -1,0 +1,153 @@
+//! Layouts as JSON.
+
+mod check;
+mod nodes;
+
+pub use nodes::{MAX_NODES, SavedNode};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::layout::{Layout, MAX_CROWNS, MAX_MARKERS, TooLarge};
+use super::whole;
+use crate::text;
+
+const FORMAT: &str = "shikake-mori-layout";
+pub const VERSION: u64 = 1;
+pub const MAX_BYTES: usize = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+pub enum FileError {
+    #[error("{0}")]
+    Json(#[from] serde_json::Error),
+    #[error("it is not a Mori layout: its \"format\" has to be \"{FORMAT}\"")]
+    Foreign,
+    #[error(
+        "it is of version {0}, and this Shikake reads up to version {VERSION}. Update the addon"
+    )]
+    Newer(u64),
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+    #[error("{0}")]
+    Value(String),
+}
+
+/// All that a file holds. The layout alone says what is built, and the rest serves further editing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Document {
+    pub layout: Layout,
+    pub ground_level: Option<f32>,
+    pub nodes: Vec<SavedNode>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File<L, N> {
+    #[serde(default)]
+    format: String,
+    #[serde(default, deserialize_with = "whole::number")]
+    version: u64,
+    layout: Option<L>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ground_level: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nodes: Option<N>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Heading {
+    format: String,
+    #[serde(deserialize_with = "whole::number")]
+    version: u64,
+}
+
+/// Its lists take no memory, so a file of too many markers is refused before it takes any.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Counts {
+    floors: Vec<IgnoredAny>,
+    bridges: Vec<IgnoredAny>,
+    joints: Vec<IgnoredAny>,
+    crowns: Vec<IgnoredAny>,
+}
+
+pub fn write(layout: &Layout) -> String {
+    write_document(&Document { layout: layout.clone(), ..Document::default() })
+}
+
+pub fn write_document(Document { layout, ground_level, nodes }: &Document) -> String {
+    let file = File {
+        format: FORMAT.to_owned(),
+        version: VERSION,
+        layout: Some(layout),
+        ground_level: *ground_level,
+        nodes: Some(nodes).filter(|nodes| !nodes.is_empty()),
+    };
+    serde_json::to_string_pretty(&file).expect("a layout is plain data") + "\n"
+}
+
+pub fn read(bytes: &[u8]) -> Result<Layout, FileError> {
+    read_document(bytes).map(|document| document.layout)
+}
+
+pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
+    if bytes.len() > MAX_BYTES {
+        return Err(FileError::Value(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    let (text, has_bad_bytes) = text::decode_checked(bytes);
+    if text::is_wide(&text) {
+        return Err(FileError::Value(text::WIDE.into()));
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    // The version is read first, since a newer layout may be of any shape.
+    match serde_json::from_str::<Heading>(text)? {
+        heading if heading.format != FORMAT => return Err(FileError::Foreign),
+        heading if heading.version > VERSION => return Err(FileError::Newer(heading.version)),
+        _ => check_counts(text)?,
+    }
+    let File { layout, ground_level, nodes, .. } = serde_json::from_str(text)?;
+    let layout: Layout = layout.ok_or(FileError::Value("it has no \"layout\"".into()))?;
+    let document = Document { layout, ground_level, nodes: nodes.unwrap_or_default() };
+    document.layout.check_size()?;
+    if has_bad_bytes {
+        check::check_texts(&document).map_err(FileError::Value)?;
+    }
+    check::check(&document).map_err(FileError::Value)?;
+    Ok(document)
+}
+
+fn check_counts(text: &str) -> Result<(), FileError> {
+    let File { layout, nodes, .. } = serde_json::from_str::<File<Counts, Vec<IgnoredAny>>>(text)?;
+    let Counts { floors, bridges, joints, crowns } = layout.unwrap_or_default();
+    if floors.len().max(bridges.len()).max(joints.len()) > MAX_MARKERS || crowns.len() > MAX_CROWNS
+    {
+        return Err(TooLarge.into());
+    }
+    match nodes {
+        Some(nodes) if nodes.len() > MAX_NODES => {
+            Err(FileError::Value(format!("it is over the limit of {MAX_NODES} nodes")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether two layouts, or parts of them, differ by no more than rounding.
+pub fn is_alike<T: Serialize + PartialEq>(a: &T, b: &T) -> bool {
+    let value = |part| serde_json::to_value(part).expect("a layout is plain data");
+    a == b || are_alike(&value(a), &value(b))
+}
+
+fn are_alike(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Number(a), Value::Number(b)) if a.is_f64() => (a.as_f64().zip(b.as_f64()))
+            .is_some_and(|(a, b)| (a - b).abs() <= 1e-4 + 1e-6 * a.abs()),
+        (Value::Array(a), Value::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| are_alike(a, b))
+        }
+        (Value::Object(a), Value::Object(b)) => {
+            a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| are_alike(a, b))
+        }
+        _ => a == b,
+    }
+}

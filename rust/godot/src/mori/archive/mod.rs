@@ -1,0 +1,36 @@
+//! Between the markers below a generator and what a layout file holds.
+
+mod nodes;
+mod reconcile;
+
+use godot::prelude::*;
+pub use nodes::describe;
+use shikake_core::mori::Layout;
+use shikake_core::mori::file::SavedNode;
+
+use super::planting;
+use crate::support::names::Names;
+
+pub fn plant(generator: &Gd<Node>, layout: &Layout) {
+    restore(generator, layout, &[]).expect("only saved nodes can be at fault");
+}
+
+/// Adds markers that amount to `layout`, made as `saved` says wherever the two agree.
+pub fn restore(generator: &Gd<Node>, layout: &Layout, saved: &[SavedNode]) -> Result<(), String> {
+    // They are put together aside, so that a bad file changes nothing.
+    let mut holder = Node3D::new_alloc().upcast::<Node>();
+    let outcome = nodes::create(&holder, saved);
+    if outcome.is_ok() {
+        reconcile::to_layout(&holder, layout);
+        let mut names = Names::default();
+        let owner = generator.get_owner().unwrap_or_else(|| generator.clone());
+        let children = holder.get_children();
+        children.iter_shared().for_each(|child| holder.remove_child(&child));
+        for child in children.iter_shared() {
+            names.add_child(generator, &child);
+            planting::give_to(&owner, &child);
+        }
+    }
+    holder.free();
+    outcome
+}
