@@ -48,6 +48,16 @@ func test_each_table_gets_the_importer_that_its_contents_call_for():
 	)
 
 
+func test_an_obj_of_lines_is_a_curve_and_meshes_and_pictures_stay_as_they_are():
+	var corners = "v 0 0 0\nv 3 0 0\nv 3 0 4\n"
+	var line = write("line.obj", corners + "l 2 3\nl 1 2\n")
+	var face = write("face.obj", corners + "f 1 2 3\n")
+	var icon = write("icon.svg", '<svg width="8" height="8"><circle r="4"/></svg>')
+	await rescan()
+	check_eq(load(line).get_length(), 7.0)
+	check(load(face) is Mesh and load(icon) is Texture2D)
+
+
 func test_a_file_dropped_on_a_belt_shows_at_once_and_follows_changes():
 	var path = write("dropped.csv", "0,0,0\n7,0,0\n")
 	await rescan()

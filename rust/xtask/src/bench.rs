@@ -17,6 +17,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("gl_compatibility")),
     ("furnishings", Mode::Renderer("mobile")),
     ("mori", Mode::Physics("jolt")),
+    ("limits", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("godot_physics")),
     ("turn_space", Mode::Renderer("forward_plus")),

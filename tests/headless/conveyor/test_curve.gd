@@ -48,3 +48,14 @@ func test_axes_and_unit_can_be_changed_after_loading():
 	expect_message("source_unit has to be from")
 	curve.source_unit = 0
 	check_near(curve.duplicate().sample(5).origin, Vector3(0, 3, -4), 1e-4)
+
+
+func test_a_files_unit_is_used_and_saved_unless_source_unit_is_set():
+	var belt = ConveyorBody.new()
+	belt.curve = ConveyorCurve.new()
+	check_eq(belt.curve.load_text("X (cm),Z (cm),Y (cm)\n0,0,0\n0,200,0"), OK)
+	var curve = add(saved_and_loaded(add(belt))).curve
+	check_near(curve.sample(9).origin, Vector3(0, 0, 2), 1e-5)
+	for case in [[0.01, 2.0], [0.001, 0.2]]:
+		curve.source_unit = case[0]
+		check_near(curve.get_length(), case[1], 1e-5)

@@ -123,3 +123,23 @@ func test_a_village_material_saves_only_its_own_properties():
 	check_eq(copy.material_override.get_shader_parameter("snow"), 1.0)
 	check("shader_type" not in var_to_str(material))
 	copy.free()
+
+
+func test_thumbnails_are_kept_between_runs_within_their_limit():
+	var cache = "user://shikake/thumbnails"
+	DirAccess.make_dir_recursive_absolute(folder)
+	for index in 12:
+		var picture = PhotoFolder.picture(Vector2i(64, 64))
+		picture.set_pixel(index, 0, Color.hex(OS.get_process_id() << 8 | 255))
+		picture.set_pixel(0, 1, Color.hex(Time.get_ticks_usec() << 8 | 255))
+		picture.save_png(folder.path_join("%d.png" % index))
+	await load_all(add(MoriGallery.new(), {folder = folder}))
+	var again = add(MoriGallery.new(), {folder = folder})
+	while again.get_photos().is_empty():
+		await get_tree().process_frame
+	check(not again.is_loading(), "nothing is left to decode")
+	var sizes = Array(DirAccess.get_files_at(cache)).map(
+		func(name): return FileAccess.get_size(cache.path_join(name))
+	)
+	check(sizes.size() >= 12 and sizes.size() * sizes.max() <= 64 << 20)
+	PhotoFolder.remove(folder)

@@ -1,7 +1,7 @@
 //! What a village would cost to build, estimated from its markers alone.
 //!
 //! The unit is a triangle. Work that leaves none, such as uniting a heap of floors, is counted as
-//! the triangles that would take as long. The weights are fitted to `bench_limits.gd`.
+//! the triangles that would take as long. The weights are fitted to `cargo xtask bench limits`.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -11,7 +11,7 @@ use super::tree;
 use crate::random::Random;
 
 /// As many as can be built in 4 GB.
-pub const MAX_TRIANGLES: u64 = 8_000_000;
+pub const MAX_TRIANGLES: u64 = 12_000_000;
 
 const PER_ATTRACTOR: f32 = 3.0;
 const PER_ATTRACTOR_AND_LEAF: f32 = 1.6;
@@ -24,8 +24,10 @@ const PER_METRE_OF_LADDER: f32 = 42.0;
 const PER_SPAN: f32 = 400.0;
 const PER_TUFT: f32 = 80.0;
 const PER_CROSSING: f32 = 40.0;
+/// A polygon that crosses itself falls into as many pieces, each with a rim.
+const PER_OWN_CROSSING: f32 = 400.0;
 /// Each pair of edges that is tried stands for this many.
-const PAIRS_PER_SAMPLE: f32 = 10_000.0;
+const PAIRS_PER_SAMPLE: f32 = 5_000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("it would cost over {limit} triangles to build, and most of that is for {cause}")]
@@ -205,16 +207,17 @@ impl Layout {
 
 /// Edges may cross as often as the square of their number, so only some pairs are tried.
 fn crossings(plots: &[Plot], slack: f32) -> impl Iterator<Item = f32> {
-    let edges: Vec<([Vec2; 2], f32)> =
-        plots.iter().flat_map(|plot| plot.edges().map(|edge| (edge, plot.height))).collect();
+    let edges_of = |floor: usize| plots[floor].edges().map(move |edge| (edge, floor));
+    let edges: Vec<_> = (0..plots.len()).flat_map(edges_of).collect();
     let samples = (edges.len() as f32).powi(2) / 2.0 / PAIRS_PER_SAMPLE;
     let mut random = Random::new(0);
     (0..samples as u64).filter_map(move |_| {
-        let [(a, a_height), (b, b_height)] = [(); 2].map(|()| edges[random.index(edges.len())]);
+        let [(a, one), (b, other)] = [(); 2].map(|()| edges[random.index(edges.len())]);
         let parts = |[from, to]: [Vec2; 2], other: [Vec2; 2]| {
             other.iter().map(|end| (to - from).perp_dot(*end - from)).product::<f32>() < 0.0
         };
-        ((a_height - b_height).abs() <= slack && parts(a, b) && parts(b, a))
-            .then_some(PAIRS_PER_SAMPLE * PER_CROSSING)
+        let is_level = (plots[one].height - plots[other].height).abs() <= slack;
+        let cost = if one == other { PER_OWN_CROSSING } else { PER_CROSSING };
+        (is_level && parts(a, b) && parts(b, a)).then_some(PAIRS_PER_SAMPLE * cost)
     })
 }

@@ -99,6 +99,14 @@ impl Riders {
         }
     }
 
+    pub fn stop_time(&mut self) {
+        for rider in self.all.values_mut().filter(|rider| rider.node.is_instance_valid()) {
+            if let Kind::Rigid(rigid) = &mut rider.kind {
+                rigid.stop_time();
+            }
+        }
+    }
+
     /// Returns the bodies that came on (true) or went off (false). A freed one is just forgotten.
     pub fn carry(&mut self, lookout: &mut Lookout, tick: &Tick) -> Vec<(InstanceId, bool)> {
         let has_started =

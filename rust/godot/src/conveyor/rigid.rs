@@ -37,6 +37,8 @@ pub struct Rigid {
     perch: Option<Vec3A>,
     /// How the belt is moving it in this tick.
     pub tow: Option<Tow>,
+    /// Its velocity and spin, while it has been put to sleep for a time scale of 0.
+    stopped: Option<[Vector3; 2]>,
 }
 
 impl Rigid {
@@ -53,6 +55,7 @@ impl Rigid {
             load: 0.0,
             perch: None,
             tow: None,
+            stopped: None,
         }
     }
 
@@ -66,6 +69,7 @@ impl Rigid {
         has_started: bool,
     ) -> bool {
         (self.support, self.tow) = (None, None);
+        self.resume(&mut state);
         self.bear_load();
         let is_new = std::mem::take(&mut self.is_new);
         if self.node.is_freeze_enabled() {
@@ -89,6 +93,23 @@ impl Rigid {
             self.drive(&mut state, seat, transform, tick);
         }
         is_touching
+    }
+
+    /// In a step of no time, Godot Physics divides by zero for a body that has sunk into another.
+    pub fn stop_time(&mut self) {
+        let state = PhysicsServer3D::singleton().body_get_direct_state(self.node.get_rid());
+        if let Some(mut state) = state.filter(|state| !state.is_sleeping()) {
+            self.stopped.get_or_insert([state.get_linear_velocity(), state.get_angular_velocity()]);
+            state.set_sleep_state(true);
+        }
+    }
+
+    fn resume(&mut self, state: &mut PhysicsDirectBodyState3D) {
+        if let Some([velocity, spin]) = self.stopped.take() {
+            state.set_sleep_state(false);
+            state.set_linear_velocity(velocity);
+            state.set_angular_velocity(spin);
+        }
     }
 
     /// Returns whether it touches the belt, and has it report its contacts while that is in doubt.

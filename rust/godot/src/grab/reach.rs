@@ -12,6 +12,8 @@ use crate::support::{physics, sight};
 const SHELLS: i32 = 6;
 /// A hand points at what is within this many radians of its aim.
 const CONE: f32 = 0.17;
+/// Jolt cannot make a smaller one.
+const SHORTEST_CONE: f32 = 0.1;
 /// The cone holds much of a level's scenery too.
 const MOST_IN_CONE: i32 = 256;
 
@@ -113,7 +115,7 @@ impl Reach {
 }
 
 fn cone_of(length: f32) -> Gd<ConvexPolygonShape3D> {
-    let edge = Vector3::new(CONE.tan(), 0.0, -1.0) * length;
+    let edge = Vector3::new(CONE.tan(), 0.0, -1.0) * length.max(SHORTEST_CONE);
     let angles = (0..8u8).map(|corner| f32::from(corner) / 8.0 * std::f32::consts::TAU);
     let rim = angles.map(|angle| edge.rotated(Vector3::BACK, angle));
     let mut cone = ConvexPolygonShape3D::new_gd();

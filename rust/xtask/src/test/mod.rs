@@ -94,7 +94,8 @@ pub fn run(filter: &str, archive: Option<&Path>, xr_tools: Option<&Path>) -> Res
 
 fn rust_tests(filter: &str) -> Result<Tally> {
     let mut command = workspace::cargo();
-    command.args(["test", "--quiet", "--no-fail-fast", "-p", "shikake-core", "-p", "xtask", "--"]);
+    command.args(["test", "--quiet", "--no-fail-fast", "-p", "shikake-core", "-p", "xtask"]);
+    command.args(["-p", "shikake-fuzz", "--"]);
     command.arg(if filter == "rust" { "" } else { filter });
     let transcript = process::watch(command, Duration::from_secs(1800), |_| ())?;
     let mut tally = Tally::default();

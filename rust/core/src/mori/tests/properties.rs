@@ -125,6 +125,13 @@ proptest! {
     }
 
     #[test]
+    fn the_estimate_is_not_far_below_what_is_built(layout in any_layout()) {
+        let village = Village::grow(&layout).unwrap().merged();
+        let drawn: usize = Part::ALL.iter().map(|&part| village.mesh(part).triangles.len()).sum();
+        prop_assert!(layout.estimate_cost(MAX_TRIANGLES).unwrap() as f32 >= 0.7 * drawn as f32);
+    }
+
+    #[test]
     fn planks_are_counted_as_specified(span in 0f32..80.0) {
         let centers: Vec<f32> = bridge::plank_centers(span).collect();
         prop_assert_eq!(centers.len() as f32, ((span - 0.2) / 0.7).floor().max(0.0));

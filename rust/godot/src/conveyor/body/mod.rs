@@ -198,8 +198,11 @@ impl Lifecycle for ConveyorBody {
     }
 
     fn on_tick(&mut self, delta: f64) {
-        if scene::is_editor() || delta <= 0.0 {
+        if scene::is_editor() {
             return;
+        }
+        if delta <= 0.0 {
+            return self.riders.stop_time();
         }
         for (id, has_entered) in self.tick(delta as f32).unwrap_or_default() {
             match Gd::<Node3D>::try_from_instance_id(id) {

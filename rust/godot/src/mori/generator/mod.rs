@@ -49,7 +49,7 @@ pub struct MoriGenerator {
     #[var(set)]
     seed: i64,
     /// A village that is estimated to cost more is refused. The default builds within 4 GB.
-    #[export(range = (10_000.0, 8_000_000.0, 1.0, or_greater))]
+    #[export(range = (10_000.0, 12_000_000.0, 1.0, or_greater))]
     #[var(set)]
     #[init(val = MAX_TRIANGLES as i64)]
     max_triangles: i64,
