@@ -86,8 +86,12 @@ pub struct Seat {
 impl Seat {
     /// `contact` is where the body touches the belt.
     pub fn new(track: &Track, contact: Vec3A, center_of_mass: Vec3A) -> Self {
-        let near = track.curve.closest_offset(contact.into());
-        let offset = track.curve.closest_offset_near(center_of_mass.into(), near);
+        Self::near(track, track.curve.closest_offset(contact.into()), center_of_mass)
+    }
+
+    /// For a body that is known to be near `offset`, such as one that another belt hands over.
+    pub fn near(track: &Track, offset: f64, center_of_mass: Vec3A) -> Self {
+        let offset = track.curve.closest_offset_near(center_of_mass.into(), offset);
         let mut seat = Self {
             offset,
             station: track.at(offset),
@@ -99,6 +103,25 @@ impl Seat {
         seat.follow(track, center_of_mass);
         seat.lane = seat.place.x;
         seat
+    }
+
+    /// Of the body's middle, which may be beyond an end.
+    pub fn offset(&self) -> f64 {
+        self.offset + f64::from(self.place.z)
+    }
+
+    /// How far the body is to the right of the middle, and above the surface.
+    pub fn across_and_height(&self) -> (f32, f32) {
+        (self.place.x, self.place.y)
+    }
+
+    pub fn station(&self) -> &Station {
+        &self.station
+    }
+
+    /// Moves its lane by up to `most`, to within `slack` of the middle.
+    pub fn center(&mut self, slack: f32, most: f32) {
+        self.lane += (self.lane.clamp(-slack, slack) - self.lane).clamp(-most, most);
     }
 
     pub fn up(&self) -> Vec3A {

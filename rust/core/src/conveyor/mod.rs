@@ -3,5 +3,9 @@
 pub mod belt;
 pub mod drive;
 pub mod file;
+pub mod hum;
+pub mod junction;
+pub mod roll;
 pub mod source;
 pub mod track;
+pub mod traffic;

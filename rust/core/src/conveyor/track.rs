@@ -1,9 +1,12 @@
 //! A belt's curve at even steps, with its corners rounded off, for quick look-ups every tick.
 
-use glam::{Vec3, Vec3A};
+use glam::{Affine3A, Vec3, Vec3A};
 
+use super::junction::Course;
 use crate::curve::Curve;
 
+/// The width of the frame on each side.
+pub const SIDE_WIDTH: f32 = 0.06;
 const STEP: f64 = 0.1;
 /// A longer belt gets longer steps.
 const MAX_STATIONS: f64 = 200_000.0;
@@ -66,6 +69,20 @@ impl Track {
             }
         };
         Self { stations: offsets().map(station).collect(), curve, width, step }
+    }
+
+    /// From the middle to the outside of the frame.
+    pub fn half_frame(&self) -> f32 {
+        self.width / 2.0 + SIDE_WIDTH
+    }
+
+    /// In its own space.
+    pub fn course(&self) -> Course {
+        Course {
+            curve: self.curve.remeasured().into(),
+            width: self.width,
+            place: Affine3A::IDENTITY,
+        }
     }
 
     /// `offset` has to be confined to the curve.

@@ -36,6 +36,12 @@ impl Index {
 }
 
 impl Curve {
+    /// The lowest corner and the highest of a box round it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let [low, high] = self.index.get_or_init(|| Index::new(&self.frames)).0[1];
+        (low.into(), high.into())
+    }
+
     /// Searches the whole curve. A position that is not finite gives 0.
     pub fn closest_offset(&self, position: Vec3) -> f64 {
         let mut best = (0.0, f32::INFINITY);

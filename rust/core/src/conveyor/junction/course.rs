@@ -1,0 +1,129 @@
+//! A belt as others see it.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+
+use crate::conveyor::track::SIDE_WIDTH;
+use crate::curve::Curve;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum End {
+    Start,
+    Finish,
+}
+
+impl End {
+    pub const BOTH: [Self; 2] = [Self::Start, Self::Finish];
+
+    /// The offset that is `inward` metres from this end.
+    pub fn offset(self, curve: &Curve, inward: f64) -> f64 {
+        if self == Self::Start { inward } else { curve.length() - inward }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Course {
+    /// Measured by its real length.
+    pub curve: Arc<Curve>,
+    pub width: f32,
+    /// From the curve's space to the one that is being worked in.
+    pub place: Affine3A,
+}
+
+/// A point of a belt's middle line, which goes straight on past its ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    pub position: Vec3,
+    pub forward: Vec3,
+    pub up: Vec3,
+}
+
+impl Pose {
+    pub fn right(&self) -> Vec3 {
+        self.forward.cross(self.up)
+    }
+}
+
+/// Where a point is from a belt.
+#[derive(Clone, Copy, Debug)]
+pub struct Spot {
+    /// It may be beyond an end.
+    pub offset: f64,
+    pub across: f32,
+    pub height: f32,
+    pub up: Vec3,
+}
+
+impl Course {
+    pub fn half_frame(&self) -> f32 {
+        self.width / 2.0 + SIDE_WIDTH
+    }
+
+    pub fn seen_from(&self, place: Affine3A) -> Self {
+        Self { place: place.inverse() * self.place, ..self.clone() }
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.curve, &other.curve)
+            && self.width == other.width
+            && self.place.abs_diff_eq(other.place, 2e-3)
+    }
+
+    pub fn pose(&self, offset: f64) -> Pose {
+        let (curve, frame) = (&self.curve, self.curve.sample(offset));
+        let chord = curve.extended(offset + 0.05) - curve.extended(offset - 0.05);
+        let forward = chord.normalize_or(frame.forward());
+        let up = frame.up().reject_from_normalized(forward).normalize_or(frame.up());
+        Pose {
+            position: self.place.transform_point3(curve.extended(offset)),
+            forward: self.place.transform_vector3(forward),
+            up: self.place.transform_vector3(up),
+        }
+    }
+
+    /// Its `forward` points into the belt.
+    pub fn pose_from(&self, end: End, inward: f64) -> Pose {
+        let pose = self.pose(end.offset(&self.curve, inward));
+        Pose { forward: if end == End::Start { pose.forward } else { -pose.forward }, ..pose }
+    }
+
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        self.pose(self.closest_offset(point)).position
+    }
+
+    fn closest_offset(&self, point: Vec3) -> f64 {
+        self.curve.closest_offset(self.place.inverse().transform_point3(point))
+    }
+
+    pub fn locate(&self, point: Vec3) -> Spot {
+        self.spot(point, self.closest_offset(point))
+    }
+
+    /// As `locate`, on the stretch round `hint`.
+    pub fn locate_near(&self, point: Vec3, hint: f64) -> Spot {
+        let own = self.place.inverse().transform_point3(point);
+        self.spot(point, self.curve.closest_offset_near(own, hint))
+    }
+
+    fn spot(&self, point: Vec3, offset: f64) -> Spot {
+        let pose = self.pose(offset);
+        let way = point - pose.position;
+        let offset = offset + f64::from(way.dot(pose.forward));
+        Spot { offset, across: way.dot(pose.right()), height: way.dot(pose.up), up: pose.up }
+    }
+
+    /// How far an offset is beyond the nearer end, or 0.
+    pub fn overrun(&self, offset: f64) -> f64 {
+        if self.curve.is_closed() { 0.0 } else { (offset - self.curve.confine(offset)).abs() }
+    }
+
+    /// The lowest corner and the highest of a box that holds it.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let (low, high) = self.curve.bounds();
+        let (center, axes) = (self.place.transform_point3(low.midpoint(high)), self.place.matrix3);
+        let reach =
+            Vec3::from(axes.abs() * glam::Vec3A::from(high - low) / 2.0) + self.half_frame();
+        (center - reach, center + reach)
+    }
+}
