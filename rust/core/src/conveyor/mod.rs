@@ -1,10 +1,13 @@
 //! Belts along curves: their files, their shape, and how they move cargo.
 
 pub mod belt;
+pub mod coast;
+pub mod course;
 pub mod drive;
 pub mod file;
 pub mod hum;
 pub mod junction;
+pub mod line;
 pub mod roll;
 pub mod source;
 pub mod track;

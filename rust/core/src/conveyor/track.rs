@@ -2,7 +2,6 @@
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::junction::Course;
 use crate::curve::Curve;
 
 /// The width of the frame on each side.
@@ -26,6 +25,12 @@ pub struct Station {
 impl Station {
     pub fn right(&self) -> Vec3A {
         self.forward.cross(self.up)
+    }
+
+    /// Its -Z is forward.
+    pub fn frame(&self) -> Affine3A {
+        let right = self.right().normalize_or(Vec3A::X);
+        Affine3A::from_cols(right, right.cross(self.forward), -self.forward, self.position)
     }
 }
 
@@ -76,13 +81,14 @@ impl Track {
         self.width / 2.0 + SIDE_WIDTH
     }
 
-    /// In its own space.
-    pub fn course(&self) -> Course {
-        Course {
-            curve: self.curve.remeasured().into(),
-            width: self.width,
-            place: Affine3A::IDENTITY,
-        }
+    /// In radians per metre.
+    pub fn sharpest_bend(&self) -> f32 {
+        self.stations.iter().map(|station| station.bend.abs()).fold(0.0, f32::max)
+    }
+
+    /// That of `at`, and quicker.
+    pub fn pace_at(&self, offset: f64) -> f32 {
+        self.stations[((offset / self.step) as usize).min(self.stations.len() - 2)].pace
     }
 
     /// `offset` has to be confined to the curve.

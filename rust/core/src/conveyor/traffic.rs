@@ -2,6 +2,8 @@
 //!
 //! Places are in metres along the way that a belt runs, whichever way its curve does.
 
+use std::ops::Range;
+
 /// In m/s². Well within friction, so that stacks stay stacks.
 pub const BRAKING: f32 = 3.0;
 /// Between pieces in a queue, and between pieces of two streams that merge, in metres.
@@ -22,6 +24,16 @@ impl Flow {
     /// From an offset on the curve to a place, and back.
     pub fn flip(&self, offset: f64) -> f64 {
         if self.is_reversed { self.length - offset } else { offset }
+    }
+
+    pub fn flip_range(&self, range: Range<f64>) -> Range<f64> {
+        let (a, b) = (self.flip(range.start), self.flip(range.end));
+        a.min(b)..a.max(b)
+    }
+
+    /// The same place within the first lap of a loop.
+    pub fn wrap(&self, place: f64) -> f64 {
+        if self.is_closed { place.rem_euclid(self.length) } else { place }
     }
 
     /// How far `to` is ahead of `from`. On a loop, it is never more than `behind` behind.
@@ -51,6 +63,11 @@ pub fn approach(room: f32, final_speed: f32) -> f32 {
 /// From how far away a piece at `speed` has to heed what is in its way.
 pub fn horizon(speed: f32) -> f32 {
     speed * speed / (2.0 * BRAKING) + speed * 0.1 + 0.4
+}
+
+/// Whether it is too late to hold a piece whose front is `room` metres before a line.
+pub fn is_past_line(room: f32) -> bool {
+    room < -OVERSHOOT
 }
 
 impl Piece {
@@ -126,7 +143,7 @@ struct Ticket {
 
 impl Claim {
     pub fn has_entered(&self) -> bool {
-        self.room < -OVERSHOOT
+        is_past_line(self.room)
     }
 }
 
@@ -147,15 +164,15 @@ impl Crossing {
         let at_line = if claim.has_entered() { 0.0 } else { approach(claim.room, 0.0) };
         let Some(index) = self.ticket_for(claim) else { return at_line };
         self.tickets[index] = Ticket { claim, age: 0 };
-        let before = self.tickets[..index].last().map(|ticket| ticket.claim);
-        let Some(Claim { piece: leader, .. }) = before.filter(|it| it.stream != claim.stream)
-        else {
-            return f32::INFINITY;
-        };
         let Claim { piece, .. } = claim;
-        let room = (leader.at - piece.at) as f32 - leader.reach - piece.reach - MERGING_GAP;
-        let may_follow = room > 0.0 || claim.has_entered();
-        at_line.max(if may_follow { approach(room, leader.speed) } else { 0.0 })
+        let behind = |Claim { piece: leader, .. }: Claim| {
+            let room = (leader.at - piece.at) as f32 - leader.reach - piece.reach - MERGING_GAP;
+            let may_follow = room > 0.0 || claim.has_entered();
+            at_line.max(if may_follow { approach(room, leader.speed) } else { 0.0 })
+        };
+        // Mouths may lie far apart, so the last ticket need not be that of the hindmost piece.
+        let before = self.tickets[..index].iter().map(|ticket| ticket.claim);
+        before.filter(|it| it.stream != claim.stream).map(behind).fold(f32::INFINITY, f32::min)
     }
 
     fn ticket_for(&mut self, claim: Claim) -> Option<usize> {
@@ -164,8 +181,12 @@ impl Crossing {
             return Some(index);
         }
         let waiting = || claims().filter(|it| !it.has_entered());
+        let is_behind = |it: Claim| it.stream == claim.stream && it.piece.at < claim.piece.at;
         let index = if claim.has_entered() {
             claims().take_while(|it| it.has_entered() && it.piece.at > claim.piece.at).count()
+        } else if let Some(index) = claims().position(is_behind) {
+            // It was put down in front of one whose turn it would otherwise block.
+            index
         } else if waiting().any(|it| it.stream == claim.stream)
             && waiting().any(|it| it.stream != claim.stream)
         {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::section::Section;
-use crate::conveyor::junction::Course;
+use crate::conveyor::course::{Course, boundary};
 use crate::conveyor::track::Track;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -90,7 +90,7 @@ impl Ending {
         let offset = |line: u8| {
             let across = (f32::from(line) / 4.0 - 1.0) * track.half_frame();
             let point = |offset| Section::at(track, offset).place(glam::vec2(across, 0.0));
-            crate::conveyor::junction::boundary(clear, tip, |offset| is_over(point(offset))) as f32
+            boundary(clear, tip, |offset| is_over(point(offset))) as f32
         };
         Self::Cut((0..=8).map(offset).collect())
     }

@@ -1,7 +1,9 @@
 //! Which belts meet, told from their curves alone.
 
-use super::course::{Course, End};
+use glam::Vec3;
+
 use super::mouth::Mouth;
+use crate::conveyor::course::{Course, End};
 
 /// An end is on another belt if it is within these of its surface, in metres.
 const REACH: f32 = 0.25;
@@ -45,7 +47,11 @@ pub fn contacts(courses: &[Course]) -> Vec<Contact> {
     for same_end in all.chunk_by(|a, b| (a.belt, a.end) == (b.belt, b.end)) {
         let straight = same_end.iter().find(|contact| contact.meeting != Meeting::Side);
         let mut sides = same_end.iter().filter(|contact| is_branch(contact, &all, courses));
-        chosen.extend(straight.or_else(|| sides.next()));
+        // At a crossroads, ends that face each other belong to the belt that runs through.
+        let through = sides.clone().find(|contact| {
+            contact.meeting == Meeting::Side && twin(contact, &all, courses).is_none()
+        });
+        chosen.extend(through.or(straight).or_else(|| sides.next()));
     }
     chosen
 }
@@ -73,15 +79,24 @@ fn meeting(course: &Course, end: End, other: &Course) -> Option<Meeting> {
     }
 }
 
-/// In a corner each end lies on the other belt, and only one of them can be the branch.
-fn is_branch(contact: &Contact, all: &[Contact], courses: &[Course]) -> bool {
-    let tip = |it: &Contact| courses[it.belt].pose_from(it.end, 0.0).position;
+fn tip(contact: &Contact, courses: &[Course]) -> Vec3 {
+    courses[contact.belt].pose_from(contact.end, 0.0).position
+}
+
+/// In a corner, each of two ends lies on the other's belt.
+fn twin<'a>(contact: &Contact, all: &'a [Contact], courses: &[Course]) -> Option<&'a Contact> {
     let reach = courses[contact.belt].width + courses[contact.other].width;
-    let is_twin = |it: &&Contact| {
+    all.iter().find(|it| {
         (it.belt, it.other) == (contact.other, contact.belt)
-            && tip(it).distance(tip(contact)) < reach
-    };
-    let Some(twin) = all.iter().find(is_twin) else { return true };
+            && tip(it, courses).distance(tip(contact, courses)) < reach
+    })
+}
+
+/// Only one of two twins can be the branch.
+fn is_branch(contact: &Contact, all: &[Contact], courses: &[Course]) -> bool {
+    let Some(twin) = twin(contact, all, courses) else { return true };
+    let tip = |it: &Contact| tip(it, courses);
+    let reach = courses[contact.belt].width + courses[contact.other].width;
     let at_end_of = |it: &Contact| {
         let (belt, end) = (it.belt, it.end);
         all.iter().filter(move |other| (other.belt, other.end) == (belt, end))

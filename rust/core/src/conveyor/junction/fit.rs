@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::Affine3A;
 
-use super::course::{Course, End};
 use super::mouth::Mouth;
 use crate::conveyor::belt::{Ending, Shaping};
+use crate::conveyor::course::{Course, End};
 use crate::conveyor::track::Track;
 use crate::curve::{Curve, CurvePoints};
 
@@ -82,7 +82,7 @@ pub fn fit(curve: &Arc<Curve>, width: f32, around: &Surroundings) -> Fitted {
         (None, Partner::End) => Ending::Square,
         _ => Ending::Drum,
     });
-    let built = (!branches.is_empty()).then(|| track.course());
+    let built = (!branches.is_empty()).then(|| Course::of(&track));
     let openings = built.iter().flat_map(|built| branches.iter().flat_map(|it| it.openings(built)));
     let (openings, neighbours) = (openings.collect(), around.neighbours.clone());
     let shaping = Shaping { ends, openings, neighbours, ..Shaping::default() };

@@ -4,9 +4,8 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::boundary;
-use super::course::{Course, End, Spot};
 use crate::conveyor::belt::{Ending, Opening};
+use crate::conveyor::course::{Course, End, Spot, boundary};
 use crate::conveyor::track::Track;
 
 /// A branch that runs along its main belt for longer is not joined to it, in metres.

@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::conveyor::belt::{Belt, Style};
+use crate::conveyor::course::{Course, End};
 use crate::curve::{Curve, CurvePoints};
 use crate::mesh::Mesh;
 
@@ -80,7 +81,7 @@ proptest! {
             whole.append(&belt.surface);
             whole.append(&belt.frame);
         }
-        let [main, branch] = fitted.map(|it| it.track.course());
+        let [main, branch] = fitted.map(|it| Course::of(&it.track));
         let way = Transfer::new(&branch, End::Finish, &main, 1.0, is_merge).unwrap().track;
         let mut flaws = 0;
         for step in 0..200 {

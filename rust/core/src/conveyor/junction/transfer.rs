@@ -1,7 +1,9 @@
 //! The way that cargo takes from one belt to another.
 
-use super::course::{Course, End, Pose};
+use std::ops::Range;
+
 use super::mouth::Mouth;
+use crate::conveyor::course::{Course, End, Pose};
 use crate::conveyor::track::Track;
 use crate::curve::{Curve, CurvePoints};
 
@@ -18,6 +20,8 @@ pub struct Transfer {
     pub arrives: f64,
     /// The offset on the branch that waiting cargo stays behind.
     pub line: f64,
+    /// The stretch of the main belt that the branch takes up.
+    pub frontage: Range<f64>,
 }
 
 impl Transfer {
@@ -72,6 +76,7 @@ impl Transfer {
             leaves: offsets[0],
             arrives: offsets[1],
             line: end.offset(&branch.curve, mouth.clear + 0.1),
+            frontage,
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
-use crate::conveyor::track::SIDE_WIDTH;
+use super::track::{SIDE_WIDTH, Track};
 use crate::curve::Curve;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +56,12 @@ pub struct Spot {
 }
 
 impl Course {
+    /// In its own space.
+    pub fn of(track: &Track) -> Self {
+        let curve = track.curve.remeasured().into();
+        Self { curve, width: track.width, place: Affine3A::IDENTITY }
+    }
+
     pub fn half_frame(&self) -> f32 {
         self.width / 2.0 + SIDE_WIDTH
     }
@@ -126,4 +132,13 @@ impl Course {
             Vec3::from(axes.abs() * glam::Vec3A::from(high - low) / 2.0) + self.half_frame();
         (center - reach, center + reach)
     }
+}
+
+/// The first place on the way from `outside` to `inside` that `is_inside`, or else `inside`.
+pub(super) fn boundary(mut outside: f64, mut inside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..20 {
+        let middle = outside.midpoint(inside);
+        *if is_inside(middle) { &mut inside } else { &mut outside } = middle;
+    }
+    inside
 }
