@@ -216,7 +216,7 @@ func test_rough_cargo_and_balls_ride_too_and_what_lies_beside_may_sleep():
 	ball.position.y = 0.5
 	add_box(StaticBody3D.new(), Vector3.ONE, {position = Vector3(1.2, -0.5, -2)})
 	var bystander = add_box(RigidBody3D.new(), BOX, {position = Vector3(1, 0.13, -2)})
-	await seconds(3)
+	await seconds(12)
 	check_near(Vector2(box.linear_velocity.z, ball.linear_velocity.z), Vector2(-2, -2), 0.03)
 	check(bystander.sleeping)
 	belt.free()

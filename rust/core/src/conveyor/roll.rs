@@ -57,13 +57,14 @@ impl Form {
         };
         let slip = (surface - cargo.velocity - cargo.gravity * step).reject_from_normalized(up);
         let along_axle = axle * slip.dot(axle);
-        let rolling = |spin: Vec3A| (spin.cross(up) * radius).reject_from_normalized(axle);
+        let across_axle = |vector: Vec3A| vector - axle * vector.dot(axle);
+        let rolling = |spin: Vec3A| across_axle(spin.cross(up) * radius);
         let turning = |velocity: Vec3A| up.cross(velocity) / radius;
         let resistance = ROLLING_RESISTANCE * cargo.gravity.length() * step / inertia;
         let braked = -turning(rolling(cargo.spin).clamp_length_max(resistance));
         let slip = slip - along_axle + rolling(cargo.spin + braked);
         let change = (slip * inertia / (1.0 + inertia) + along_axle).clamp_length_max(limit);
-        Some((change, braked - turning(change.reject_from_normalized(axle)) / inertia))
+        Some((change, braked - turning(across_axle(change)) / inertia))
     }
 }
 

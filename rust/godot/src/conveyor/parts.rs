@@ -11,18 +11,22 @@ use super::materials;
 use crate::support::convert::ToEngine;
 use crate::support::{meshes, scene};
 
+/// Jolt has 32 bits to number both a body's shapes and their triangles, so a shape may have only so many.
+const CHUNK: usize = 512;
+
 pub struct Wanted {
     pub has_mesh: bool,
     pub has_collision: bool,
     pub belt_material: Option<Gd<Material>>,
     pub frame_material: Option<Gd<Material>>,
+    /// One of `ConveyorBody`'s constants.
+    pub surface: i64,
 }
 
 pub struct Parts {
     mesh: Gd<MeshInstance3D>,
     shape_owners: Vec<u32>,
     scrolled: Option<Gd<Material>>,
-    defaults: [Gd<Material>; 2],
     /// How far the surface has moved, in metres.
     travel: f64,
 }
@@ -31,8 +35,7 @@ impl Parts {
     pub fn new(mut body: Gd<CollisionObject3D>) -> Self {
         let mesh = MeshInstance3D::new_alloc();
         scene::add_internal(&mut body, &mesh);
-        let defaults = [materials::rubber(), materials::steel()];
-        Self { mesh, shape_owners: Vec::new(), scrolled: None, defaults, travel: 0.0 }
+        Self { mesh, shape_owners: Vec::new(), scrolled: None, travel: 0.0 }
     }
 
     pub fn rebuild(
@@ -61,8 +64,8 @@ impl Parts {
             return self.mesh.set_mesh(Gd::null_arg());
         }
         // A copy, since other belts may share the material and run at other speeds.
-        let surface =
-            wanted.belt_material.as_ref().unwrap_or(&self.defaults[0]).duplicate_resource();
+        let surface = (wanted.belt_material)
+            .map_or_else(|| materials::surface(wanted.surface), |own| own.duplicate_resource());
         if let Ok(mut standard) = surface.clone().try_cast::<BaseMaterial3D>() {
             // A whole number of repeats, so that a loop shows no join.
             let mut scale = standard.get_uv1_scale();
@@ -75,7 +78,7 @@ impl Parts {
         meshes::add_surface(
             &mut mesh,
             &belt.frame,
-            Some(wanted.frame_material.as_ref().unwrap_or(&self.defaults[1])),
+            Some(&wanted.frame_material.unwrap_or_else(materials::steel)),
         );
         self.mesh.set_mesh(&mesh);
         self.scrolled = Some(surface);
@@ -101,9 +104,6 @@ fn shapes(belt: &Belt) -> impl Iterator<Item = (Transform3D, Gd<Shape3D>)> {
         shape.set_points(&slab.corners.iter().map(|corner| corner.engine()).collect());
         (slab.transform.engine(), shape.upcast())
     });
-    let fittings = Some(&belt.fittings).filter(|fittings| !fittings.is_empty());
-    slabs.chain(
-        fittings
-            .map(|fittings| (Transform3D::IDENTITY, meshes::collision_shape(fittings).upcast())),
-    )
+    let fittings = meshes::collision_chunks(&belt.fittings, CHUNK);
+    slabs.chain(fittings.map(|shape| (Transform3D::IDENTITY, shape.upcast())))
 }

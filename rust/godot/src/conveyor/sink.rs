@@ -2,6 +2,8 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Area3D, BoxShape3D, IArea3D, RigidBody3D};
 use godot::prelude::*;
 
+use super::yard;
+use crate::support::convert::wide;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{scene, signals};
@@ -58,7 +60,13 @@ impl Lifecycle for ConveyorSink {
         }
     }
 
+    fn on_exit(&mut self) {
+        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), None));
+    }
+
     fn on_tick(&mut self, _delta: f64) {
+        let spot = (wide(self.base().get_global_position()), self.size.length() / 2.0 + 1.0);
+        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), Some(spot)));
         if scene::is_editor() || !self.base().is_monitoring() {
             return;
         }

@@ -4,9 +4,11 @@ use godot::classes::{
     RigidBody3D, SphereShape3D, StandardMaterial3D,
 };
 use godot::prelude::*;
+use shikake_core::conveyor::line::Id;
 use shikake_core::curve::Frame;
 
-use crate::support::convert::{self, ToCore, ToEngine};
+use super::yard;
+use crate::support::convert::{self, ToCore, ToEngine, wide};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{physics, scene, signals, threads};
@@ -15,7 +17,7 @@ pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
 
 /// Drops cargo at a steady rate. Added to a ConveyorBody in the editor, it goes to its start.
 ///
-/// The cargo becomes its children, and is not moved when it moves.
+/// Cargo starts at the velocity of the belt below it. It becomes its children, and is not moved when it moves.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct ConveyorSpawner {
@@ -76,7 +78,12 @@ impl Lifecycle for ConveyorSpawner {
         super::body::put_at_end(&mut self.base_mut(), true, 0.6, 0.3);
     }
 
+    fn on_exit(&mut self) {
+        self.set_spot(false);
+    }
+
     fn on_tick(&mut self, delta: f64) {
+        self.set_spot(true);
         if !self.running || scene::is_editor() || delta <= 0.0 {
             return;
         }
@@ -139,9 +146,30 @@ impl ConveyorSpawner {
             Frame { position: place.origin.core(), rotation: rotation.unwrap_or_default() }
                 .engine(),
         );
+        let belt = self.start_moving(&piece, place.origin);
         self.base_mut().add_child(&piece);
+        if let Some(belt) = belt.filter(|_| piece.is_instance_valid()) {
+            yard::with(|yard| yard.admit(piece.clone(), belt));
+        }
         signals::send_with(self.base().instance_id(), "spawned", &piece);
         Some(piece).filter(Gd::is_instance_valid)
+    }
+
+    /// Gives a piece the velocity of the belt below it, and returns that belt.
+    fn start_moving(&self, piece: &Gd<Node3D>, position: Vector3) -> Option<Id> {
+        let mut body = piece.clone().try_cast::<RigidBody3D>().ok()?;
+        let world = self.base().is_inside_tree().then(|| self.base().get_world_3d())??;
+        let (world, reach) = (world.get_space().to_u64(), CARTON.z / 2.0);
+        let (belt, velocity) = yard::with(|yard| yard.below(world, wide(position), reach))?;
+        let own = body.get_linear_velocity();
+        body.set_linear_velocity(own + velocity.engine());
+        Some(belt)
+    }
+
+    fn set_spot(&self, is_present: bool) {
+        let spot =
+            is_present.then(|| (wide(self.base().get_global_position()), self.clearance + 1.0));
+        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), spot));
     }
 
     fn is_clear(&self) -> bool {

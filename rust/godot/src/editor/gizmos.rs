@@ -8,7 +8,10 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::conveyor::{CARTON, ConveyorBody, ConveyorSink, ConveyorSpawner};
+use crate::conveyor::{
+    CARTON, ConveyorBody, ConveyorDiverter, ConveyorGate, ConveyorSensor, ConveyorSink,
+    ConveyorSpawner,
+};
 use crate::mori::MoriBuilding;
 use crate::support::convert::ToEngine;
 use crate::support::shared;
@@ -17,6 +20,9 @@ use crate::turn_space::AngleAxis;
 const GREEN: Color = Color::from_rgb(0.3, 1.0, 0.5);
 const ORANGE: Color = Color::from_rgb(1.0, 0.55, 0.2);
 const YELLOW: Color = Color::from_rgb(1.0, 0.85, 0.2);
+const CYAN: Color = Color::from_rgb(0.2, 0.9, 1.0);
+/// The box by which a device on a belt can be picked.
+const DEVICE: Vector3 = Vector3::splat(0.3);
 const DOOR_HEIGHT: f32 = 3.0;
 const DOOR_WIDTH: f32 = 4.0;
 
@@ -36,8 +42,16 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        let classes =
-            ["AngleAxis", "ConveyorBody", "ConveyorSink", "ConveyorSpawner", "MoriBuilding"];
+        let classes = [
+            "AngleAxis",
+            "ConveyorBody",
+            "ConveyorDiverter",
+            "ConveyorGate",
+            "ConveyorSensor",
+            "ConveyorSink",
+            "ConveyorSpawner",
+            "MoriBuilding",
+        ];
         node.is_some_and(|node| classes.into_iter().any(|class| node.is_class(class)))
     }
 
@@ -47,7 +61,10 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
         let Some(node) = gizmo.get_node_3d() else { return };
         let drawing = match_class! { node.clone(),
             axis @ AngleAxis => axis_lines(AngleAxis::space(&axis).view().viewer.fraction as f32 + 0.5),
-            belt @ ConveyorBody => vec![(YELLOW, arrows(&belt.bind()))],
+            belt @ ConveyorBody => vec![(YELLOW, arrows(&belt.bind())), (CYAN, joints(&belt.bind()))],
+            sensor @ ConveyorSensor => vec![(GREEN, box_lines(DEVICE + Vector3::BACK * sensor.bind().length))],
+            _ @ ConveyorGate => vec![(ORANGE, box_lines(DEVICE))],
+            _ @ ConveyorDiverter => vec![(CYAN, box_lines(DEVICE))],
             sink @ ConveyorSink => vec![(ORANGE, box_lines(sink.bind().size()))],
             building @ MoriBuilding => vec![(YELLOW, box_lines(building.bind().size))],
             _ @ ConveyorSpawner => vec![(GREEN, box_lines(CARTON))],
@@ -124,6 +141,24 @@ fn arrows(belt: &ConveyorBody) -> PackedVector3Array {
             .map(|offset| glam::Vec3::from(center + offset).engine())
     };
     (0..count as u32).flat_map(arrow).collect()
+}
+
+/// The ways by which cargo leaves a belt for others, each as an arrow.
+fn joints(belt: &ConveyorBody) -> PackedVector3Array {
+    let arrow = |way: Vec<Vector3>| {
+        let [.., before, tip] = way[..] else { return Vec::new() };
+        let back = (before - tip).normalized_or_zero() * 0.2;
+        let barbs = [-0.6, 0.6]
+            .into_iter()
+            .flat_map(|side| [tip, tip + back + back.cross(Vector3::UP) * side]);
+        way.windows(2)
+            .flatten()
+            .copied()
+            .chain(barbs)
+            .map(|point| point + Vector3::UP * 0.1)
+            .collect()
+    };
+    belt.ways_out().into_iter().flat_map(arrow).collect()
 }
 
 fn box_lines(size: Vector3) -> PackedVector3Array {

@@ -1,6 +1,6 @@
 //! Between Godot's maths types and the core's.
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A};
 use godot::prelude::*;
 use shikake_core::curve::Frame;
 
@@ -50,6 +50,13 @@ impl ToEngine for Vec3 {
     }
 }
 
+impl ToEngine for Vec3A {
+    type Engine = Vector3;
+    fn engine(self) -> Vector3 {
+        Vec3::from(self).engine()
+    }
+}
+
 impl ToEngine for Affine3A {
     type Engine = Transform3D;
     fn engine(self) -> Transform3D {
@@ -63,6 +70,11 @@ impl ToEngine for Frame {
     fn engine(self) -> Transform3D {
         Affine3A::from_rotation_translation(self.rotation, self.position).engine()
     }
+}
+
+/// As the vector that SIMD works on.
+pub fn wide(vector: Vector3) -> Vec3A {
+    vector.core().into()
 }
 
 /// Not finite if the transform is flat.

@@ -70,6 +70,19 @@ pub fn collision_shape(mesh: &Mesh) -> Gd<ConcavePolygonShape3D> {
     shape
 }
 
+/// The same as several shapes, each of up to `size` triangles.
+pub fn collision_chunks(
+    mesh: &Mesh,
+    size: usize,
+) -> impl Iterator<Item = Gd<ConcavePolygonShape3D>> {
+    mesh.triangles.chunks(size).map(|triangles| {
+        let corners = triangles.iter().flat_map(|&triangle| clockwise(triangle));
+        let mut shape = ConcavePolygonShape3D::new_gd();
+        shape.set_faces(&packed(corners.map(|index| mesh.positions[index as usize].engine())));
+        shape
+    })
+}
+
 /// Shows a mesh as an internal child.
 pub fn add_instance(
     parent: &mut Node,

@@ -63,6 +63,7 @@ pub struct Line {
     runs: BTreeMap<Id, Run>,
     survey: survey::Survey,
     are_outlets_laid: bool,
+    layouts: u64,
     /// Pieces, each with a branch that it is to take.
     diverted: FxHashSet<(Id, Id)>,
 }
@@ -114,6 +115,10 @@ impl Run {
 impl Line {
     pub fn run(&self, belt: Id) -> Option<&Run> {
         self.runs.get(&belt)
+    }
+
+    pub fn runs(&self) -> impl Iterator<Item = (Id, &Run)> {
+        self.runs.iter().map(|(&id, run)| (id, run))
     }
 
     pub fn run_mut(&mut self, belt: Id) -> Option<&mut Run> {

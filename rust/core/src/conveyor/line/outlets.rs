@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::survey::Joint;
 use super::{Id, Line, Run};
 use crate::conveyor::course::{Course, End};
@@ -55,6 +57,17 @@ impl Outlet {
 }
 
 impl Run {
+    /// For each outlet, points along the way that cargo takes.
+    pub fn ways_out(&self) -> impl Iterator<Item = Vec<Vec3>> {
+        self.outlets.iter().map(|outlet| {
+            let point = |share: f64| match &outlet.turn {
+                Some(turn) => turn.at(share * outlet.length()).position.into(),
+                None => self.track.curve.extended(self.flow().flip(outlet.leaves + share - 0.5)),
+            };
+            (0..=16).map(|step| point(f64::from(step) / 16.0)).collect()
+        })
+    }
+
     fn is_exit(&self, end: End) -> bool {
         (end == End::Finish) != self.is_reversed
     }
@@ -104,7 +117,14 @@ impl Line {
             };
         }
         self.mark_paced();
+        self.layouts += 1;
         true
+    }
+
+    /// A number that changes whenever any outlet may have.
+    pub fn layout(&mut self) -> u64 {
+        self.lay_outlets();
+        self.layouts
     }
 
     fn lay_onward(&mut self, Joint { belt, end, other, .. }: Joint, their_end: End) -> Option<()> {

@@ -1,20 +1,63 @@
-//! Builds a belt again when its curve or its settings have changed.
+//! Builds a belt again when its curve, its settings or the belts that it meets have changed.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::prelude::*;
-use shikake_core::conveyor::belt::{Belt, Style};
-use shikake_core::conveyor::track::Track;
+use shikake_core::conveyor::belt::{Belt, Style, Surface};
+use shikake_core::conveyor::course::Course;
+use shikake_core::conveyor::junction::{self, Fitted, Surroundings};
+use shikake_core::conveyor::line::Site;
+use shikake_core::curve::Curve;
 
 use super::{BAD_PATH, ConveyorBody};
-use crate::conveyor::lookout::Lookout;
 use crate::conveyor::parts::{Parts, Wanted};
 use crate::conveyor::route::Route;
+use crate::conveyor::yard::{self, Yard};
 use crate::support::convert::ToCore;
 use crate::support::scene;
 
+/// What a belt was last built from.
+#[derive(Default)]
+pub struct Plan {
+    route: Option<Route>,
+    pub is_route_bad: bool,
+    /// The last good one.
+    curve: Option<Arc<Curve>>,
+    /// `None` if the belt has yet to be built with that curve and its present settings.
+    around: Option<Surroundings>,
+    /// That of the yard's line when `around` was looked at.
+    revision: u64,
+}
+
 impl ConveyorBody {
-    fn find_route(&self) -> Option<Route> {
+    /// Rebuilds the belt if it is out of date.
+    pub(super) fn refresh(&mut self) {
+        self.follow_route();
+        let Some(curve) = self.plan.curve.clone() else { return };
+        let (id, plan) = (self.id(), &mut self.plan);
+        let found = yard::with(|yard| {
+            let revision = yard.line.revision();
+            let is_current = std::mem::replace(&mut plan.revision, revision) == revision;
+            let is_laid = yard.is_laid(id) && plan.around.is_some();
+            (!is_current || !is_laid).then_some(is_laid)
+        });
+        let Some(is_laid) = found else { return };
+        let around = yard::with(|yard| self.surroundings(yard));
+        let is_built = self.plan.around.as_ref().is_some_and(|old| old.is_like(&around));
+        if is_built && is_laid {
+            return;
+        }
+        let mut fitted = junction::fit(&curve, self.width, &around);
+        if !is_built {
+            self.build(&mut fitted);
+        }
+        self.plan.around = Some(around);
+        yard::with(|yard| yard.lay(id, self.base().get_rid(), fitted));
+        self.report_motor();
+        self.redraw_arrows();
+    }
+
+    pub(super) fn find_route(&self) -> Option<Route> {
         match self.get_path_node() {
             Some(path) => {
                 Route::of_path(&path, self.base().get_global_transform().core().inverse())
@@ -28,17 +71,16 @@ impl ConveyorBody {
         }
     }
 
-    /// Rebuilds the belt if it is out of date.
-    pub(super) fn refresh(&mut self) {
+    pub(super) fn follow_route(&mut self) {
         let route = self.find_route();
-        let is_new = route != self.route || (route.is_none() && !self.is_route_bad);
+        let is_new = route != self.plan.route || (route.is_none() && !self.plan.is_route_bad);
         if !self.is_outdated.take() && !is_new {
             return;
         }
         self.watch_path(route.as_ref());
         let curve = route.as_ref().and_then(Route::curve);
-        self.route = route;
-        if !std::mem::replace(&mut self.is_route_bad, curve.is_none())
+        self.plan.route = route;
+        if !std::mem::replace(&mut self.plan.is_route_bad, curve.is_none())
             && curve.is_none()
             && !scene::is_editor()
         {
@@ -46,14 +88,15 @@ impl ConveyorBody {
         }
         // With a bad path the belt stays as it was.
         if let Some(curve) = curve {
-            self.build(Track::new(&curve, self.width));
+            (self.plan.curve, self.plan.around) = (Some(curve.remeasured().into()), None);
+            self.report_site();
         }
         self.base_mut().update_configuration_warnings();
     }
 
     fn watch_path(&mut self, route: Option<&Route>) {
         let outdate = self.base().callable("_outdate");
-        if let Some(Route::Path(old, _)) = &mut self.route {
+        if let Some(Route::Path(old, _)) = &mut self.plan.route {
             old.disconnect("changed", &outdate);
         }
         if let Some(Route::Path(new, _)) = route {
@@ -61,14 +104,45 @@ impl ConveyorBody {
         }
     }
 
-    fn build(&mut self, track: Track) {
+    pub(super) fn report_site(&self) -> Option<()> {
+        let place = Some(self.motion.place.core()).filter(|place| place.inverse().is_finite());
+        let curve = self.plan.curve.clone()?;
+        let site = Site {
+            course: Course { curve, width: self.width, place: place.unwrap_or_default() },
+            world: self.base().get_world_3d()?.get_space().to_u64(),
+            joins: self.join_belts && !scene::is_scaled(&self.base()),
+            is_moving: self.motion.is_moving,
+        };
+        yard::with(|yard| yard.put(self.id(), site));
+        Some(())
+    }
+
+    fn surroundings(&self, yard: &mut Yard) -> Surroundings {
+        let (id, line) = (self.id(), &mut yard.line);
+        let mut around = line.surroundings(id);
+        let is_moving = |id| line.run(id).is_some_and(|run| run.site().is_moving);
+        let is_any_moving = is_moving(id) || line.neighbours(id).any(|(id, _)| is_moving(id));
+        around.neighbours = match &self.plan.around {
+            _ if !self.legs => Vec::new(),
+            // Or its legs would be built anew in every tick.
+            Some(old) if is_any_moving => old.neighbours.clone(),
+            _ => line.neighbours(id).map(|(_, course)| course.clone()).collect(),
+        };
+        around
+    }
+
+    fn build(&mut self, fitted: &mut Fitted) {
         let style =
             Style { rail_height: self.rail_height, ground: self.legs.then_some(self.ground_level) };
+        if self.surface == Self::SURFACE_ROLLERS {
+            fitted.shaping.surface = Surface::Rollers;
+        }
         let wanted = Wanted {
             has_mesh: self.build_mesh,
             has_collision: self.build_collision,
             belt_material: self.belt_material.clone(),
             frame_material: self.frame_material.clone(),
+            surface: self.surface,
         };
         let (parts, body) = (self.parts.take(), self.to_gd());
         let parts = parts.unwrap_or_else(|| {
@@ -78,13 +152,9 @@ impl ConveyorBody {
         });
         self.parts.insert(parts).rebuild(
             body.upcast(),
-            &Belt::new(&track, style),
-            track.curve.length(),
+            &Belt::shaped(&fitted.track, style, &fitted.shaping),
+            fitted.track.curve.length(),
             wanted,
         );
-        self.riders.reseat(&track, self.base().get_global_transform().core().inverse());
-        let lookout = Lookout::new(&track);
-        self.built = Some((Rc::new(track), lookout));
-        self.redraw_arrows();
     }
 }

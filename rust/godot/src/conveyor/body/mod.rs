@@ -1,26 +1,28 @@
 mod building;
+mod motion;
+mod running;
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::physics_server_3d::BodyParameter;
-use godot::classes::{IStaticBody3D, Material, Path3D, PhysicsServer3D, StaticBody3D};
+use godot::classes::{AudioStream, IStaticBody3D, Material, Path3D, StaticBody3D};
 use godot::prelude::*;
+use shikake_core::conveyor::line::Id;
 use shikake_core::conveyor::track::Track;
 
 use super::curve::ConveyorCurve;
-use super::lookout::Lookout;
+use super::hum::Hum;
 use super::parts::Parts;
-use super::riders::{Drive, Riders, Tick};
-use super::route::Route;
-use crate::support::convert::{ToCore, ToEngine};
+use super::yard;
+use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{physics, scene, signals};
+use crate::support::{scene, threads};
+use building::Plan;
+use motion::Motion;
+pub use running::MOTOR_ACCELERATION;
 
-/// How fast the belt changes speed, in m/s². Less than friction allows, so that cargo keeps up.
-const MOTOR_ACCELERATION: f32 = 4.0;
 const BAD_PATH: &str = "The path needs a curve with at least two different points";
 
 /// A belt along any curve, which carries the bodies that rest on it.
@@ -67,6 +69,11 @@ pub struct ConveyorBody {
     #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less, suffix = "m"))]
     #[var(set)]
     ground_level: f32,
+    /// Whether it makes junctions with the belts that its curve meets.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    join_belts: bool,
     /// Turn this off to collide with shapes of your own, as children of this node. Their top should
     /// follow the curve.
     #[export]
@@ -80,6 +87,10 @@ pub struct ConveyorBody {
     #[var(set)]
     #[init(val = true)]
     build_mesh: bool,
+    /// What the moving surface is made of. It changes only the look.
+    #[export(enum = (Slats = 0, Rubber = 1, Rollers = 2))]
+    #[var(set)]
+    surface: i64,
     /// For the moving surface, on which U runs across from 0 to 1, and V along in metres. A standard
     /// material is scrolled through `uv1_offset`. A shader is given the uniform `travel`, in metres.
     #[export]
@@ -89,6 +100,20 @@ pub struct ConveyorBody {
     #[export]
     #[var(set)]
     frame_material: Option<Gd<Material>>,
+
+    /// How loud its hum is, or 0 for none. The hum follows the speed.
+    #[export_group(name = "Sound", prefix = "hum_")]
+    #[export(range = (0.0, 4.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    hum_volume: f32,
+    /// The audio bus that it plays on.
+    #[export]
+    #[init(val = "Master".into())]
+    hum_bus: StringName,
+    /// A looping sound of your own, as at 1 m/s.
+    #[export]
+    hum_stream: Option<Gd<AudioStream>>,
 
     /// How the belt moves rigid bodies.
     #[export_group(name = "Drive")]
@@ -106,14 +131,24 @@ pub struct ConveyorBody {
     #[init(val = 50.0)]
     acceleration: f32,
 
+    /// Undisturbed cargo further than this from the camera and from every player leaves the
+    /// simulation, and rides the curve. At 0, none does.
+    #[export_group(name = "Far Cargo")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    simulation_distance: f32,
+    /// The nodes in this group count as players.
+    #[export]
+    #[init(val = "players".into())]
+    player_group: StringName,
+
     current_speed: f32,
-    /// What the belt was last built from.
-    route: Option<Route>,
+    plan: Plan,
     is_outdated: Cell<bool>,
-    is_route_bad: bool,
-    built: Option<(Rc<Track>, Lookout)>,
+    drawn_layout: u64,
+    motion: Motion,
     parts: Option<Parts>,
-    riders: Riders,
+    hum: Option<Hum>,
     base: Base<StaticBody3D>,
 }
 
@@ -127,10 +162,14 @@ accessors! {
         set_rail_height(rail_height: f32) in 0.0..=100.0 => _outdate;
         set_legs(legs: bool) => _outdate;
         set_ground_level(ground_level: f32) in -10_000.0..=10_000.0 => _outdate;
+        set_join_belts(join_belts: bool) => _outdate;
         set_build_collision(build_collision: bool) => _outdate;
         set_build_mesh(build_mesh: bool) => _outdate;
+        set_surface(surface: i64) in 0.0..=2.0 => _outdate;
         set_belt_material(belt_material: Option<Gd<Material>>) => _outdate;
         set_frame_material(frame_material: Option<Gd<Material>>) => _outdate;
+        set_hum_volume(hum_volume: f32) in 0.0..=100.0;
+        set_simulation_distance(simulation_distance: f32) in 0.0..=100_000.0;
         set_drive(drive: i64) in 0.0..=1.0;
         set_grip(grip: f32) in 0.0..=100.0;
         set_acceleration(acceleration: f32) in 0.0..=1000.0;
@@ -147,6 +186,16 @@ accessors! {
         #[constant]
         const DRIVE_PUSH: i64 = 1;
 
+        /// Crescents that overlap, as on a baggage carousel.
+        #[constant]
+        pub const SURFACE_SLATS: i64 = 0;
+        /// A ribbed rubber band.
+        #[constant]
+        pub const SURFACE_RUBBER: i64 = 1;
+        /// Steel rollers.
+        #[constant]
+        pub const SURFACE_ROLLERS: i64 = 2;
+
         /// A body has come to rest on the belt itself.
         #[signal]
         fn cargo_entered(body: Gd<Node3D>);
@@ -159,13 +208,16 @@ accessors! {
 #[godot_api]
 impl IStaticBody3D for ConveyorBody {
     fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::TRANSFORM_CHANGED {
+            threads::on_main(self, Self::on_moved);
+        }
         self.dispatch(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_empty = self.curve.as_ref().is_some_and(|curve| curve.bind().curve().is_none());
         scene::warnings([
-            (self.is_route_bad, &format!("{BAD_PATH}.")),
+            (self.plan.is_route_bad, &format!("{BAD_PATH}.")),
             (
                 is_empty && self.get_path_node().is_none(),
                 "The curve has no points. Drop a curve file on this node, or set path.",
@@ -182,6 +234,16 @@ impl Lifecycle for ConveyorBody {
     const FRAMES: bool = true;
     const TICKS: bool = true;
 
+    fn on_enter(&mut self) {
+        self.motion = Motion::at(self.base().get_global_transform());
+        motion::set_part_of_carrier(&self.base(), self.base().get_rid(), true);
+        // So that belts that are loaded together know of each other before any is built.
+        if self.find_route().is_some() {
+            self.follow_route();
+        }
+        self.report_site();
+    }
+
     fn on_ready(&mut self) {
         self.current_speed = self.wanted_speed();
         self.refresh();
@@ -190,29 +252,26 @@ impl Lifecycle for ConveyorBody {
     fn on_frame(&mut self, delta: f64) {
         self.refresh();
         // A scrolling belt would keep the editor redrawing.
-        if let Some(parts) =
-            self.parts.as_mut().filter(|_| !scene::is_editor() && self.current_speed != 0.0)
-        {
+        if scene::is_editor() {
+            return self.show_joints();
+        }
+        if let Some(parts) = self.parts.as_mut().filter(|_| self.current_speed != 0.0) {
             parts.scroll(f64::from(self.current_speed) * delta);
         }
+        self.hum();
     }
 
     fn on_tick(&mut self, delta: f64) {
-        if scene::is_editor() {
-            return;
+        if !scene::is_editor() {
+            self.tick(delta as f32);
         }
-        if delta <= 0.0 {
-            return self.riders.stop_time();
-        }
-        for (id, has_entered) in self.tick(delta as f32).unwrap_or_default() {
-            match Gd::<Node3D>::try_from_instance_id(id) {
-                Ok(body) if has_entered => {
-                    signals::send_with(self.base().instance_id(), "cargo_entered", &body)
-                }
-                Ok(body) => signals::send_with(self.base().instance_id(), "cargo_exited", &body),
-                Err(_) => {}
-            }
-        }
+    }
+
+    fn on_exit(&mut self) {
+        let body = self.base().get_rid();
+        self.motion.set_moving(body, false);
+        motion::set_part_of_carrier(&self.base(), body, false);
+        yard::with(|yard| yard.remove(self.id()));
     }
 }
 
@@ -222,6 +281,44 @@ impl ConveyorBody {
     #[func]
     fn get_current_speed(&self) -> f32 {
         self.current_speed
+    }
+
+    /// The bodies that ride it, stacked ones included. The one that is furthest along comes first.
+    #[func]
+    fn get_cargo(&self) -> Array<Gd<Node3D>> {
+        let list = |yard: &mut yard::Yard| {
+            yard.cargo(self.id()).iter().filter_map(|it| it.node()).collect()
+        };
+        self.ask("get_cargo", list).unwrap_or_default()
+    }
+
+    /// How many metres from the start of the curve a body is, or -1 if it does not ride this belt.
+    #[func]
+    fn get_cargo_offset(&self, cargo: Option<Gd<Node3D>>) -> f64 {
+        let find = |yard: &mut yard::Yard| {
+            let found = yard.whereabouts(cargo?.instance_id().to_i64());
+            let (belt, offset) = found.filter(|(belt, _)| *belt == self.id())?;
+            yard.line.run(belt).map(|run| run.site().course.curve.confine(offset - run.lead))
+        };
+        self.ask("get_cargo_offset", find).flatten().unwrap_or(-1.0)
+    }
+
+    /// The belts that it has a junction with, or that it meets end to end.
+    #[func]
+    fn get_joined_belts(&self) -> Array<Gd<ConveyorBody>> {
+        let list = |yard: &mut yard::Yard| {
+            yard.line.lay_outlets();
+            let links = yard.line.run(self.id()).into_iter().flat_map(|run| run.links());
+            links.filter_map(|&id| scene::in_tree(InstanceId::from_i64(id))).collect()
+        };
+        self.ask("get_joined_belts", list).unwrap_or_default()
+    }
+
+    /// Puts far cargo back into the simulation, so that a script can push it. See `simulation_distance`.
+    #[func]
+    fn wake(&self, cargo: Option<Gd<Node3D>>) {
+        let piece = cargo.map(|cargo| cargo.instance_id().to_i64());
+        self.ask("wake", |yard| piece.map(|piece| yard.wake(piece)));
     }
 
     #[func]
@@ -244,56 +341,47 @@ pub fn put_at_end(node: &mut Node3D, is_start: bool, inset: f64, height: f32) ->
 
 impl ConveyorBody {
     /// The belt as it is built, and whether it runs backwards.
-    pub fn course(&self) -> Option<(Rc<Track>, bool)> {
-        self.built.as_ref().map(|(track, _)| (track.clone(), self.speed < 0.0))
+    pub fn course(&self) -> Option<(Arc<Track>, bool)> {
+        let track = yard::with(|yard| yard.line.run(self.id()).map(|run| run.track.clone()));
+        track.map(|track| (track, self.speed < 0.0))
+    }
+
+    /// The lines along which cargo leaves for other belts, in this one's space.
+    pub fn ways_out(&self) -> Vec<Vec<Vector3>> {
+        let points = |way: Vec<glam::Vec3>| way.into_iter().map(ToEngine::engine).collect();
+        yard::with(|yard| {
+            yard.line.lay_outlets();
+            let run = yard.line.run(self.id());
+            run.into_iter().flat_map(|run| run.ways_out()).map(points).collect()
+        })
+    }
+
+    fn id(&self) -> Id {
+        self.base().instance_id().to_i64()
+    }
+
+    fn ask<T>(&self, member: &str, question: impl FnOnce(&mut yard::Yard) -> T) -> Option<T> {
+        threads::may_call(&self.to_gd(), member).then(|| yard::with(question))
+    }
+
+    fn on_moved(&mut self) {
+        let place = self.base().is_inside_tree().then(|| self.base().get_global_transform());
+        if let Some(place) = place.filter(|&place| place != self.motion.place) {
+            self.motion.move_to(self.base().get_rid(), place);
+            self.report_site();
+        }
+    }
+
+    /// Another belt's direction can turn a merge into a split.
+    fn show_joints(&mut self) {
+        self.report_motor();
+        let layout = yard::with(|yard| yard.line.layout());
+        if std::mem::replace(&mut self.drawn_layout, layout) != layout {
+            self.redraw_arrows();
+        }
     }
 
     fn redraw_arrows(&mut self) {
         self.base_mut().update_gizmos();
-    }
-
-    fn wanted_speed(&self) -> f32 {
-        if self.running { self.speed } else { 0.0 }
-    }
-
-    fn tick(&mut self, step: f32) -> Option<Vec<(InstanceId, bool)>> {
-        self.refresh();
-        let most = MOTOR_ACCELERATION * step;
-        self.current_speed =
-            self.wanted_speed().clamp(self.current_speed - most, self.current_speed + most);
-
-        let is_gripping = self.drive == Self::DRIVE_GRIP;
-        // The engine takes the belt to stand still, so its friction would fight a moving grip.
-        let own = self
-            .base()
-            .get_physics_material_override()
-            .map_or(1.0, |material| material.get_friction());
-        let friction = if is_gripping && self.current_speed != 0.0 { 0.0 } else { own };
-        PhysicsServer3D::singleton().body_set_param(
-            self.base().get_rid(),
-            BodyParameter::FRICTION,
-            &friction.to_variant(),
-        );
-
-        let (belt, to_world) =
-            (self.base().instance_id(), self.base().get_global_transform().core());
-        let mut space = physics::space_of(&self.base())?;
-        let (track, lookout) = self.built.as_mut().filter(|_| to_world.inverse().is_finite())?;
-        lookout.search(&mut space, to_world).into_iter().for_each(|body| self.riders.admit(body));
-        let drive = if is_gripping {
-            Drive::Grip { friction: self.grip }
-        } else {
-            Drive::Push { acceleration: self.acceleration }
-        };
-        let tick = Tick {
-            belt,
-            track,
-            to_world,
-            to_belt: to_world.inverse(),
-            drive,
-            speed: self.current_speed,
-            step,
-        };
-        Some(self.riders.carry(lookout, &tick))
     }
 }

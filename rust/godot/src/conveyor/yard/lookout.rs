@@ -42,6 +42,10 @@ impl Lookout {
         }
     }
 
+    pub fn knows(&self, body: Rid) -> bool {
+        self.known.contains(&body)
+    }
+
     /// Has the body reported again when it is next near.
     pub fn forget(&mut self, body: Rid) {
         self.is_query_stale |= self.known.remove(&body);

@@ -1,0 +1,137 @@
+//! One tick of the simulated cargo: where each piece is, how fast it may go, and the push that it gets.
+
+use godot::prelude::*;
+use shikake_core::conveyor::drive::Cargo;
+use shikake_core::conveyor::line::{Id, Order, Traveller};
+use shikake_core::conveyor::steering::Steering;
+use shikake_core::conveyor::traffic::Piece;
+
+use super::Yard;
+use super::berth::Belts;
+use super::rider::Rider;
+use super::rigid::Reading;
+
+/// What seldom changes is looked at once in this many ticks.
+const SELDOM: u64 = 32;
+const TALLEST_STACK: usize = 32;
+
+/// A rigid body that has a berth. One that is asleep, or in a hop, has no reading.
+struct Move<'a> {
+    id: Id,
+    rider: &'a mut Rider,
+    reading: Option<Reading>,
+}
+
+/// Spreads over `period` ticks what has to be done for every piece once in that time.
+pub fn is_due(id: Id, ticks: u64, period: u64) -> bool {
+    ticks.wrapping_add(id as u64 >> 24).is_multiple_of(period)
+}
+
+impl Yard {
+    pub(super) fn carry(&mut self, step: f32) {
+        self.line.lay_outlets();
+        self.rouse_on_starting();
+        let belts = Belts { line: &self.line, decks: &self.decks };
+        let (mut paced, mut travellers, mut stacked) = (Vec::new(), Vec::new(), Vec::new());
+        let mut has_any_gone = false;
+        for (&id, rider) in &mut self.riders {
+            let reading = rider.locate(belts, is_due(id, self.ticks, SELDOM), step);
+            has_any_gone |= rider.is_gone;
+            stacked.extend(
+                rider.rigid().and_then(|it| it.support).filter(|_| !rider.is_gone).map(|_| id),
+            );
+            let mut found = Move { id, rider, reading };
+            match found.traveller(belts) {
+                Some(traveller) => {
+                    travellers.push(traveller);
+                    paced.push(found);
+                }
+                None => _ = found.drive(Order::default(), belts, step),
+            }
+        }
+        self.line.pace(&mut travellers, step);
+        let belts = Belts { line: &self.line, decks: &self.decks };
+        for (mut found, traveller) in paced.into_iter().zip(travellers) {
+            found.drive(traveller.order, belts, step);
+        }
+        if has_any_gone {
+            self.dismiss(|rider| rider.is_gone);
+        }
+        for id in stacked {
+            self.carry_stacked(id, step);
+        }
+        if self.ticks.is_multiple_of(SELDOM) {
+            self.line.retain_pieces(|id| InstanceId::from_i64(id).lookup_validity());
+        }
+    }
+
+    fn rouse_on_starting(&mut self) {
+        for deck in self.decks.values().filter(|deck| deck.has_started) {
+            let near = self.riders.values_mut().filter(|rider| deck.lookout.knows(rider.rid));
+            near.for_each(|rider| rider.rouse());
+        }
+    }
+
+    /// The piece that rests on a belt, below one that rests on it.
+    pub(super) fn bottom_of(&self, id: Id) -> Option<&Rider> {
+        let below = |rider: &&Box<Rider>| self.riders.get(&rider.rigid()?.support?);
+        let stack = std::iter::successors(self.riders.get(&id), below).take(TALLEST_STACK);
+        stack.skip(1).map(|rider| &**rider).find(|rider| rider.berth.is_some())
+    }
+
+    fn carry_stacked(&mut self, id: Id, step: f32) -> Option<()> {
+        let bottom = self.bottom_of(id)?;
+        let (tow, deck) = (bottom.rigid()?.tow?, self.decks.get(&bottom.belt()?)?);
+        let upper = self.riders.get_mut(&id)?.rigid_mut()?;
+        upper.ride_on(&tow, &deck.stance, step);
+        let (mass, support) = (upper.loans.mass(), upper.support?);
+        self.riders.get_mut(&support)?.rigid_mut().map(|lower| lower.load = lower.load.max(mass))
+    }
+}
+
+impl Move<'_> {
+    /// `None` unless it is on a belt whose cargo heeds what is ahead.
+    fn traveller(&self, belts: Belts) -> Option<Traveller> {
+        let berth = self.rider.berth.as_ref().filter(|_| self.rider.rigid().is_some())?;
+        let (deck, run) = belts.get(berth.belt).filter(|(_, run)| run.is_paced())?;
+        let way = if berth.order.turn.is_none() && deck.motor.is_reversed { -1.0 } else { 1.0 };
+        let along = |cargo: Cargo| cargo.velocity.dot(berth.seat.station().forward) * way;
+        let speed = match &self.reading {
+            Some(reading) => along(reading.on(&deck.stance)).max(0.0),
+            None => run.speed,
+        };
+        let piece = Piece { id: self.id, at: berth.place(run), reach: self.rider.reach, speed };
+        Some(Traveller { belt: berth.belt, piece, order: berth.order.clone() })
+    }
+
+    fn drive(&mut self, order: Order, belts: Belts, step: f32) -> Option<()> {
+        let (mut berth, form) = (self.rider.berth.take()?, self.rider.rigid().map(|it| it.form));
+        let outcome = belts.get(berth.belt).zip(form).and_then(|((deck, run), form)| {
+            let center =
+                self.reading.as_ref().map_or_else(|| self.rider.position(), |it| it.center);
+            berth.obey(order, deck, run, center);
+            let reading = self.reading.as_mut()?;
+            let cargo = reading.on(&deck.stance);
+            self.rider.reach = form.reach(cargo.basis, berth.seat.station().forward);
+            let surface_speed = match berth.turn() {
+                Some((outlet, _)) => {
+                    belts.line.surface_speed(berth.belt, berth.place(run), Some(outlet))
+                }
+                // The engine's own friction holds cargo on a stopped belt.
+                None if deck.motor.speed == 0.0 => {
+                    self.rider.is_calm = cargo.velocity.length() < 0.02;
+                    return None;
+                }
+                None => deck.motor.speed,
+            };
+            let (grip, push, width) = (deck.motor.grip, deck.motor.push, deck.track.width);
+            let steering = Steering { order: &berth.order, form, surface_speed, grip, push, width };
+            let push = steering.push(&mut berth.seat, &cargo, step);
+            reading.change(push.change, &deck.stance);
+            self.rider.is_calm = push.is_calm;
+            push.tow
+        });
+        self.rider.berth = Some(berth);
+        self.rider.rigid_mut().map(|rigid| rigid.tow = outcome)
+    }
+}

@@ -1,0 +1,93 @@
+//! A belt as the yard knows it.
+
+use std::sync::Arc;
+
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::BodyState;
+use godot::prelude::*;
+use shikake_core::conveyor::line::{Id, Run, Site};
+use shikake_core::conveyor::track::Track;
+
+use super::coasting::Coasting;
+use super::lookout::Lookout;
+use super::stance::Stance;
+use crate::support::convert::ToCore;
+
+#[derive(Clone, Copy, Default)]
+pub struct Motor {
+    /// Negative while it runs backwards.
+    pub speed: f32,
+    /// A stopped belt has a direction too.
+    pub is_reversed: bool,
+    pub grip: f32,
+    /// The acceleration of the push drive, if that is the drive.
+    pub push: Option<f32>,
+}
+
+pub struct Deck {
+    body: Rid,
+    pub track: Arc<Track>,
+    pub stance: Stance,
+    /// Whether the whole belt is on the move, as on a lift.
+    pub is_moving: bool,
+    pub motor: Motor,
+    /// The yard's count of ticks when the motor was last set.
+    pub reported_at: u64,
+    /// Whether it did so for this tick, which a paused belt does not.
+    pub is_working: bool,
+    /// Whether its surface or its frame has begun to move in this tick.
+    pub has_started: bool,
+    was_still: bool,
+    /// The sensors that it waits for.
+    pub halts: Vec<Id>,
+    pub lookout: Lookout,
+    pub coasting: Option<Coasting>,
+}
+
+impl Deck {
+    /// `old` is the same belt before it was built anew.
+    pub fn new(body: Rid, run: &Run, old: Option<Deck>) -> Self {
+        let (motor, reported_at, halts) =
+            old.map(|old| (old.motor, old.reported_at, old.halts)).unwrap_or_default();
+        Self {
+            body,
+            track: run.track.clone(),
+            stance: Stance::still(run.site().course.place),
+            is_moving: run.site().is_moving,
+            motor,
+            reported_at,
+            is_working: true,
+            has_started: false,
+            was_still: true,
+            halts,
+            lookout: Lookout::new(&run.track),
+            coasting: None,
+        }
+    }
+
+    pub fn stand_at(&mut self, site: &Site) {
+        self.is_moving = site.is_moving;
+        if !site.is_moving {
+            self.stance = Stance::still(site.course.place);
+        }
+    }
+
+    pub fn begin_tick(&mut self, run: Option<&mut Run>, ticks: u64, step: f32) {
+        self.is_working = self.reported_at == ticks;
+        if let Some(run) = run.filter(|_| !self.is_working) {
+            (self.motor.speed, run.speed) = (0.0, 0.0);
+        }
+        if self.is_moving {
+            // The node may be a step ahead of the body, and so of the cargo.
+            let place =
+                PhysicsServer3D::singleton().body_get_state(self.body, BodyState::TRANSFORM);
+            self.stance = self.stance.moved_to(place.to::<Transform3D>().core(), step);
+        }
+        let is_still = self.is_still();
+        self.has_started = std::mem::replace(&mut self.was_still, is_still) && !is_still;
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.motor.speed == 0.0 && !self.is_moving
+    }
+}

@@ -1,0 +1,180 @@
+//! All the belts in the tree, and all the bodies on them or near them.
+//!
+//! A body rides one belt at a time, and how fast it may go depends on others. So belts only report
+//! here, and the first to do so in each physics tick has all cargo moved.
+
+mod berth;
+mod carrying;
+mod coasting;
+mod deck;
+mod form;
+mod listing;
+mod loans;
+mod lookout;
+mod obstacles;
+mod rider;
+mod rigid;
+mod stance;
+
+use std::cell::RefCell;
+
+use glam::Vec3A;
+use godot::classes::{Engine, PhysicsDirectSpaceState3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use shikake_core::conveyor::drive::Seat;
+use shikake_core::conveyor::junction::Fitted;
+use shikake_core::conveyor::line::{Id, Line, Site};
+
+use deck::Deck;
+pub use deck::Motor;
+use listing::Listing;
+use rider::Rider;
+
+/// A spawner this far above a belt still feeds it, in metres.
+const HIGHEST_DROP: f32 = 2.5;
+
+thread_local! {
+    static YARD: RefCell<Yard> = RefCell::default();
+}
+
+pub fn with<T>(act: impl FnOnce(&mut Yard) -> T) -> T {
+    YARD.with_borrow_mut(act)
+}
+
+#[derive(Default)]
+pub struct Yard {
+    pub line: Line,
+    decks: FxHashMap<Id, Deck>,
+    riders: FxHashMap<Id, Box<Rider>>,
+    /// Where sinks and spawners need cargo to be simulated: a point and a radius.
+    spots: FxHashMap<Id, (Vec3A, f32)>,
+    listing: Option<Listing>,
+    ticks: u64,
+    /// The engine's count of ticks when cargo was last moved.
+    physics_frame: Option<u64>,
+}
+
+impl Yard {
+    /// Adds a belt, or tells of a change to its curve, its width or its place.
+    pub fn put(&mut self, belt: Id, site: Site) {
+        self.decks.get_mut(&belt).into_iter().for_each(|deck| deck.stand_at(&site));
+        self.line.put(belt, site);
+    }
+
+    /// Tells how a belt that has been `put` is built.
+    pub fn lay(&mut self, belt: Id, body: Rid, fitted: Fitted) {
+        self.wake_all(belt);
+        self.line.lay(belt, fitted);
+        let Some(run) = self.line.run(belt) else { return };
+        let deck = Deck::new(body, run, self.decks.remove(&belt));
+        for rider in self.riders.values_mut().filter(|rider| rider.belt() == Some(belt)) {
+            rider.reseat(&deck);
+        }
+        self.decks.insert(belt, deck);
+        self.listing = None;
+    }
+
+    pub fn is_laid(&self, belt: Id) -> bool {
+        self.decks.contains_key(&belt)
+    }
+
+    /// Gives back all that the belt changed in its cargo.
+    pub fn remove(&mut self, belt: Id) {
+        self.wake_all(belt);
+        self.line.remove(belt);
+        self.decks.remove(&belt);
+        self.dismiss(|rider| rider.near == belt || rider.belt() == Some(belt));
+        self.listing = None;
+    }
+
+    pub fn set_motor(&mut self, belt: Id, motor: Motor) {
+        self.line.set_reversed(belt, motor.is_reversed);
+        self.line.run_mut(belt).into_iter().for_each(|run| run.speed = motor.speed.abs());
+        if let Some(deck) = self.decks.get_mut(&belt) {
+            (deck.motor, deck.reported_at) = (motor, self.ticks);
+        }
+    }
+
+    /// Has a belt wait for a sensor, or no longer.
+    pub fn set_halt(&mut self, belt: Id, sensor: Id, is_halted: bool) {
+        if let Some(deck) = self.decks.get_mut(&belt) {
+            deck.halts.retain(|&other| other != sensor);
+            deck.halts.extend(is_halted.then_some(sensor));
+        }
+    }
+
+    pub fn is_halted(&self, belt: Id) -> bool {
+        self.decks.get(&belt).is_some_and(|deck| !deck.halts.is_empty())
+    }
+
+    pub fn has_berth(&self, piece: Id) -> bool {
+        self.riders.get(&piece).is_some_and(|rider| rider.berth.is_some())
+    }
+
+    pub fn set_spot(&mut self, owner: Id, spot: Option<(Vec3A, f32)>) {
+        self.spots.remove(&owner);
+        self.spots.extend(spot.map(|spot| (owner, spot)));
+    }
+
+    /// Looks for bodies that have come near a belt.
+    pub fn search(&mut self, belt: Id, space: &mut Gd<PhysicsDirectSpaceState3D>) {
+        let found =
+            self.decks.get_mut(&belt).map(|it| it.lookout.search(space, it.stance.to_world));
+        found.into_iter().flatten().for_each(|body| self.admit(body, belt));
+        self.search_for_obstacles(belt, space);
+    }
+
+    pub fn admit(&mut self, body: Gd<Node3D>, near: Id) {
+        let id = body.instance_id().to_i64();
+        match self.riders.get_mut(&id) {
+            Some(rider) => rider.rouse(),
+            None => {
+                self.wake(id);
+                if !self.riders.contains_key(&id) {
+                    self.riders.extend(Rider::new(body, near).map(|rider| (id, rider.into())));
+                }
+            }
+        }
+    }
+
+    /// Moves all cargo, unless that has been done in this tick.
+    pub fn tick(&mut self, step: f32) {
+        let now = Some(Engine::singleton().get_physics_frames());
+        if std::mem::replace(&mut self.physics_frame, now) == now {
+            return;
+        }
+        if step <= 0.0 {
+            return self.riders.values_mut().for_each(|rider| rider.stop_time());
+        }
+        for (&id, deck) in &mut self.decks {
+            deck.begin_tick(self.line.run_mut(id), self.ticks, step);
+        }
+        self.ticks += 1;
+        self.listing = None;
+        self.carry(step);
+        self.coast(step);
+    }
+
+    /// The belt below a point in a world, and the velocity that cargo may start with there.
+    pub fn below(&self, world: u64, point: Vec3A, reach: f32) -> Option<(Id, Vec3A)> {
+        let seats = self.decks.iter().filter_map(|(&id, deck)| {
+            let (run, inward) = (self.line.run(id)?, deck.stance.point(point));
+            let seat = Seat::new(&deck.track, inward, inward);
+            let height = seat.across_and_height().1;
+            (run.site().world == world && run.bears(&seat) && height < HIGHEST_DROP)
+                .then_some((height, id, deck, run, seat))
+        });
+        let (_, id, deck, run, seat) = seats.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let speed = self.line.starting_speed(id, run.flow().flip(seat.offset()), reach);
+        let along = seat.surface_velocity(speed.copysign(deck.motor.speed), 0.0);
+        Some((id, deck.stance.outward(along) + deck.stance.velocity_at(point)))
+    }
+
+    /// Forgets riders, so that any belt that they are near finds them anew.
+    fn dismiss(&mut self, is_dismissed: impl Fn(&Rider) -> bool) {
+        for (_, rider) in self.riders.extract_if(|_, rider| is_dismissed(rider)) {
+            self.decks.values_mut().for_each(|deck| deck.lookout.forget(rider.rid));
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A body that a belt has found near it.
+
+use glam::Vec3A;
+use godot::classes::{
+    AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicalBone3D, PhysicsServer3D,
+    RigidBody3D,
+};
+use godot::prelude::*;
+use shikake_core::conveyor::drive::Seat;
+use shikake_core::conveyor::line::{Id, Order};
+
+use super::berth::{Belts, Berth};
+use super::deck::Deck;
+use super::rigid::{Reading, Rigid, Touch};
+use crate::support::convert::{ToCore, ToEngine, wide};
+use crate::support::signals;
+
+/// A body that hops for less than this many seconds has not left.
+const LONGEST_HOP: f32 = 0.2;
+/// A body that is further than this from the belt's edge is forgotten, in metres.
+const FAR: f32 = 6.0;
+
+pub enum Kind {
+    Rigid(Rigid),
+    Character(Gd<CharacterBody3D>),
+    /// It is not carried, but may come up against cargo.
+    Other,
+}
+
+pub struct Rider {
+    pub kind: Kind,
+    pub node: Gd<Node3D>,
+    pub rid: Rid,
+    /// The belt that found it, or that it last rode.
+    pub near: Id,
+    pub berth: Option<Berth>,
+    /// The belt whose `cargo_entered` it was last in.
+    announced: Option<Id>,
+    airborne: f32,
+    /// Half of its length along the belt.
+    pub reach: f32,
+    /// Whether it is going with the belt, and nothing steers it or holds it back.
+    pub is_calm: bool,
+    pub is_gone: bool,
+}
+
+impl Rider {
+    pub fn new(node: Gd<Node3D>, near: Id) -> Option<Self> {
+        let (rid, kind) = match_class! { node.clone(),
+            rigid @ RigidBody3D => (rigid.get_rid(), Kind::Rigid(Rigid::new(rigid))),
+            character @ CharacterBody3D => (character.get_rid(), Kind::Character(character)),
+            other @ AnimatableBody3D => (other.get_rid(), Kind::Other),
+            other @ PhysicalBone3D => (other.get_rid(), Kind::Other),
+            _ => return None,
+        };
+        let (berth, announced, is_calm, is_gone) = Default::default();
+        Some(Self {
+            kind,
+            node,
+            rid,
+            near,
+            berth,
+            announced,
+            airborne: 0.0,
+            reach: 0.3,
+            is_calm,
+            is_gone,
+        })
+    }
+
+    pub fn belt(&self) -> Option<Id> {
+        self.berth.as_ref().map(|berth| berth.belt)
+    }
+
+    pub fn rigid(&self) -> Option<&Rigid> {
+        if let Kind::Rigid(rigid) = &self.kind { Some(rigid) } else { None }
+    }
+
+    pub fn rigid_mut(&mut self) -> Option<&mut Rigid> {
+        if let Kind::Rigid(rigid) = &mut self.kind { Some(rigid) } else { None }
+    }
+
+    pub fn is_in_tree(&self) -> bool {
+        self.node.is_instance_valid() && self.node.is_inside_tree()
+    }
+
+    pub fn position(&self) -> Vec3A {
+        let pose = self.node.get_global_transform().core();
+        self.rigid().map_or(pose.translation, |rigid| rigid.center_in(pose))
+    }
+
+    pub fn rouse(&mut self) {
+        self.rigid_mut().into_iter().for_each(|rigid| rigid.is_to_be_woken = true);
+    }
+
+    pub fn stop_time(&mut self) {
+        if self.node.is_instance_valid() {
+            self.rigid_mut().into_iter().for_each(Rigid::stop_time);
+        }
+    }
+
+    /// Finds its seat again, on a track that has changed.
+    pub fn reseat(&mut self, deck: &Deck) {
+        if let Some(old) = self.berth.as_ref().filter(|_| self.is_in_tree()) {
+            let point = deck.stance.point(self.position());
+            let mut berth = Berth::new(old.belt, Seat::new(&deck.track, point, point));
+            berth.order = Order { turn: None, ..old.order.clone() };
+            self.berth = Some(berth);
+        }
+    }
+
+    /// Brings its berth up to date, and returns a rigid body that is there to be driven.
+    pub fn locate(&mut self, belts: Belts, is_due: bool, step: f32) -> Option<Reading> {
+        let is_in_tree = self.is_in_tree();
+        let is_here = is_in_tree && self.node.can_process();
+        if is_in_tree && !is_here && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
+            // It is paused along with its belt.
+            return None;
+        }
+        let touch = match &mut self.kind {
+            Kind::Rigid(rigid) if is_here => PhysicsServer3D::singleton()
+                .body_get_direct_state(self.rid)
+                .map_or(Touch::Off, |state| rigid.locate(state, &mut self.berth, belts, is_due)),
+            Kind::Character(body) if is_here => carry_character(body, &mut self.berth, belts, step)
+                .map_or(Touch::Off, |()| Touch::Asleep),
+            _ => Touch::Off,
+        };
+        self.airborne = if let Touch::Off = touch { self.airborne + step } else { 0.0 };
+        self.is_calm = matches!(touch, Touch::Asleep);
+        self.berth.take_if(|_| self.airborne > LONGEST_HOP || !is_here);
+        self.near = self.belt().unwrap_or(self.near);
+        self.is_gone = !is_here || (is_due && self.berth.is_none() && self.is_far(belts));
+        self.announce();
+        if let Touch::On(reading) = touch { Some(reading) } else { None }
+    }
+
+    fn is_far(&self, belts: Belts) -> bool {
+        belts.decks.get(&self.near).is_none_or(|deck| {
+            let (point, curve) = (deck.stance.point(self.position()).into(), &deck.track.curve);
+            let distance = curve.sample(curve.closest_offset(point)).position.distance(point);
+            distance > deck.track.width / 2.0 + FAR
+        })
+    }
+
+    /// A freed body is just forgotten.
+    fn announce(&mut self) {
+        let now = self.berth.as_ref().map(|berth| berth.whereabouts().0);
+        let before = std::mem::replace(&mut self.announced, now);
+        if now != before && self.node.is_instance_valid() {
+            for (belt, signal) in [(before, "cargo_exited"), (now, "cargo_entered")] {
+                let belt = belt.map(InstanceId::from_i64).into_iter();
+                belt.for_each(|belt| signals::send_with(belt, signal, &self.node));
+            }
+        }
+    }
+}
+
+/// Returns `None` unless it stands on a belt. The engine itself takes it along with a moving frame.
+fn carry_character(
+    body: &mut Gd<CharacterBody3D>,
+    berth: &mut Option<Berth>,
+    belts: Belts,
+    step: f32,
+) -> Option<()> {
+    let (from, down) = (body.get_global_transform(), body.get_up_direction() * -0.05);
+    let floor = KinematicCollision3D::new_gd();
+    let is_standing = body.is_on_floor() && body.test_move_ex(from, down).collision(&floor).done();
+    let below = is_standing.then(|| floor.get_collider_id() as Id)?;
+    let (deck, feet) = (belts.decks.get(&below)?, wide(floor.get_position()));
+    let seat = Seat::new(&deck.track, deck.stance.point(feet), deck.stance.point(feet));
+    let berth = berth.insert(belts.choose(None, &[(below, seat)], feet)?);
+    let deck = belts.decks.get(&berth.belt)?;
+    let velocity = berth.seat.surface_velocity(deck.motor.speed, step);
+    if let Some(hit) = body.move_and_collide(deck.stance.outward(velocity * step).engine()) {
+        body.move_and_collide(hit.get_remainder().slide(hit.get_normal()));
+    }
+    Some(())
+}
