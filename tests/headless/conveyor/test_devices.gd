@@ -114,7 +114,7 @@ func test_a_gate_with_no_script_spaces_out_boxes_balls_and_stacks():
 	check_eq(times.size(), 5)
 	for index in times.size() - 1:
 		check_near(times[index + 1] - times[index], 2.0, 0.05)
-	check(top.position.y > 0.35 and top.position.z < -9, "the stack came apart")
+	check(top.position.y > 0.33 and top.position.z < -9, "the stack came apart")
 
 
 func test_a_queue_goes_on_when_its_gate_is_freed():

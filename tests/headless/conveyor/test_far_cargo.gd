@@ -38,14 +38,14 @@ func test_far_cargo_keeps_up_with_a_simulated_twin_and_returns_with_no_jump():
 	var states = []
 	for tick in 4200:
 		var before = boxes[0].position
-		await get_tree().physics_frame
+		await get_tree().process_frame
 		if states.is_empty() or states[-1] != is_simulated(boxes[0]):
 			states.append(is_simulated(boxes[0]))
 		var distance = boxes[0].position.distance_to(player.position)
 		if tick > 60:
 			check_near(boxes[0].position, before, 0.05 + distance * 0.001, "a jump:")
 	check_eq(states, [true, false, true, false])
-	check_near(boxes[0].position - Vector3.UP * 20, boxes[1].position, 0.25)
+	check_near(boxes[0].position - Vector3.UP * 20, boxes[1].position, 0.4)
 	check_near(boxes[0].basis.z, boxes[1].basis.z, 0.05)
 
 

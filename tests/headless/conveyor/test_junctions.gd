@@ -107,9 +107,10 @@ func test_cargo_passes_a_branch_with_no_diverter_at_an_even_speed():
 		await seconds(1)
 		var worst = 0.0
 		for tick in 360:
+			var before = box.position
 			await get_tree().physics_frame
-			worst = maxf(worst, (box.linear_velocity - Vector3.FORWARD * 1.5).length())
-		check_near(worst, 0.0, 0.1)
+			worst = maxf(worst, (box.position - before).distance_to(Vector3.FORWARD * 1.5 / 60))
+		check_near(worst, 0.0, 0.004, "the worst bump in metres:")
 
 
 func has_rail_at(z):

@@ -7,6 +7,7 @@ func move(node, duration, pose):
 	for tick in roundi(duration * 60):
 		await get_tree().physics_frame
 		node.transform = pose.call((tick + 1) / 60.0)
+	await get_tree().physics_frame
 
 
 func lift(time):

@@ -56,7 +56,7 @@ func test_cargo_stays_put_on_a_stopped_incline_if_its_friction_can_hold_it():
 	belt.running = true
 	await seconds(1)
 	for box in boxes:
-		check_near(box.linear_velocity, belt.curve.sample(5).basis * Vector3.FORWARD, 0.03)
+		check_near(box.linear_velocity.dot(-belt.curve.sample(5).basis.z), 1.0, 0.03)
 
 
 func test_a_spawners_cargo_starts_at_the_belts_velocity():
@@ -70,7 +70,7 @@ func test_a_spawners_cargo_starts_at_the_belts_velocity():
 		var cargo = spawner.spawn()
 		check_near(cargo.linear_velocity, -belt.basis.z * speed, 0.01)
 		await seconds(2)
-		check_near(belt.get_cargo_offset(cargo), 9 + speed * 2, 0.1)
+		check_near(belt.get_cargo_offset(cargo), 9 + speed * 2, absf(speed) * 0.05)
 
 
 func test_a_belt_that_leaves_the_tree_gives_back_what_it_changed_and_works_again():

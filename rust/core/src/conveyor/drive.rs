@@ -183,11 +183,6 @@ impl Seat {
         Tow { center: cargo.center_of_mass, basis: cargo.basis, velocity, spin, up }
     }
 
-    /// How much faster than a body the surface below it moves, along the belt.
-    pub fn slip(&self, cargo: &Cargo, speed: f32) -> f32 {
-        speed * self.stretch() - cargo.velocity.dot(self.station.forward)
-    }
-
     /// The classic method's change of velocity: forward, while the cargo is slower than the belt.
     pub fn push(&self, cargo: &Cargo, speed: f32, acceleration: f32, step: f32) -> Vec3A {
         let forward = self.station.forward * speed.signum();

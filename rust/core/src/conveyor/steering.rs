@@ -15,6 +15,16 @@ const STEERING_SLOPE: f32 = 0.4;
 const RAIL_CLEARANCE: f32 = 0.1;
 /// The share of its spin that a held ball loses per second.
 const SPIN_BRAKE: f32 = 10.0;
+/// In m/s. Godot Physics gives a body that rests on a belt a downward velocity of over half of this.
+const CALM_SLIP: f32 = 0.2;
+
+/// The velocity that a belt gives to someone who stands on it.
+pub fn footing(order: &Order, seat: &Seat, surface_speed: f32, step: f32) -> Vec3A {
+    let speed = order.held.map_or(surface_speed, |held| held.copysign(surface_speed));
+    let astray = if order.turn.is_some() { seat.across_and_height().0 } else { 0.0 };
+    let inward = (-astray * 2.0).clamp(-STEERING_SLOPE, STEERING_SLOPE) * speed.abs();
+    seat.surface_velocity(speed, step) + seat.station().right() * inward
+}
 
 pub struct Steering<'a> {
     pub order: &'a Order,
@@ -43,13 +53,14 @@ impl Steering<'_> {
             return self.steer(seat, cargo, step);
         }
         let speed = self.surface_speed;
-        let is_calm = seat.slip(cargo, speed).abs() < 0.12 + 0.1 * speed.abs();
+        let surface = seat.surface_velocity(speed, step);
+        let is_calm = surface.distance(cargo.velocity) < CALM_SLIP + 0.05 * speed.abs();
         if let Some(acceleration) = self.push {
             let change = (seat.push(cargo, speed, acceleration, step), Vec3A::ZERO);
             return Push { change, tow: None, is_calm };
         }
         let limit = self.grip * cargo.gravity.length() * step;
-        match self.form.roll(cargo, seat.surface_velocity(speed, step), seat.up(), limit, step) {
+        match self.form.roll(cargo, surface, seat.up(), limit, step) {
             Some(change) => Push { change, tow: None, is_calm },
             None => {
                 let tow = seat.grip(cargo, speed, step);

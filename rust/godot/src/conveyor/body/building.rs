@@ -52,7 +52,7 @@ impl ConveyorBody {
             self.build(&mut fitted);
         }
         self.plan.around = Some(around);
-        yard::with(|yard| yard.lay(id, self.base().get_rid(), fitted));
+        yard::with(|yard| yard.lay(self.to_gd().upcast(), fitted));
         self.report_motor();
         self.redraw_arrows();
     }

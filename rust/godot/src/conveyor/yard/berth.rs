@@ -106,12 +106,12 @@ impl Berth {
     }
 
     /// Takes new orders, which may start a turn.
-    pub fn obey(&mut self, order: Order, deck: &Deck, run: &Run, center: Vec3A) {
+    pub fn obey(&mut self, order: Order, deck: &Deck, run: &Run, center: impl Fn() -> Vec3A) {
         let (place, was_turning) = (self.place(run), self.order.turn.is_some());
         self.order = order;
         if let Some((outlet, track)) = self.turn().filter(|_| !was_turning) {
             let offset = f64::from(run.flow().ahead(outlet.leaves, place, 1.0));
-            let seat = Seat::near(track, track.curve.confine(offset), deck.stance.point(center));
+            let seat = Seat::near(track, track.curve.confine(offset), deck.stance.point(center()));
             (self.above, self.seat) = (Some(self.whereabouts()), seat);
         }
     }

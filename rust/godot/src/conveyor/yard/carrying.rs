@@ -3,23 +3,25 @@
 use godot::prelude::*;
 use shikake_core::conveyor::drive::Cargo;
 use shikake_core::conveyor::line::{Id, Order, Traveller};
-use shikake_core::conveyor::steering::Steering;
+use shikake_core::conveyor::steering::{self, Steering};
 use shikake_core::conveyor::traffic::Piece;
 
 use super::Yard;
 use super::berth::Belts;
-use super::rider::Rider;
-use super::rigid::Reading;
+use super::character;
+use super::rider::{Kind, Rider};
+use super::rigid::Touch;
+use crate::support::convert::wide;
 
 /// What seldom changes is looked at once in this many ticks.
 const SELDOM: u64 = 32;
 const TALLEST_STACK: usize = 32;
 
-/// A rigid body that has a berth. One that is asleep, or in a hop, has no reading.
+/// A rider in one tick.
 struct Move<'a> {
     id: Id,
     rider: &'a mut Rider,
-    reading: Option<Reading>,
+    touch: Touch,
 }
 
 /// Spreads over `period` ticks what has to be done for every piece once in that time.
@@ -35,12 +37,12 @@ impl Yard {
         let (mut paced, mut travellers, mut stacked) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_any_gone = false;
         for (&id, rider) in &mut self.riders {
-            let reading = rider.locate(belts, is_due(id, self.ticks, SELDOM), step);
+            let touch = rider.locate(belts, is_due(id, self.ticks, SELDOM), step);
             has_any_gone |= rider.is_gone;
             stacked.extend(
                 rider.rigid().and_then(|it| it.support).filter(|_| !rider.is_gone).map(|_| id),
             );
-            let mut found = Move { id, rider, reading };
+            let mut found = Move { id, rider, touch };
             match found.traveller(belts) {
                 Some(traveller) => {
                     travellers.push(traveller);
@@ -92,46 +94,54 @@ impl Yard {
 impl Move<'_> {
     /// `None` unless it is on a belt whose cargo heeds what is ahead.
     fn traveller(&self, belts: Belts) -> Option<Traveller> {
-        let berth = self.rider.berth.as_ref().filter(|_| self.rider.rigid().is_some())?;
+        let berth = self.rider.berth.as_ref()?;
         let (deck, run) = belts.get(berth.belt).filter(|(_, run)| run.is_paced())?;
         let way = if berth.order.turn.is_none() && deck.motor.is_reversed { -1.0 } else { 1.0 };
         let along = |cargo: Cargo| cargo.velocity.dot(berth.seat.station().forward) * way;
-        let speed = match &self.reading {
-            Some(reading) => along(reading.on(&deck.stance)).max(0.0),
-            None => run.speed,
+        let speed = match &self.touch {
+            Touch::On(reading) => along(reading.on(&deck.stance)).max(0.0),
+            _ => run.speed,
         };
         let piece = Piece { id: self.id, at: berth.place(run), reach: self.rider.reach, speed };
         Some(Traveller { belt: berth.belt, piece, order: berth.order.clone() })
     }
 
     fn drive(&mut self, order: Order, belts: Belts, step: f32) -> Option<()> {
-        let (mut berth, form) = (self.rider.berth.take()?, self.rider.rigid().map(|it| it.form));
-        let outcome = belts.get(berth.belt).zip(form).and_then(|((deck, run), form)| {
-            let center =
-                self.reading.as_ref().map_or_else(|| self.rider.position(), |it| it.center);
-            berth.obey(order, deck, run, center);
-            let reading = self.reading.as_mut()?;
-            let cargo = reading.on(&deck.stance);
-            self.rider.reach = form.reach(cargo.basis, berth.seat.station().forward);
-            let surface_speed = match berth.turn() {
-                Some((outlet, _)) => {
-                    belts.line.surface_speed(berth.belt, berth.place(run), Some(outlet))
-                }
+        let Rider { berth, kind, node, reach, is_calm, .. } = &mut *self.rider;
+        let berth = berth.as_mut()?;
+        let (deck, run) = belts.get(berth.belt)?;
+        let center = || match &self.touch {
+            Touch::On(reading) => reading.center,
+            _ => wide(node.get_global_position()),
+        };
+        berth.obey(order, deck, run, center);
+        let turn = berth.order.turn.as_deref();
+        let surface_speed = match turn {
+            Some(_) => belts.line.surface_speed(berth.belt, berth.place(run), turn),
+            None => deck.motor.speed,
+        };
+        match (kind, &mut self.touch) {
+            (Kind::Character(body), Touch::Standing) => {
+                let velocity = steering::footing(&berth.order, &berth.seat, surface_speed, step);
+                character::carry(body, deck.stance.outward(velocity * step));
+            }
+            (Kind::Rigid(rigid), Touch::On(reading)) => {
+                let (cargo, form) = (reading.on(&deck.stance), rigid.form);
+                *reach = form.reach(cargo.basis, berth.seat.station().forward);
                 // The engine's own friction holds cargo on a stopped belt.
-                None if deck.motor.speed == 0.0 => {
-                    self.rider.is_calm = cargo.velocity.length() < 0.02;
+                if surface_speed == 0.0 && turn.is_none() {
+                    *is_calm = cargo.velocity.length() < 0.02;
                     return None;
                 }
-                None => deck.motor.speed,
-            };
-            let (grip, push, width) = (deck.motor.grip, deck.motor.push, deck.track.width);
-            let steering = Steering { order: &berth.order, form, surface_speed, grip, push, width };
-            let push = steering.push(&mut berth.seat, &cargo, step);
-            reading.change(push.change, &deck.stance);
-            self.rider.is_calm = push.is_calm;
-            push.tow
-        });
-        self.rider.berth = Some(berth);
-        self.rider.rigid_mut().map(|rigid| rigid.tow = outcome)
+                let (grip, push, width) = (deck.motor.grip, deck.motor.push, deck.track.width);
+                let steering =
+                    Steering { order: &berth.order, form, surface_speed, grip, push, width };
+                let push = steering.push(&mut berth.seat, &cargo, step);
+                reading.change(push.change, &deck.stance);
+                (*is_calm, rigid.tow) = (push.is_calm, push.tow);
+            }
+            _ => {}
+        }
+        Some(())
     }
 }

@@ -125,7 +125,7 @@ impl Yard {
         }
         for rider in self.riders.values() {
             match rider.berth.as_ref().map(Berth::whereabouts).filter(|(on, _)| *on == belt) {
-                Some(_) if rider.is_calm && rider.rigid().is_some() => {}
+                Some(_) if rider.is_calm => {}
                 Some((_, offset)) => watch.disturb(offset..offset),
                 None if rider.berth.is_none()
                     && deck.lookout.knows(rider.rid)

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{PhysicsServer3D, StaticBody3D};
 use godot::prelude::*;
 use shikake_core::conveyor::line::{Id, Run, Site};
 use shikake_core::conveyor::track::Track;
@@ -25,7 +25,7 @@ pub struct Motor {
 }
 
 pub struct Deck {
-    body: Rid,
+    body: Gd<StaticBody3D>,
     pub track: Arc<Track>,
     pub stance: Stance,
     /// Whether the whole belt is on the move, as on a lift.
@@ -46,7 +46,7 @@ pub struct Deck {
 
 impl Deck {
     /// `old` is the same belt before it was built anew.
-    pub fn new(body: Rid, run: &Run, old: Option<Deck>) -> Self {
+    pub fn new(body: Gd<StaticBody3D>, run: &Run, old: Option<Deck>) -> Self {
         let (motor, reported_at, halts) =
             old.map(|old| (old.motor, old.reported_at, old.halts)).unwrap_or_default();
         Self {
@@ -78,10 +78,13 @@ impl Deck {
             (self.motor.speed, run.speed) = (0.0, 0.0);
         }
         if self.is_moving {
-            // The node may be a step ahead of the body, and so of the cargo.
-            let place =
-                PhysicsServer3D::singleton().body_get_state(self.body, BodyState::TRANSFORM);
-            self.stance = self.stance.moved_to(place.to::<Transform3D>().core(), step);
+            // The node is a step ahead of the body if it was moved earlier in this tick.
+            let server = PhysicsServer3D::singleton();
+            let place = server.body_get_state(self.body.get_rid(), BodyState::TRANSFORM);
+            let place = place.to::<Transform3D>().core();
+            let next = Some(self.body.get_global_transform().core());
+            let next = next.filter(|next| !next.abs_diff_eq(place, 1e-5));
+            self.stance = self.stance.moved_to(place, next, step);
         }
         let is_still = self.is_still();
         self.has_started = std::mem::replace(&mut self.was_still, is_still) && !is_still;

@@ -5,6 +5,7 @@
 
 mod berth;
 mod carrying;
+mod character;
 mod coasting;
 mod deck;
 mod form;
@@ -19,7 +20,7 @@ mod stance;
 use std::cell::RefCell;
 
 use glam::Vec3A;
-use godot::classes::{Engine, PhysicsDirectSpaceState3D};
+use godot::classes::{Engine, PhysicsDirectSpaceState3D, StaticBody3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::conveyor::drive::Seat;
@@ -63,7 +64,8 @@ impl Yard {
     }
 
     /// Tells how a belt that has been `put` is built.
-    pub fn lay(&mut self, belt: Id, body: Rid, fitted: Fitted) {
+    pub fn lay(&mut self, body: Gd<StaticBody3D>, fitted: Fitted) {
+        let belt = body.instance_id().to_i64();
         self.wake_all(belt);
         self.line.lay(belt, fitted);
         let Some(run) = self.line.run(belt) else { return };

@@ -2,17 +2,17 @@
 
 use glam::Vec3A;
 use godot::classes::{
-    AnimatableBody3D, CharacterBody3D, KinematicCollision3D, PhysicalBone3D, PhysicsServer3D,
-    RigidBody3D,
+    AnimatableBody3D, CharacterBody3D, PhysicalBone3D, PhysicsServer3D, RigidBody3D,
 };
 use godot::prelude::*;
 use shikake_core::conveyor::drive::Seat;
 use shikake_core::conveyor::line::{Id, Order};
 
 use super::berth::{Belts, Berth};
+use super::character;
 use super::deck::Deck;
-use super::rigid::{Reading, Rigid, Touch};
-use crate::support::convert::{ToCore, ToEngine, wide};
+use super::rigid::{Rigid, Touch};
+use crate::support::convert::ToCore;
 use crate::support::signals;
 
 /// A body that hops for less than this many seconds has not left.
@@ -109,20 +109,19 @@ impl Rider {
         }
     }
 
-    /// Brings its berth up to date, and returns a rigid body that is there to be driven.
-    pub fn locate(&mut self, belts: Belts, is_due: bool, step: f32) -> Option<Reading> {
+    /// Brings its berth up to date.
+    pub fn locate(&mut self, belts: Belts, is_due: bool, step: f32) -> Touch {
         let is_in_tree = self.is_in_tree();
         let is_here = is_in_tree && self.node.can_process();
         if is_in_tree && !is_here && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
             // It is paused along with its belt.
-            return None;
+            return Touch::Off;
         }
         let touch = match &mut self.kind {
             Kind::Rigid(rigid) if is_here => PhysicsServer3D::singleton()
                 .body_get_direct_state(self.rid)
                 .map_or(Touch::Off, |state| rigid.locate(state, &mut self.berth, belts, is_due)),
-            Kind::Character(body) if is_here => carry_character(body, &mut self.berth, belts, step)
-                .map_or(Touch::Off, |()| Touch::Asleep),
+            Kind::Character(body) if is_here => character::locate(body, &mut self.berth, belts),
             _ => Touch::Off,
         };
         self.airborne = if let Touch::Off = touch { self.airborne + step } else { 0.0 };
@@ -131,7 +130,7 @@ impl Rider {
         self.near = self.belt().unwrap_or(self.near);
         self.is_gone = !is_here || (is_due && self.berth.is_none() && self.is_far(belts));
         self.announce();
-        if let Touch::On(reading) = touch { Some(reading) } else { None }
+        touch
     }
 
     fn is_far(&self, belts: Belts) -> bool {
@@ -153,26 +152,4 @@ impl Rider {
             }
         }
     }
-}
-
-/// Returns `None` unless it stands on a belt. The engine itself takes it along with a moving frame.
-fn carry_character(
-    body: &mut Gd<CharacterBody3D>,
-    berth: &mut Option<Berth>,
-    belts: Belts,
-    step: f32,
-) -> Option<()> {
-    let (from, down) = (body.get_global_transform(), body.get_up_direction() * -0.05);
-    let floor = KinematicCollision3D::new_gd();
-    let is_standing = body.is_on_floor() && body.test_move_ex(from, down).collision(&floor).done();
-    let below = is_standing.then(|| floor.get_collider_id() as Id)?;
-    let (deck, feet) = (belts.decks.get(&below)?, wide(floor.get_position()));
-    let seat = Seat::new(&deck.track, deck.stance.point(feet), deck.stance.point(feet));
-    let berth = berth.insert(belts.choose(None, &[(below, seat)], feet)?);
-    let deck = belts.decks.get(&berth.belt)?;
-    let velocity = berth.seat.surface_velocity(deck.motor.speed, step);
-    if let Some(hit) = body.move_and_collide(deck.stance.outward(velocity * step).engine()) {
-        body.move_and_collide(hit.get_remainder().slide(hit.get_normal()));
-    }
-    Some(())
 }

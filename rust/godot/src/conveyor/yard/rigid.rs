@@ -55,6 +55,8 @@ pub struct Reading {
 pub enum Touch {
     Off,
     Asleep,
+    /// As a character does.
+    Standing,
     On(Reading),
 }
 

@@ -5,7 +5,7 @@ use glam::{Affine3A, Quat, Vec3A};
 pub struct Stance {
     pub to_world: Affine3A,
     pub to_belt: Affine3A,
-    /// How the last step moved it, and how long that took.
+    /// How a step moves it, and how long that takes.
     shift: Option<(Affine3A, f32)>,
 }
 
@@ -14,8 +14,10 @@ impl Stance {
         Self { to_world, to_belt: to_world.inverse(), shift: None }
     }
 
-    pub fn moved_to(&self, to_world: Affine3A, step: f32) -> Self {
-        Self { shift: Some((to_world * self.to_belt, step)), ..Self::still(to_world) }
+    /// `next` is where the coming step takes it, if that is known. If not, it is like the last.
+    pub fn moved_to(&self, to_world: Affine3A, next: Option<Affine3A>, step: f32) -> Self {
+        let shift = next.map_or(to_world * self.to_belt, |next| next * to_world.inverse());
+        Self { shift: Some((shift, step)), ..Self::still(to_world) }
     }
 
     pub fn point(&self, point: Vec3A) -> Vec3A {
@@ -30,7 +32,7 @@ impl Stance {
         self.to_world.transform_vector3a(vector)
     }
 
-    /// Of the frame, in the world, if the next step is like the last.
+    /// Of the frame, in the world.
     pub fn velocity_at(&self, point: Vec3A) -> Vec3A {
         self.shift
             .map_or(Vec3A::ZERO, |(shift, step)| (shift.transform_point3a(point) - point) / step)
