@@ -4,13 +4,33 @@ extends SceneTree
 
 func _initialize():
 	await process_frame
-	await run()
+	if "--on-release" in OS.get_cmdline_user_args():
+		await run_on_release()
+	else:
+		await run()
 	await process_frame
 	quit()
 
 
 func run():
 	pass
+
+
+## It runs on the released library, and calls `note_release` for each figure.
+func run_on_release():
+	pass
+
+
+func note_release(key, figure):
+	print("--release:%s=%f" % [key, figure])
+
+
+## A figure that `run_on_release` has just noted.
+func release(key):
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--release:%s=" % key):
+			return float(argument.get_slice("=", 1))
+	return NAN
 
 
 func say(text):

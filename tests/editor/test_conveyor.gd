@@ -100,3 +100,22 @@ func test_a_new_spawner_and_sink_go_to_the_ends_of_their_belt():
 	sink.transform = Transform3D.IDENTITY
 	await save_and_reopen()
 	check_eq(scene.get_node("ConveyorBody/ConveyorSink").position, Vector3.ZERO)
+
+
+func test_a_diverter_finds_its_junction_as_belts_are_edited_and_is_saved_with_no_mesh():
+	var main = place(ConveyorBody.new())
+	var diverter = create(ConveyorDiverter.new(), main)
+	check("no branch" in await warning_of(diverter))
+	var branch = place(ConveyorBody.new())
+	branch.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(-2, 0, 0.5))
+	await seconds(0.3)
+	check_eq([main.get_joined_belts(), await warning_of(diverter)], [[branch], ""])
+	check_near(diverter.position, Vector3(0, 0, 0.5), 0.02)
+	branch.position.z = -0.5
+	await seconds(0.3)
+	check_near(diverter.position, Vector3(0, 0, -0.5), 0.02)
+	branch.speed = -1
+	await seconds(0.3)
+	check("no branch" in await warning_of(diverter), "a merge is no split")
+	await save_and_reopen()
+	check_eq(scene.get_node("ConveyorBody/ConveyorDiverter").get_child_count(), 0)

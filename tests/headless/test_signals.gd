@@ -79,6 +79,30 @@ func provoke_conveyor_body(belt):
 	return [func(): box.position.y += 20]
 
 
+func provoke_conveyor_device(device):
+	var belt = add(ConveyorBody.new(), {speed = 3}, level)
+	add(device, {}, belt)
+	add_ball(Vector3(0, 0.06, 0.5))
+	return []
+
+
+func provoke_conveyor_diverter(diverter):
+	var branch = ConveyorCurve.new()
+	branch.load_text("0 0 -0.5\n4 0 -0.5")
+	add(ConveyorBody.new(), {curve = branch}, level)
+	return provoke_conveyor_device(diverter)
+
+
+func provoke_conveyor_gate(gate):
+	gate.open = true
+	return provoke_conveyor_device(gate)
+
+
+func provoke_conveyor_sensor(sensor):
+	provoke_conveyor_device(sensor)
+	return [func(): pass]
+
+
 func provoke_conveyor_sink(sink):
 	add(sink, {}, level)
 	return [add_ball]

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: the scripts of `tests/bench`, against a release library.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -9,7 +10,7 @@ use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::test::Mode;
 use crate::workspace::{self, Profile};
-use crate::{demo, install, process};
+use crate::{demo, install, process, released};
 
 const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("forward_plus")),
@@ -33,6 +34,8 @@ const BENCHMARKS: &[(&str, Mode)] = &[
 
 /// These run in the demo's project, and the rest in that of the tests.
 const IN_DEMO: &[&str] = &["world", "soak"];
+/// These are first run on the released library, whose figures they are then given.
+const AGAINST_RELEASE: &[&str] = &["conveyor"];
 /// These are in `rust/bench`.
 const WITHOUT_ENGINE: &[&str] = &["throwing", "mori"];
 
@@ -65,10 +68,18 @@ pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
         } else {
             project.clone()
         };
-        let mut command = mode.command(&engine, &home, &screen)?;
-        command
-            .args(["--fixed-fps", "60", "--script"])
-            .arg(project.join(format!("bench/{system}/main.gd")));
+        let script = project.join(format!("bench/{system}/main.gd"));
+        let start = |home: &Path| -> Result<Command> {
+            let mut command = mode.command(&engine, home, &screen)?;
+            command.args(["--fixed-fps", "60", "--script"]).arg(&script).arg("--");
+            Ok(command)
+        };
+        let mut command = start(&home)?;
+        if AGAINST_RELEASE.contains(system) {
+            let released = released::project()?;
+            engine.import(&released)?;
+            command.args(release_figures(start(&released)?)?);
+        }
         let show_results = |line: &str| {
             line.strip_prefix("result:").into_iter().for_each(|result| println!(" {result}"))
         };
@@ -80,4 +91,12 @@ pub fn run(filter: &str, data: Option<&Path>) -> Result<()> {
         transcript.ensure_clean(&name(benchmark))?;
     }
     Ok(())
+}
+
+/// Each is a line of output, and an argument for the next run.
+fn release_figures(mut command: Command) -> Result<Vec<String>> {
+    command.arg("--on-release");
+    let transcript = process::watch(command, Duration::from_secs(1800), |_| ())?;
+    transcript.ensure_clean("the benchmark of the release")?;
+    Ok(transcript.lines.into_iter().filter(|line| line.starts_with("--release:")).collect())
 }

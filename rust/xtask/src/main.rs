@@ -8,6 +8,7 @@ mod install;
 mod notices;
 mod package;
 mod process;
+mod released;
 mod screen;
 mod setup;
 mod test;

@@ -13,9 +13,17 @@ func run():
 	var segments = await tick_cost(1000, true)
 	var ours = await tick_cost(1000, false)
 	compare("tick with 1,000 boxes in ms, against segments", ours, segments, 1.0)
-	compare(
-		"tick with 10,000 boxes in ms, against 1,000", await tick_cost(10000, false), ours, 12.0
-	)
+	var all = await tick_cost(10000, false)
+	compare("tick with 10,000 boxes in ms, against 1,000", all, ours, 12.0)
+	compare("tick with 1,000 boxes in ms, against the release", ours, release("1000"), 1.0)
+	compare("tick with 10,000 boxes in ms, against the release", all, release("10000"), 1.0)
+	var far = await tick_cost(10000, false, 200)
+	compare("tick with 200 of 10,000 near in ms, against the release", far, release("10000"), 0.05)
+
+
+func run_on_release():
+	for count in [1000, 10000]:
+		note_release(str(count), await tick_cost(count, false))
 
 
 func search():
@@ -57,7 +65,7 @@ func search():
 
 
 ## The trial's loop, with straights long enough for all the boxes.
-func tick_cost(count, is_segmented):
+func tick_cost(count, is_segmented, near = 0):
 	var world = Node3D.new()
 	var curve = Trial.loop_curve(ceili(count * SPACING / 48) * 24.0, SEGMENT)
 	if is_segmented:
@@ -68,6 +76,12 @@ func tick_cost(count, is_segmented):
 		belt.speed = SPEED
 		belt.rail_height = 0
 		world.add_child(belt)
+		if near:
+			# The player stands half way along the straights, and has half of them on each.
+			belt.simulation_distance = near * SPACING / 4
+			var player = Camera3D.new()
+			player.position = curve.sample(curve.get_length() / 4).origin
+			world.add_child(player)
 	var shape = BoxShape3D.new()
 	shape.size = Trial.BOX
 	var boxes = range(count).map(
@@ -93,6 +107,10 @@ func tick_cost(count, is_segmented):
 			% [riding.size(), count, "the segments" if is_segmented else "the belt"]
 		)
 	)
+	if near:
+		var is_simulated = func(box):
+			return PhysicsServer3D.body_get_space(box.get_rid()).is_valid()
+		say("%d of them are simulated" % boxes.filter(is_simulated).size())
 	world.free()
 	return cost
 

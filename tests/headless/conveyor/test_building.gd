@@ -98,3 +98,18 @@ func test_a_spawner_names_a_scene_that_is_no_cargo():
 	expect_message("root is a Timer")
 	await seconds(4)
 	check_eq(spawner.get_child_count(), 0)
+
+
+func test_the_hum_follows_the_speed_and_comes_from_the_nearest_point():
+	var ear = add(Camera3D.new(), {position = Vector3(2, 1, -12)})
+	var belt = straight_belt({speed = 1})
+	await seconds(0.1)
+	var hum = belt.find_children("*", "AudioStreamPlayer3D", true, false)[0]
+	check_near(hum.position, Vector3(0, 0, -12), 0.01)
+	var slow = [hum.pitch_scale, hum.volume_linear]
+	belt.speed = 3
+	await seconds(1)
+	check(hum.pitch_scale > slow[0] * 1.5 and hum.volume_linear > slow[1] and slow[1] > 0)
+	ear.position.x = 40
+	await seconds(0.1)
+	check_eq(hum.volume_linear, 0.0)

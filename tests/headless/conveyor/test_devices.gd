@@ -163,3 +163,26 @@ func test_a_script_decides_as_a_piece_comes_or_long_before():
 	check_eq(await diverted_by({mode = ConveyorDiverter.MODE_SCRIPT}, decide), [1, 5])
 	var spare = func(diverter, boxes): diverter.let_pass(boxes[3])
 	check_eq(await diverted_by({mode = ConveyorDiverter.MODE_ALWAYS}, spare), [0, 1, 2, 4, 5])
+
+
+func belt_on_path(from, to):
+	var belt = add(ConveyorBody.new())
+	belt.path = add(Path3D.new(), {curve = Curve3D.new()}, belt)
+	[from, to].map(belt.path.curve.add_point)
+	return belt
+
+
+func test_the_manuals_small_baggage_hall_works():
+	var main = belt_on_path(Vector3.ZERO, Vector3(0, 0, -20))
+	main.speed = 1.5
+	var check_in = belt_on_path(Vector3(5, 0, -3), Vector3(0, 0, -3))
+	var chute = belt_on_path(Vector3(0, 0, -14), Vector3(5, 0, -19))
+	add(ConveyorSpawner.new(), {interval = 3, position = Vector3(0, 0.3, -0.6)}, main)
+	add(ConveyorSpawner.new(), {interval = 3, position = Vector3(4.4, 0.3, -3)}, check_in)
+	add(ConveyorGate.new(), {interval = 1.5, position = Vector3(0, 0, -10)}, main)
+	add(ConveyorDiverter.new(), {}, chute)
+	var taken = [Vector3(0, 0.3, -19.7), Vector3(4.8, 0.3, -18.8)].map(
+		func(at): return heard(add(ConveyorSink.new(), {position = at}).consumed)
+	)
+	await seconds(44)
+	check_near(Vector2(taken[0].size(), taken[1].size()), Vector2(11, 11), 1.5)

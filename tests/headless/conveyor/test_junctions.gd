@@ -58,6 +58,9 @@ func add_finish(belt, offset):
 		func(cargo):
 			passed.append(cargo)
 			check(cargo.global_basis.y.dot(sensor.global_basis.y) > 0.99, "a piece is tipped")
+			check_near(
+				cargo.global_basis.z.dot(sensor.global_basis.x), 0.0, 0.2, "a piece is askew:"
+			)
 			cargo.queue_free()
 	)
 	return passed

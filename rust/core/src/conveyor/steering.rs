@@ -61,7 +61,13 @@ impl Steering<'_> {
         }
         let limit = self.grip * cargo.gravity.length() * step;
         match self.form.roll(cargo, surface, seat.up(), limit, step) {
-            Some(change) => Push { change, tow: None, is_calm },
+            Some((velocity, mut spin)) => {
+                // A cylinder touches along a line, by which a bend turns it.
+                if matches!(self.form, Form::Cylinder { .. }) {
+                    spin += seat.grip(cargo, speed, step).pull(cargo, self.grip, step).1;
+                }
+                Push { change: (velocity, spin), tow: None, is_calm }
+            }
             None => {
                 let tow = seat.grip(cargo, speed, step);
                 Push { change: tow.pull(cargo, self.grip, step), tow: Some(tow), is_calm }

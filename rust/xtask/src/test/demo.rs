@@ -11,11 +11,17 @@ use crate::screen::Screen;
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 5] = [
+    let checks: [(&str, Check); 7] = [
         ("lint/typed_gdscript", typed_gdscript),
         ("demo/world", world),
-        ("demo/escape_room/jolt", |engine| escape_room(engine, "jolt")),
-        ("demo/escape_room/godot_physics", |engine| escape_room(engine, "godot_physics")),
+        ("demo/escape_room/jolt", |engine| play(engine, "escape_room.gd", "jolt")),
+        ("demo/escape_room/godot_physics", |engine| {
+            play(engine, "escape_room.gd", "godot_physics")
+        }),
+        ("demo/baggage_hall/jolt", |engine| play(engine, "baggage_hall.gd", "jolt")),
+        ("demo/baggage_hall/godot_physics", |engine| {
+            play(engine, "baggage_hall.gd", "godot_physics")
+        }),
         ("demo/tour", tour),
     ];
     let mut tally = Tally::default();
@@ -29,11 +35,11 @@ fn world(engine: &Engine) -> Result<()> {
     run_script(engine, &demo::prepare(engine)?, "world.gd")
 }
 
-fn escape_room(engine: &Engine, physics: &str) -> Result<()> {
-    let mut command = script_command(engine, &demo::prepare(engine)?, "escape_room.gd");
+fn play(engine: &Engine, script: &str, physics: &str) -> Result<()> {
+    let mut command = script_command(engine, &demo::prepare(engine)?, script);
     // A feature tag picks the engine in project.godot.
     command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics);
-    run_to_end(command, "the escape room")
+    run_to_end(command, script)
 }
 
 fn typed_gdscript(engine: &Engine) -> Result<()> {

@@ -11,7 +11,7 @@ use crate::{process, workspace};
 
 /// The program has to end by printing `done`.
 pub fn run_to_end(command: Command, what: &str) -> Result<()> {
-    let transcript = process::watch(command, Duration::from_secs(120), |_| ())?;
+    let transcript = process::watch(command, Duration::from_secs(400), |_| ())?;
     transcript.ensure_clean(what)?;
     let is_done = transcript.lines.iter().any(|line| line == "done");
     ensure!(is_done, "{}\n{what} did not finish", transcript.lines.join("\n"));

@@ -117,6 +117,15 @@ mod tests {
     }
 
     #[test]
+    fn rollers_over_a_hump_have_tangents() {
+        let hump = (0..40u8).map(f32::from).map(|x| vec3(x * 0.2, (x * 0.3).sin(), x * x * 0.004));
+        let curve = Curve::new(&CurvePoints::from_positions(hump.collect()), false).unwrap();
+        let shaping = Shaping { surface: Surface::Rollers, ..Shaping::default() };
+        let belt = Belt::shaped(&Track::new(&curve, 1.0), Style::default(), &shaping);
+        assert!(belt.surface.tangents().iter().all(|it| it.truncate().is_normalized()));
+    }
+
+    #[test]
     fn legs_reach_the_ground_but_spare_a_stretch_below() {
         let crossing =
             [(-6.0, 0.0, 0.0), (6.0, 0.0, 0.0), (6.0, 2.0, 6.0), (0.0, 2.0, 6.0), (0.0, 2.0, -6.0)];

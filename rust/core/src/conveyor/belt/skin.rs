@@ -121,7 +121,7 @@ impl Skin<'_> {
         let (first, ahead) = (mesh.positions.len(), at.ahead());
         for step in 0..=8u8 {
             let angle = angles.start + (angles.end - angles.start) * f32::from(step) / 8.0;
-            let normal = at.up * angle.cos() + ahead * angle.sin();
+            let normal = (at.up * angle.cos() + ahead * angle.sin()).normalize_or(Vec3::Y);
             for x in across {
                 let uv = vec2(x / self.track.width + 0.5, at.offset + angle * radius);
                 mesh.add_vertex(at.place(vec2(x, -radius)) + normal * radius, normal, uv);

@@ -38,7 +38,7 @@ impl Transfer {
         let along_main = if is_merge { past_mouth.max(fillet) + RUN_OUT } else { fillet + 0.3 };
         let along_main = (on_belt(on_main + away * along_main) - on_main) * away;
         let along_branch = match is_merge {
-            true => on_branch + fillet + 0.3,
+            true => mouth.clear.max(on_branch + fillet + 0.3),
             false => mouth.clear.max(on_branch + fillet) + RUN_OUT,
         };
         let along_branch = along_branch.min(branch.curve.length());

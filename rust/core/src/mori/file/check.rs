@@ -58,7 +58,13 @@ fn check_values(layout: &Layout) -> Result<(), String> {
                 .to_array()
                 .into_iter()
                 .try_for_each(|side| within(&field("size"), side, 0.0, 2000.0))?,
-            Shape::Polygon(_) => {}
+            Shape::Polygon(ref corners) => {
+                require(
+                    &field("polygon"),
+                    corners.iter().all(|it| it.is_finite()),
+                    "is not finite",
+                )?;
+            }
         }
     }
     for (index, bridge) in layout.bridges.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! One tick of the simulated cargo: where each piece is, how fast it may go, and the push that it gets.
 
+use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use shikake_core::conveyor::drive::Cargo;
 use shikake_core::conveyor::line::{Id, Order, Traveller};
@@ -35,9 +36,9 @@ impl Yard {
         self.rouse_on_starting();
         let belts = Belts { line: &self.line, decks: &self.decks };
         let (mut paced, mut travellers, mut stacked) = (Vec::new(), Vec::new(), Vec::new());
-        let mut has_any_gone = false;
+        let (server, mut has_any_gone) = (&mut *PhysicsServer3D::singleton(), false);
         for (&id, rider) in &mut self.riders {
-            let touch = rider.locate(belts, is_due(id, self.ticks, SELDOM), step);
+            let touch = rider.locate(server, belts, is_due(id, self.ticks, SELDOM), step);
             has_any_gone |= rider.is_gone;
             stacked.extend(
                 rider.rigid().and_then(|it| it.support).filter(|_| !rider.is_gone).map(|_| id),

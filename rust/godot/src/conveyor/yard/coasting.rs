@@ -206,6 +206,11 @@ impl Coaster {
     fn draw(&mut self, deck: &Deck) -> Affine3A {
         let pose = deck.stance.to_world * self.coast.pose(&deck.track);
         self.rider.node.set_global_transform(pose.engine());
+        // For scripts that read it.
+        let along = deck.track.at(self.coast.offset).forward * deck.motor.speed;
+        if let Some(rigid) = self.rider.rigid_mut() {
+            rigid.node.set_linear_velocity(deck.stance.outward(along).engine());
+        }
         (self.drawn, self.waited) = (self.rider.node.get_transform(), 0.0);
         pose
     }

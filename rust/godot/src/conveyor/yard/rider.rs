@@ -110,15 +110,22 @@ impl Rider {
     }
 
     /// Brings its berth up to date.
-    pub fn locate(&mut self, belts: Belts, is_due: bool, step: f32) -> Touch {
-        let is_in_tree = self.is_in_tree();
-        let is_here = is_in_tree && self.node.can_process();
-        if is_in_tree && !is_here && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
+    pub fn locate(
+        &mut self,
+        server: &mut PhysicsServer3D,
+        belts: Belts,
+        is_due: bool,
+        step: f32,
+    ) -> Touch {
+        let node = self.node.is_instance_valid().then(|| &*self.node);
+        let is_awake = node.filter(|node| node.is_inside_tree()).map(|node| node.can_process());
+        let is_here = is_awake == Some(true);
+        if is_awake == Some(false) && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
             // It is paused along with its belt.
             return Touch::Off;
         }
         let touch = match &mut self.kind {
-            Kind::Rigid(rigid) if is_here => PhysicsServer3D::singleton()
+            Kind::Rigid(rigid) if is_here => server
                 .body_get_direct_state(self.rid)
                 .map_or(Touch::Off, |state| rigid.locate(state, &mut self.berth, belts, is_due)),
             Kind::Character(body) if is_here => character::locate(body, &mut self.berth, belts),

@@ -17,6 +17,8 @@ use crate::support::convert::{ToCore, ToEngine, wide};
 const STACK_GRIP: f32 = 0.6;
 /// A contact whose normal is further than 45° from the belt's is with a rail or the frame.
 const LEAST_UPRIGHT: f32 = 0.7;
+/// A change of spin below this, in radians a second, is not worth a call.
+const LEAST_SPIN: f32 = 1e-3;
 
 /// Reporting contacts is slow. So a body reports them only until it is seen to touch a belt, and
 /// again when it no longer lies as it did then.
@@ -132,15 +134,11 @@ impl Rigid {
     }
 
     fn read(&self, state: Gd<PhysicsDirectBodyState3D>) -> Reading {
-        let pose = state.get_transform().core();
-        Reading {
-            pose,
-            center: self.center_in(pose),
-            velocity: wide(state.get_linear_velocity()),
-            spin: wide(state.get_angular_velocity()),
-            gravity: self.gravity,
-            state,
-        }
+        // Each use of a `Gd` is checked, which takes longer than these calls do.
+        let body = &*state;
+        let (pose, gravity) = (body.get_transform().core(), self.gravity);
+        let [velocity, spin] = [body.get_linear_velocity(), body.get_angular_velocity()].map(wide);
+        Reading { pose, center: self.center_in(pose), velocity, spin, gravity, state }
     }
 
     pub fn center_in(&self, pose: Affine3A) -> Vec3A {
@@ -236,7 +234,10 @@ impl Reading {
 
     /// Adds to its velocity and its spin, from the belt's space.
     pub fn change(&mut self, (velocity, spin): (Vec3A, Vec3A), stance: &Stance) {
-        self.state.set_linear_velocity((self.velocity + stance.outward(velocity)).engine());
-        self.state.set_angular_velocity((self.spin + stance.outward(spin)).engine());
+        let body = &mut *self.state;
+        body.set_linear_velocity((self.velocity + stance.outward(velocity)).engine());
+        if spin.length_squared() > LEAST_SPIN * LEAST_SPIN {
+            body.set_angular_velocity((self.spin + stance.outward(spin)).engine());
+        }
     }
 }
