@@ -113,3 +113,12 @@ func test_the_hum_follows_the_speed_and_comes_from_the_nearest_point():
 	ear.position.x = 40
 	await seconds(0.1)
 	check_eq(hum.volume_linear, 0.0)
+
+
+func test_a_spawner_sees_cargo_among_any_number_of_other_shapes():
+	straight_belt({running = false})
+	for index in 80:
+		add_box(StaticBody3D.new(), Vector3.ONE * 0.01, {position = Vector3(0.4, 0.3, -1)})
+	var spawner = add(ConveyorSpawner.new(), {position = Vector3(0, 0.3, -1), interval = 0.1})
+	await seconds(2)
+	check_eq(spawner.get_child_count(), 1)

@@ -178,7 +178,13 @@ impl Crossing {
     fn ticket_for(&mut self, claim: Claim) -> Option<usize> {
         let claims = || self.tickets.iter().map(|ticket| ticket.claim);
         if let Some(index) = claims().position(|it| it.piece.id == claim.piece.id) {
-            return Some(index);
+            // Cargo can be pushed out of order, and would then wait for a piece that it blocks.
+            let is_blocked = |it: Claim| {
+                it.piece.at < claim.piece.at && (it.stream == claim.stream || claim.has_entered())
+            };
+            let earlier = claims().take(index).position(is_blocked).unwrap_or(index);
+            self.tickets[earlier..=index].rotate_right(1);
+            return Some(earlier);
         }
         let waiting = || claims().filter(|it| !it.has_entered());
         let is_behind = |it: Claim| it.stream == claim.stream && it.piece.at < claim.piece.at;
@@ -234,6 +240,19 @@ mod tests {
             assert!(pieces.windows(2).all(|pair| pair[0].at - pair[1].at > 0.69));
         }
         assert_eq!(gate.released, [0, 1, 2, 3]);
+    }
+
+    #[test]
+    fn a_piece_that_is_pushed_in_out_of_turn_goes_first() {
+        let mut crossing = Crossing::new(0.0, 2.0);
+        let claim = |id, at: f32| Claim {
+            piece: Piece { id, at: at.into(), reach: 0.3, speed: 0.0 },
+            stream: id,
+            room: -at - 0.3,
+        };
+        assert!(crossing.limit(claim(0, -0.5)) > 0.0);
+        assert_eq!(crossing.limit(claim(1, -0.3)), 0.0);
+        assert!(crossing.limit(claim(1, 0.5)) > 0.0);
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! The default materials of belts and devices. They are standard ones, so that turn space can cut them.
 
-use godot::classes::base_material_3d::{Feature, ShadingMode, TextureFilter, TextureParam};
+use godot::classes::base_material_3d::{
+    DiffuseMode, Feature, ShadingMode, TextureFilter, TextureParam,
+};
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Material, StandardMaterial3D};
 use godot::prelude::*;
@@ -13,7 +15,7 @@ const SIZE: i32 = 256;
 
 /// `kind` is one of `ConveyorBody`'s constants. Each belt scrolls a material of its own.
 pub fn surface(kind: i64) -> Gd<Material> {
-    let mut material = StandardMaterial3D::new_gd();
+    let mut material = lit();
     let (name, grain, repeats): (_, fn(f32, f32) -> Texel, _) = match kind {
         ConveyorBody::SURFACE_RUBBER => ("rubber", grain::rubber, 2.0),
         ConveyorBody::SURFACE_ROLLERS => ("rollers", grain::roller, 5.0),
@@ -74,11 +76,18 @@ pub fn glow(color: Color) -> Gd<Material> {
 
 fn plain(color: Color, metallic: f32, roughness: f32) -> Gd<Material> {
     let make = || {
-        let mut material = StandardMaterial3D::new_gd();
+        let mut material = lit();
         material.set_albedo(color);
         material.set_metallic(metallic);
         material.set_roughness(roughness);
         material
     };
     shared::resource(&format!("belt {color} {metallic} {roughness}"), make).upcast()
+}
+
+fn lit() -> Gd<StandardMaterial3D> {
+    let mut material = StandardMaterial3D::new_gd();
+    // It looks much like the default, and is cheaper on a headset.
+    material.set_diffuse_mode(DiffuseMode::LAMBERT);
+    material
 }

@@ -180,7 +180,17 @@ impl ConveyorSpawner {
         sphere.set_radius(self.clearance);
         query.set_shape(&sphere);
         query.set_transform(Transform3D::new(Basis::IDENTITY, self.base().get_global_position()));
-        physics::colliders::<RigidBody3D>(&space.intersect_shape(&query)).next().is_none()
+        // A belt has so many shapes that it could crowd all else out of the results.
+        let mut passed = Array::new();
+        while let Some(hit) = space.intersect_shape_ex(&query).max_results(1).done().front() {
+            if physics::field::<Gd<RigidBody3D>>(&hit, "collider").is_some() {
+                return false;
+            }
+            let Some(body) = physics::field::<Rid>(&hit, "rid") else { break };
+            passed.push(body);
+            query.set_exclude(&passed);
+        }
+        true
     }
 }
 

@@ -84,7 +84,9 @@ impl Skin<'_> {
     fn add_flat_surface(&self, mesh: &mut Mesh) {
         // The other belt's edge may be curved.
         let is_cut = self.shaping.ends.iter().any(|end| matches!(end, Ending::Cut(_)));
-        let strips: u8 = if is_cut { 8 } else { 1 };
+        // In a bend, a wide quad would kink the texture along its diagonal.
+        let is_bent = self.track.sharpest_bend() * self.track.width > 0.1;
+        let strips: u8 = if is_cut || is_bent { 8 } else { 1 };
         for strip in 0..strips {
             let us = [strip, strip + 1].map(|line| f32::from(line) / f32::from(strips));
             let edge = us.map(|u| vec2((u - 0.5) * self.track.width, 0.0));
