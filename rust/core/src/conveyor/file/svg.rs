@@ -35,7 +35,7 @@ pub fn read(source: &str) -> Result<Reading, ReadError> {
         resolve_data: Box::new(|_, _, _, _| None),
         resolve_string: Box::new(|_, _, _| None),
     };
-    let resolvers = usvg::Resolvers { image_href, ..Default::default() };
+    let resolvers = usvg::Resolvers { image_href };
     let tree = usvg::Tree::from_xmltree(&document, &options, &resolvers)
         .map_err(|error| damaged(error.to_string()))?;
 

@@ -77,9 +77,9 @@ impl Yard {
 
     /// The piece that rests on a belt, below one that rests on it.
     pub(super) fn bottom_of(&self, id: Id) -> Option<&Rider> {
-        let below = |rider: &&Box<Rider>| self.riders.get(&rider.rigid()?.support?);
-        let stack = std::iter::successors(self.riders.get(&id), below).take(TALLEST_STACK);
-        stack.skip(1).map(|rider| &**rider).find(|rider| rider.berth.is_some())
+        let rider = |id: Id| self.riders.get(&id).map(Box::as_ref);
+        let stack = std::iter::successors(rider(id), |upper| rider(upper.rigid()?.support?));
+        stack.take(TALLEST_STACK).skip(1).find(|rider| rider.berth.is_some())
     }
 
     fn carry_stacked(&mut self, id: Id, step: f32) -> Option<()> {

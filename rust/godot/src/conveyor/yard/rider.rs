@@ -20,6 +20,7 @@ const LONGEST_HOP: f32 = 0.2;
 /// A body that is further than this from the belt's edge is forgotten, in metres.
 const FAR: f32 = 6.0;
 
+#[expect(clippy::large_enum_variant, reason = "nearly all riders are rigid")]
 pub enum Kind {
     Rigid(Rigid),
     Character(Gd<CharacterBody3D>),
