@@ -72,6 +72,17 @@ struct Plot {
 }
 
 impl Plot {
+    /// Between two corners that face each other, which no bridge of the two is longer than.
+    fn gap_to(&self, other: &Self) -> Option<f32> {
+        let nearest = |plot: &Self, target: Vec2| {
+            let some = plot.corners.iter().copied().step_by(plot.corners.len() / 32 + 1);
+            some.min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))
+        };
+        let start = nearest(self, *other.corners.first()?)?;
+        let end = nearest(other, start)?;
+        Some(lift(nearest(self, end)?, self.height).distance(lift(end, other.height)))
+    }
+
     fn edges(&self) -> impl Iterator<Item = [Vec2; 2]> {
         let next = self.corners.iter().cycle().skip(1);
         self.corners.iter().zip(next).map(|(&from, &to)| [from, to])
@@ -189,6 +200,7 @@ impl Layout {
             let (a, b) = (floors[from?], floors[to?]);
             let room = (a.0.min(b.0), a.1.max(b.1));
             let length = match bridge.ends {
+                [None, None] if bridge.kind == Kind::Bridge => plots[from?].gap_to(&plots[to?])?,
                 [None, None] => a.0.midpoint(a.1).distance(b.0.midpoint(b.1)),
                 _ => room.0.distance(room.1),
             };

@@ -219,3 +219,15 @@ fn a_crown_fills_its_volume_follows_the_seed_and_leaves_headroom() {
 
 mod properties;
 mod released;
+
+#[test]
+fn a_village_of_two_thousand_bridged_floors_is_within_the_default_limit() {
+    let place = |index: usize| vec3((index % 45) as f32, 0.0, (index / 45) as f32) * 22.0;
+    let circle = |index| floor(place(index), Floor::default().shape);
+    let mut layout = Layout { floors: (0..2000).map(circle).collect(), ..Layout::default() };
+    for index in 1..2000 {
+        let other = if index % 45 == 0 { index - 45 } else { index - 1 };
+        layout.bridges.push(Bridge { floors: [Some(index), Some(other)], ..Bridge::default() });
+    }
+    assert!(layout.estimate_cost(MAX_TRIANGLES * 11 / 12).is_ok());
+}

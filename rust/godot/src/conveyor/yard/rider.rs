@@ -118,16 +118,21 @@ impl Rider {
         is_due: bool,
         step: f32,
     ) -> Touch {
-        let node = self.node.is_instance_valid().then(|| &*self.node);
-        let is_awake = node.filter(|node| node.is_inside_tree()).map(|node| node.can_process());
+        let is_valid = self.node.is_instance_valid();
+        let state =
+            self.rigid().filter(|_| is_valid).and_then(|_| server.body_get_direct_state(self.rid));
+        // A body that leaves the tree loses its state, which spares most ticks two more calls.
+        let is_awake = match state.is_some() && self.is_calm && !is_due {
+            true => Some(true),
+            false => (is_valid && self.node.is_inside_tree()).then(|| self.node.can_process()),
+        };
         let is_here = is_awake == Some(true);
         if is_awake == Some(false) && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
             // It is paused along with its belt.
             return Touch::Off;
         }
         let touch = match &mut self.kind {
-            Kind::Rigid(rigid) if is_here => server
-                .body_get_direct_state(self.rid)
+            Kind::Rigid(rigid) if is_here => state
                 .map_or(Touch::Off, |state| rigid.locate(state, &mut self.berth, belts, is_due)),
             Kind::Character(body) if is_here => character::locate(body, &mut self.berth, belts),
             _ => Touch::Off,

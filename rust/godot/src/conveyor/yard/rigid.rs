@@ -134,10 +134,9 @@ impl Rigid {
     }
 
     fn read(&self, state: Gd<PhysicsDirectBodyState3D>) -> Reading {
-        // Each use of a `Gd` is checked, which takes longer than these calls do.
-        let body = &*state;
-        let (pose, gravity) = (body.get_transform().core(), self.gravity);
-        let [velocity, spin] = [body.get_linear_velocity(), body.get_angular_velocity()].map(wide);
+        let (pose, gravity) = (state.get_transform().core(), self.gravity);
+        let [velocity, spin] =
+            [state.get_linear_velocity(), state.get_angular_velocity()].map(wide);
         Reading { pose, center: self.center_in(pose), velocity, spin, gravity, state }
     }
 
@@ -234,10 +233,9 @@ impl Reading {
 
     /// Adds to its velocity and its spin, from the belt's space.
     pub fn change(&mut self, (velocity, spin): (Vec3A, Vec3A), stance: &Stance) {
-        let body = &mut *self.state;
-        body.set_linear_velocity((self.velocity + stance.outward(velocity)).engine());
+        self.state.set_linear_velocity((self.velocity + stance.outward(velocity)).engine());
         if spin.length_squared() > LEAST_SPIN * LEAST_SPIN {
-            body.set_angular_velocity((self.spin + stance.outward(spin)).engine());
+            self.state.set_angular_velocity((self.spin + stance.outward(spin)).engine());
         }
     }
 }
