@@ -25,9 +25,10 @@ func write(file_name, text):
 	return FOLDER.path_join(file_name)
 
 
-func extent_of(belt):
+## Along X, less the drums at its ends.
+func length_of(belt):
 	await frames(1)
-	return belt.find_children("*", "MeshInstance3D", true, false)[0].get_aabb().size
+	return belt.find_children("*", "MeshInstance3D", true, false)[0].get_aabb().size.x - 0.144
 
 
 func test_each_table_gets_the_importer_that_its_contents_call_for():
@@ -68,13 +69,13 @@ func test_a_file_dropped_on_a_belt_shows_at_once_and_follows_changes():
 	dock.find_children("*", "SceneTreeEditor", true, false)[0].emit_signal(
 		"files_dropped", PackedStringArray([path]), belt.get_path(), 0
 	)
-	check_near((await extent_of(belt)).x, 7.0, 0.01)
+	check_near(await length_of(belt), 7.0, 0.01)
 	check(belt.get_gizmos().any(func(gizmo): return gizmo.get_plugin().is_class("ShikakeGizmos")))
 
 	write("dropped.csv", "0,0,0\n12,0,0\n")
 	EditorInterface.get_resource_filesystem().reimport_files([path])
 	await frames(5)
-	check_near((await extent_of(belt)).x, 12.0, 0.01)
+	check_near(await length_of(belt), 12.0, 0.01)
 	check(path in await save_and_reopen())
 
 
@@ -85,9 +86,9 @@ func test_dragging_a_paths_point_moves_the_belt():
 	check("two different points" in warning, warning)
 	path.curve.add_point(Vector3.ZERO)
 	path.curve.add_point(Vector3.RIGHT * 3)
-	check_near((await extent_of(belt)).x, 3.0, 0.01)
+	check_near(await length_of(belt), 3.0, 0.01)
 	path.curve.set_point_position(1, Vector3.RIGHT * 9)
-	check_near((await extent_of(belt)).x, 9.0, 0.01)
+	check_near(await length_of(belt), 9.0, 0.01)
 	check_eq(await warning_of(belt), "")
 
 

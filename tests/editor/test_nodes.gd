@@ -9,6 +9,7 @@ const INTERNAL = [
 	"MoriToolbar",
 	"ShikakeEditorPlugin",
 	"ShikakeExporter",
+	"ShikakeFrameTimer",
 	"ShikakeGizmos"
 ]
 

@@ -15,7 +15,8 @@ func after_each():
 ## A limit on the size of files, in blocks of 512 bytes, fails writes as a full disk does.
 func save_all(blocks):
 	var project = ProjectSettings.globalize_path("res://")
-	var script = "trap '' XFSZ; ulimit -f %s; exec timeout 60 '%s' --headless --path '%s' -s %s -- '%s'"
+	var script = "trap '' XFSZ; ulimit -f %s; "
+	script += "exec timeout 60 '%s' --headless --path '%s' -s %s -- '%s'"
 	var program = OS.get_executable_path()
 	var output = []
 	script %= [blocks, program, project, "projects/save_all.gd", folder]

@@ -41,7 +41,7 @@ func test_a_belt_carries_a_boat_floats_and_a_village_grows():
 	add(CloudSea.new(), {position = Vector3.DOWN * 9, wave_height = 0})
 	var boat = add_box(RigidBody3D.new(), Vector3.ONE, {position = Vector3(9, -9, 0)}, add_group())
 	add(CloudFloat.new(), {}, boat)
-	var generator = add(MoriGenerator.new(), {}, add_group())
+	var generator = add(MoriGenerator.new(), {position = Vector3.UP * 20}, add_group())
 	generator.add_floor(null)
 	await generator.generated
 	await seconds(2)

@@ -13,7 +13,9 @@ func run():
 func attempt(kind, count):
 	var script = "ulimit -v 4000000; exec timeout 300 '%s' --headless --path '%s' -s %s -- %s %d"
 	var project = ProjectSettings.globalize_path("res://")
-	script %= [OS.get_executable_path(), project, "bench/limits/one.gd", kind.replace(" ", "_"), count]
+	script %= [
+		OS.get_executable_path(), project, "bench/limits/one.gd", kind.replace(" ", "_"), count
+	]
 	var output = []
 	OS.execute("sh", ["-c", script], output, true)
 	if "outcome:" not in output[0]:

@@ -9,7 +9,9 @@ func _initialize():
 	var path = "user://limit_%d.json" % OS.get_process_id()
 	var layout = Layouts.make(arguments[0].replace("_", " "), int(arguments[1]))
 	var file = FileAccess.open(path, FileAccess.WRITE)
-	file.store_string(JSON.stringify({format = "shikake-mori-layout", version = 1, layout = layout}))
+	file.store_string(
+		JSON.stringify({format = "shikake-mori-layout", version = 1, layout = layout})
+	)
 	file.close()
 	var generator = MoriGenerator.new()
 	var started = Time.get_ticks_msec()
@@ -18,7 +20,9 @@ func _initialize():
 	var outcome = {is_built = is_loaded and generator.generate(), load = loaded - started}
 	outcome.build = Time.get_ticks_msec() - loaded
 	var status = FileAccess.open("/proc/self/status", FileAccess.READ).get_buffer(4096)
-	outcome.peak = int(status.get_string_from_ascii().get_slice("VmHWM:", 1).get_slice("kB", 0)) >> 10
+	outcome.peak = (
+		int(status.get_string_from_ascii().get_slice("VmHWM:", 1).get_slice("kB", 0)) >> 10
+	)
 	print("outcome:", JSON.stringify(outcome))
 	DirAccess.remove_absolute(path)
 	generator.free()

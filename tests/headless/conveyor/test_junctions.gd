@@ -197,3 +197,46 @@ func test_a_merge_waits_for_a_stopped_main_belt_and_goes_on():
 	pair[0].running = true
 	await seconds(14)
 	check_eq(passed.size(), 5)
+
+
+## Of any size, weight, heading and lane. One in five is a ball, and one in five bears another.
+func add_jumble(belt, random):
+	var pieces = []
+	for index in 8:
+		var size = Vector3(random.randf_range(0.15, 0.6), 0.25, random.randf_range(0.15, 0.7))
+		var piece = add_cargo(belt, 1 + index, {mass = exp(random.randf_range(-2, 4))})
+		piece.get_child(0).shape.size = size
+		piece.translate_object_local(Vector3.RIGHT * random.randf_range(-0.14, 0.14))
+		piece.rotate_y(random.randf() * TAU)
+		pieces.append(piece)
+		match random.randi() % 5:
+			0:
+				piece.get_child(0).shape = ball_of(0.14)
+			1:
+				var above = {position = piece.position + Vector3.UP * 0.2}
+				pieces.append(add_box(RigidBody3D.new(), Vector3.ONE * 0.12, above))
+	return pieces
+
+
+func test_jumbled_cargo_gets_through_a_merge_a_gate_and_a_split():
+	var random = RandomNumberGenerator.new()
+	random.seed = 16
+	var lines = []
+	for degrees in ANGLES:
+		for properties in [{}, {rail_height = 0}, {drive = ConveyorBody.DRIVE_PUSH}]:
+			var pair = add_junction(degrees, true)
+			var away = Vector3.FORWARD.rotated(Vector3.UP, deg_to_rad(-degrees))
+			var start = Vector3.FORWARD * 10
+			var branch = belt_through([start, start + away * 24], {position = pair[0].position})
+			for belt in pair + [branch]:
+				properties.keys().map(func(key): belt.set(key, properties[key]))
+			add_device(ConveyorGate.new(), pair[0], 17, {interval = 1})
+			add(ConveyorDiverter.new(), {}, branch)
+			var pieces = add_jumble(pair[0], random) + add_jumble(pair[1], random)
+			for exit in [[pair[0], 30], [branch, 9]]:
+				add_device(ConveyorSink.new(), exit[0], exit[1])
+			lines.append(["%s° %s:" % [degrees, properties], pieces, pair[0]])
+	await seconds(45)
+	for line in lines:
+		var left = line[1].filter(func(piece): return is_instance_valid(piece))
+		check_eq(left.map(func(piece): return line[2].to_local(piece.position)), [], line[0])

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Quat, Vec2, Vec3, vec2, vec3};
 
+use super::abutment::BOARDS;
 use super::piece::{Part, Piece};
 use super::span::{Span, spread};
 use crate::mesh::{Mesh, Ring};
@@ -12,6 +13,8 @@ const PLANK_THICKNESS: f32 = 0.06;
 pub const HANDRAIL_HEIGHT: f32 = 1.0;
 /// The posts stand this far in from the edge, on the rim.
 const POST_SETBACK: f32 = 0.25;
+/// A gap at an end that is narrower than this gets no board.
+const LEAST_APRON: f32 = 0.08;
 
 /// The distance along the span of each plank's middle.
 pub fn plank_centers(span: f32) -> impl Iterator<Item = f32> {
@@ -21,10 +24,17 @@ pub fn plank_centers(span: f32) -> impl Iterator<Item = f32> {
 pub fn build(span: &Span) -> Piece {
     let mut piece = Piece::default();
     add_planks(span, span.width, piece.mesh_mut(Part::Trim));
-    for side in [-0.5, 0.5] {
-        add_side(span, span.right * side * span.width, &mut piece);
+    for end in 0..2 {
+        add_apron(span, end, &mut piece);
     }
-    add_walkway(span, span.width, &mut piece.collision);
+    for side in [-0.5, 0.5] {
+        add_side(span, side, &mut piece);
+    }
+    let (points, aside) = (span.points(), span.right * span.width / 2.0);
+    for step in points.windows(2) {
+        let corners = [step[0] - aside, step[0] + aside, step[1] + aside, step[1] - aside];
+        piece.collision.add_face(corners, Vec2::ZERO);
+    }
     piece
 }
 
@@ -40,11 +50,46 @@ fn add_planks(span: &Span, width: f32, mesh: &mut Mesh) {
     }
 }
 
-/// The posts, handrail, bearing rope and hangers of one side.
-fn add_side(span: &Span, aside: Vec3, piece: &mut Piece) {
-    let setback = Vec3::Y.cross(span.right) * POST_SETBACK;
-    let feet = [span.ends[0] - setback, span.ends[1] + setback];
-    for foot in feet {
+/// From an end towards its deck.
+fn inward(span: &Span, end: usize) -> Vec3 {
+    Vec3::Y.cross(span.right) * if end == 0 { -1.0 } else { 1.0 }
+}
+
+/// Level boards from an end back to the deck, where its edge is at a slant. Their floor runs onto the rim.
+fn add_apron(span: &Span, end: usize, piece: &mut Piece) {
+    let (inward, width) = (inward(span, end), span.width / BOARDS as f32);
+    for (index, setbacks) in span.abutments[end].setbacks.windows(2).enumerate() {
+        let left = span.ends[end] + span.right * (index as f32 * width - span.width / 2.0);
+        let right = left + span.right * width;
+        let [back_left, back_right] = [0, 1].map(|side| inward * (setbacks[side] + POST_SETBACK));
+        let mut floor = [left + back_left, right + back_right, right, left];
+        if end == 1 {
+            floor.reverse();
+        }
+        piece.collision.add_face(floor, Vec2::ZERO);
+        let length = setbacks[0].max(setbacks[1]);
+        if length > LEAST_APRON {
+            // Just below the rim's top, so that the two do not flicker.
+            let start = left.midpoint(right) - Vec3::Y * (PLANK_THICKNESS / 2.0 + 0.005);
+            let to = start + inward * (length + 0.03);
+            piece.mesh_mut(Part::Trim).add_beam(start, to, width - 0.012, PLANK_THICKNESS);
+        }
+    }
+}
+
+/// The posts, handrail, bearing rope and hangers of one side, and a wall to collide with.
+fn add_side(span: &Span, side: f32, piece: &mut Piece) {
+    let aside = span.right * side * span.width;
+    let setbacks = span.abutments.map(|abutment| abutment.setback_at(side + 0.5));
+    let feet =
+        [0, 1].map(|end| span.ends[end] + inward(span, end) * (setbacks[end] + POST_SETBACK));
+    let path: Vec<Vec3> = [feet[0]].into_iter().chain(span.points()).chain([feet[1]]).collect();
+    for step in path.windows(2) {
+        let ([a, b], rail) = ([step[0] + aside, step[1] + aside], Vec3::Y * HANDRAIL_HEIGHT);
+        piece.collision.add_sheet([a, b, b + rail, a + rail]);
+    }
+    let on_aprons = (0..2).filter(|&end| setbacks[end] > 0.45).map(|end| span.ends[end]);
+    for foot in feet.into_iter().chain(on_aprons) {
         let post =
             Ring::along(&[-0.4, HANDRAIL_HEIGHT + 0.12].map(|y| foot + aside + Vec3::Y * y), 0.08);
         let mesh = piece.mesh_mut(Part::Trim);
@@ -56,12 +101,8 @@ fn add_side(span: &Span, aside: Vec3, piece: &mut Piece) {
     let (low, high) =
         (aside - Vec3::Y * (PLANK_THICKNESS + 0.02), aside + Vec3::Y * HANDRAIL_HEIGHT);
     for shift in [low, high] {
-        let path = [feet[0]].into_iter().chain(span.points()).chain([feet[1]]);
-        ropes.add_tube(
-            &Ring::along(&path.map(|point| point + shift).collect::<Vec<_>>(), 0.03),
-            5,
-            1.0,
-        );
+        let points: Vec<Vec3> = path.iter().map(|&point| point + shift).collect();
+        ropes.add_tube(&Ring::along(&points, 0.03), 5, 1.0);
     }
     for center in plank_centers(span.length()) {
         ropes.add_tube(
@@ -69,24 +110,5 @@ fn add_side(span: &Span, aside: Vec3, piece: &mut Piece) {
             3,
             1.0,
         );
-    }
-}
-
-/// A floor with no gaps between two walls, which runs a little way onto each rim.
-fn add_walkway(span: &Span, width: f32, collision: &mut Mesh) {
-    let overlap = Vec3::Y.cross(span.right) * POST_SETBACK;
-    let path: Vec<Vec3> = [span.ends[0] - overlap]
-        .into_iter()
-        .chain(span.points())
-        .chain([span.ends[1] + overlap])
-        .collect();
-    let (aside, rail) = (span.right * width / 2.0, Vec3::Y * HANDRAIL_HEIGHT);
-    for step in path.windows(2) {
-        for [left, right] in [[rail - aside, -aside], [-aside, aside], [aside, aside + rail]] {
-            collision.add_face(
-                [step[0] + left, step[0] + right, step[1] + right, step[1] + left],
-                Vec2::ZERO,
-            );
-        }
     }
 }

@@ -8,14 +8,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::crown::{self, Skeleton};
-use super::deck::{self, Deck, Floor, Index, lift};
-use super::layout::{Fault, Joint, Kind, Layout, Marker, TooLarge, is_in_range};
+use super::deck::{self, Deck, Floor, Index};
+use super::layout::{Fault, Joint, Kind, Layout, Marker, TooLarge};
 use super::memo::{Memo, key_of};
 use super::outline::Outline;
 use super::piece::{Chunk, Piece};
 use super::plan::{Built, Job, Plan};
-use super::span::{Landing, Span};
+use super::span::Span;
 use super::tree::{self, Limb};
+use super::ways::{Ground, Ways};
 use super::{bridge, fittings, ladder, slab};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,7 +47,7 @@ pub struct Builder {
     outlines: Memo<Built<Arc<Outline>>>,
     contacts: [Memo<bool>; 2],
     decks: Memo<Deck>,
-    spans: Memo<Built<Span>>,
+    ways: Ways,
     pieces: Memo<Built<Arc<Piece>>>,
 }
 
@@ -161,8 +162,10 @@ impl Builder {
         for (deck, group) in groups.iter().enumerate() {
             group.iter().for_each(|&slot| homes[floors[slot].index] = Some((&floors[slot], deck)));
         }
-        let spans = self.spans(layout, &homes, &decks, &mut faults);
-        Plan { layout, limbs, decks, spans, faults }
+        let spans = self.ways.lay(&Ground { layout, homes: &homes, decks: &decks }, &mut faults);
+        let mut plan = Plan { layout, limbs, decks, spans, faults };
+        self.ways.check(&mut plan, &limb_index);
+        plan
     }
 
     /// The largest come first, and so set the height of their decks.
@@ -217,52 +220,5 @@ impl Builder {
             }
         }
         groups
-    }
-
-    /// `homes` has each of the layout's floors, if it is sound, and its deck.
-    fn spans(
-        &mut self,
-        layout: &Layout,
-        homes: &[Option<(&Floor, usize)>],
-        decks: &[(u64, Arc<Deck>)],
-        faults: &mut Vec<Fault>,
-    ) -> Vec<Option<(Span, [usize; 2])>> {
-        let thickness = layout.settings.floor_thickness;
-        let ends_of = |index: usize| -> Built<[(&Floor, usize); 2]> {
-            let [from, to] = layout.bridges[index].floors.map(|floor| {
-                let home = floor.and_then(|floor| homes.get(floor));
-                home.ok_or("it needs a from_floor and a to_floor under the same generator")?
-                    .ok_or("one of its floors is faulty")
-            });
-            Ok([from?, to?])
-        };
-        let key = |index: usize| {
-            let keys =
-                ends_of(index).map(|ends| ends.map(|(floor, deck)| (floor.key, decks[deck].0)));
-            key_of((&layout.bridges[index], keys, thickness))
-        };
-        let jobs: Vec<_> = (0..layout.bridges.len()).map(|index| (key(index), index)).collect();
-        let spans = self.spans.resolve(&jobs, |&index| {
-            let (bridge, ends) = (&layout.bridges[index], ends_of(index)?);
-            let landings = [0, 1].map(|end| {
-                let (floor, deck) = ends[end];
-                let place =
-                    |point| layout.floors[floor.index].transform.transform_point3(lift(point, 0.0));
-                let chosen = bridge.ends[end].map(place).filter(|&point| is_in_range(point));
-                Landing {
-                    floor: &floor.outline,
-                    deck: &decks[deck].1,
-                    chosen: chosen.map(|point| point.xz()),
-                }
-            });
-            Span::new(bridge, landings, thickness)
-        });
-        let joined = |(index, span): (usize, Arc<Built<Span>>)| {
-            let span = (*span)
-                .map_err(|cause| faults.push(Fault { marker: Marker::Bridge(index), cause }))
-                .ok()?;
-            Some((span, ends_of(index).ok()?.map(|(_, deck)| deck)))
-        };
-        spans.into_iter().enumerate().map(joined).collect()
     }
 }

@@ -49,14 +49,19 @@ impl Index {
         hits.map(|hit| hit.data).any(test)
     }
 
-    /// In ascending order.
-    pub fn near(&self, (low, high): (Vec3, Vec3)) -> Vec<usize> {
+    /// No more than `most` of those that `near` gives.
+    pub fn some_near(&self, (low, high): (Vec3, Vec3), most: usize) -> Vec<usize> {
         let hits = self
             .0
             .locate_in_envelope_intersecting(AABB::from_corners(low.to_array(), high.to_array()));
-        let mut indices: Vec<usize> = hits.map(|hit| hit.data).collect();
+        let mut indices: Vec<usize> = hits.map(|hit| hit.data).take(most).collect();
         indices.sort_unstable();
         indices
+    }
+
+    /// In ascending order.
+    pub fn near(&self, bounds: (Vec3, Vec3)) -> Vec<usize> {
+        self.some_near(bounds, usize::MAX)
     }
 }
 

@@ -39,17 +39,15 @@ pub fn add(
         return;
     }
     let height = deck.height + RIM_TOP * settings.floor_thickness;
-    let gates: Vec<(Vec2, f32)> = (arrivals.iter())
-        .flat_map(|span| span.ends.map(|end| (end, span.width / 2.0 + 0.05)))
-        .filter(|(end, _)| (end.y - height).abs() < settings.floor_thickness)
-        .map(|(end, half_width)| (end.xz(), half_width.max(0.55)))
+    let gates: Vec<(&Span, usize)> = (arrivals.iter().flat_map(|span| [(span, 0), (span, 1)]))
+        .filter(|(span, end)| (span.ends[*end].y - height).abs() < settings.floor_thickness)
         .collect();
-    let gate_index = Index::new(gates.iter().map(|&(gate, half_width)| {
-        let reach = half_width + LAMP_MARGIN;
+    let gate_index = Index::new(gates.iter().map(|&(span, end)| {
+        let (gate, reach) = (span.ends[end].xz(), span.width * 1.5 + 1.5 + LAMP_MARGIN);
         (lift(gate - reach, 0.0), lift(gate + reach, 0.0))
     }));
     let is_free = |spot: &Spot, margin: f32| {
-        let is_in_gate = |gate: usize| gates[gate].0.distance(spot.at) <= gates[gate].1 + margin;
+        let is_in_gate = |gate: usize| gates[gate].0.is_in_gate(gates[gate].1, spot.at, margin);
         !gate_index.any_at(lift(spot.at, 0.0), is_in_gate) && deck.outline.contains(spot.at)
     };
     for contour in deck.whole.inset(RIM_WIDTH / 2.0).contours() {

@@ -1,5 +1,6 @@
 //! Grows a treetop village from a [`Layout`] of markers.
 
+mod abutment;
 mod bridge;
 mod builder;
 mod cost;
@@ -7,6 +8,7 @@ pub mod crown;
 mod deck;
 pub mod file;
 mod fittings;
+mod hindrance;
 mod ladder;
 mod layout;
 mod memo;
@@ -20,6 +22,7 @@ mod slab;
 mod span;
 pub mod starter;
 mod tree;
+mod ways;
 mod whole;
 
 pub use bridge::HANDRAIL_HEIGHT;

@@ -137,7 +137,10 @@ impl Outline {
 
     /// The shares of the way from `start` to `end` at which it crosses the boundary.
     pub fn crossings(&self, start: Vec2, end: Vec2) -> impl Iterator<Item = f32> {
-        self.edges().filter_map(move |[from, to]| {
+        let reach = AABB::from_corners(start.into(), end.into());
+        let near = self.index().map(|index| index.locate_in_envelope_intersecting(reach).map(ends));
+        let all = near.is_none().then(|| self.edges());
+        near.into_iter().flatten().chain(all.into_iter().flatten()).filter_map(move |[from, to]| {
             let slant = (end - start).perp_dot(to - from);
             let [share, along] =
                 [to - from, end - start].map(|way| (from - start).perp_dot(way) / slant);

@@ -3,7 +3,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
 
+use super::abutment::{Abutment, Gap, Mouth};
 use super::deck::{Deck, lift};
+use super::hindrance::NO_ROOM;
 use super::layout::{Bridge, Kind};
 use super::outline::Outline;
 use super::slab::{DECK_TOP, RIM_TOP};
@@ -23,6 +25,10 @@ pub struct Span {
     pub width: f32,
     /// How far the middle hangs.
     drop: f32,
+    pub(super) abutments: [Abutment; 2],
+    /// It changes no mesh, so it is no part of a key.
+    #[serde(skip)]
+    pub(super) hindrance: Option<&'static str>,
 }
 
 /// One end's floor, the deck that it is part of, and the point that the user chose on it.
@@ -41,16 +47,24 @@ pub fn spread(span: f32, length: f32, least_gap: f32) -> impl Iterator<Item = f3
 }
 
 impl Span {
+    /// `is_free` is that of a `Gap`.
     pub(super) fn new(
         bridge: &Bridge,
         landings: [Landing; 2],
         thickness: f32,
+        is_free: &dyn Fn(usize, Mouth) -> bool,
     ) -> Result<Self, &'static str> {
         let heights = landings.map(|landing| landing.deck.height + RIM_TOP * thickness);
+        let (mut abutments, mut hindrance) = Default::default();
         let (ends, width) = match bridge.kind {
             Kind::Bridge => {
-                let [start, end] = across(landings)
+                let anchors = across(landings)
                     .ok_or("its floors touch or overlap, so there is nothing to span")?;
+                let gap = Gap { decks: landings.map(|it| it.deck), width: bridge.width, is_free };
+                let fit = gap.fit(anchors);
+                abutments = fit.map(|fit| fit.abutments).unwrap_or_default();
+                hindrance = fit.is_none().then_some(NO_ROOM);
+                let [start, end] = fit.map_or(anchors, |fit| fit.ends);
                 ([lift(start, heights[0]), lift(end, heights[1])], bridge.width)
             }
             Kind::Ladder => {
@@ -73,7 +87,44 @@ impl Span {
         }
         let right = (ends[1] - ends[0]).cross(Vec3::Y).normalize_or(Vec3::X);
         let drop = if bridge.kind == Kind::Bridge { bridge.sag * length } else { 0.0 };
-        Ok(Self { kind: bridge.kind, ends, right, width, drop })
+        Ok(Self { kind: bridge.kind, ends, right, width, drop, abutments, hindrance })
+    }
+
+    /// Why it cannot be walked or climbed, although it is built.
+    pub fn hindrance(&self) -> Option<&'static str> {
+        self.hindrance
+    }
+
+    pub(super) fn mouth(&self, end: usize) -> Mouth {
+        let outward = (self.ends[1 - end] - self.ends[end]).xz().normalize_or_zero();
+        let edges = self.abutments[end].setbacks.map(|setback| -setback);
+        Mouth::new(self.ends[end].xz(), outward, self.right.xz() * self.width, edges)
+    }
+
+    /// Metres up for each metre along, at the steeper end.
+    pub(super) fn steepest(&self) -> f32 {
+        let way = self.ends[1] - self.ends[0];
+        (way.y.abs() + 4.0 * self.drop) / way.xz().length().max(1e-6)
+    }
+
+    /// Of the way and of those who are on it.
+    pub(super) fn bounds(&self) -> (Vec3, Vec3) {
+        let ([a, b], reach) = (self.ends, Vec3::new(1.0, 0.0, 1.0) * (self.width * 1.5 + 0.7));
+        (a.min(b) - reach - Vec3::Y * self.drop, a.max(b) + reach + Vec3::Y * 2.0)
+    }
+
+    /// Whether a point of a deck's rim is where an end arrives, or within `margin` of that.
+    pub(super) fn is_in_gate(&self, end: usize, point: Vec2, margin: f32) -> bool {
+        let (from_end, half_width) =
+            (point - self.ends[end].xz(), (self.width / 2.0 + 0.05).max(0.55));
+        if self.kind == Kind::Ladder {
+            return from_end.length() <= half_width + margin;
+        }
+        let inward = self.right.xz().perp() * if end == 0 { 1.0 } else { -1.0 };
+        let across = from_end.dot(self.right.xz());
+        let depth =
+            from_end.dot(inward) - self.abutments[end].setback_at(across / self.width + 0.5);
+        across.abs() <= half_width + margin && (-0.6 - margin..0.6 + margin).contains(&depth)
     }
 
     pub fn length(&self) -> f32 {

@@ -1,15 +1,24 @@
 //! Orders a village from the worker, and shows and reports what comes back.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use godot::prelude::*;
-use shikake_core::mori::Village;
+use shikake_core::mori::{Span, Village};
 
 use super::MoriGenerator;
 use crate::mori::markers;
 use crate::mori::survey::Survey;
 use crate::mori::worker::{Order, Outcome};
 use crate::support::{scene, signals};
+
+/// What is wrong with a marker, and why.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trouble {
+    LeftOut(&'static str),
+    /// Of a bridge or a ladder that has been built all the same.
+    Hindered(&'static str),
+}
 
 impl MoriGenerator {
     pub(super) fn order(&mut self) -> Order {
@@ -53,15 +62,15 @@ impl MoriGenerator {
     }
 
     fn report(&mut self, village: &Village) {
-        let faults: Vec<_> = village
-            .faults
-            .iter()
-            .map(|fault| (self.survey.id_of(fault.marker), fault.cause))
-            .collect();
         let spans = self.survey.bridges.iter().zip(&village.spans);
-        let spans = spans
+        let spans: BTreeMap<InstanceId, Span> = spans
             .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
             .collect();
+        let faults = village.faults.iter();
+        let left_out = faults.map(|it| (self.survey.id_of(it.marker), Trouble::LeftOut(it.cause)));
+        let hindered =
+            spans.iter().filter_map(|(&id, span)| Some((id, Trouble::Hindered(span.hindrance()?))));
+        let faults: Vec<_> = left_out.chain(hindered).collect();
         let old_faults = std::mem::replace(&mut self.faults, faults.iter().copied().collect());
         let mended: Vec<_> = old_faults
             .keys()
@@ -77,8 +86,14 @@ impl MoriGenerator {
         for (id, cause) in new.map(|(id, cause)| (id, Some(cause))).chain(mended) {
             let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) else { continue };
             node.update_configuration_warnings();
-            if let Some(cause) = cause.filter(|_| !scene::is_editor()) {
-                scene::warn(&node, format!("left out, because {cause}"));
+            match cause.filter(|_| !scene::is_editor()) {
+                Some(Trouble::LeftOut(cause)) => {
+                    scene::warn(&node, format!("left out, because {cause}"))
+                }
+                Some(Trouble::Hindered(cause)) => {
+                    scene::warn(&node, format!("it cannot be walked, because {cause}"))
+                }
+                None => {}
             }
         }
         bridges

@@ -12,6 +12,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::mori::{MAX_TRIANGLES, Part, Settings, Span};
 
+use self::building::Trouble;
 use super::markers;
 use super::output::Output;
 use super::survey::Survey;
@@ -163,7 +164,7 @@ pub struct MoriGenerator {
     /// The markers' count of edits at that survey, or 0 once this node's own settings have changed.
     seen_edits: u64,
     is_unannounced: bool,
-    faults: FxHashMap<InstanceId, &'static str>,
+    faults: FxHashMap<InstanceId, Trouble>,
     spans: BTreeMap<InstanceId, Span>,
     base: Base<Node3D>,
 }
@@ -295,7 +296,14 @@ impl MoriGenerator {
     }
 
     pub fn faults_of(&self, marker: InstanceId) -> PackedStringArray {
-        let message = |cause| GString::from(&format!("This marker was left out: {cause}."));
+        let message = |trouble: &Trouble| match trouble {
+            Trouble::LeftOut(cause) => {
+                GString::from(&format!("This marker was left out: {cause}."))
+            }
+            Trouble::Hindered(cause) => {
+                GString::from(&format!("This way cannot be walked: {cause}."))
+            }
+        };
         self.faults.get(&marker).map(message).into_iter().collect()
     }
 
