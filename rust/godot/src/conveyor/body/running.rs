@@ -4,6 +4,7 @@ use glam::Vec3A;
 use godot::classes::PhysicsServer3D;
 use godot::classes::physics_server_3d::BodyParameter;
 use godot::prelude::*;
+use shikake_core::conveyor::line::Run;
 
 use super::ConveyorBody;
 use crate::conveyor::hum::{Hum, Sound};
@@ -44,16 +45,22 @@ impl ConveyorBody {
             speed: self.current_speed,
             is_reversed: if is_turning { self.current_speed < 0.0 } else { self.speed < 0.0 },
             grip: self.grip,
-            push: (self.drive == Self::DRIVE_PUSH).then_some(self.acceleration),
+            push: self.is_pushing().then_some(self.acceleration),
         };
         yard::with(|yard| yard.set_motor(self.id(), motor));
+    }
+
+    /// Cargo cannot be held or steered against the friction that the push drive leaves it with.
+    fn is_pushing(&self) -> bool {
+        self.drive == Self::DRIVE_PUSH
+            && !yard::with(|yard| yard.line.run(self.id()).is_some_and(Run::is_paced))
     }
 
     /// The engine takes the surface to stand still, so its friction would fight a moving grip.
     fn set_friction(&self) {
         let material = self.base().get_physics_material_override();
         let own = material.map_or(1.0, |material| material.get_friction());
-        let is_gripping = self.drive == Self::DRIVE_GRIP && self.current_speed != 0.0;
+        let is_gripping = !self.is_pushing() && self.current_speed != 0.0;
         PhysicsServer3D::singleton().body_set_param(
             self.base().get_rid(),
             BodyParameter::FRICTION,
