@@ -18,7 +18,7 @@ func test_what_a_hand_could_grab_is_highlighted():
 func test_the_glove_closes_with_the_grip_and_stops_at_what_it_holds():
 	var hand = add(ThrowHand.new(), {position = Vector3.FORWARD * 0.3, highlight = false}, stage)
 	var model = add(ThrowHandModel.new(), {material_override = unlit(Color.RED)}, hand)
-	var fingertip = hand.position + Vector3(-0.008, -0.07, -0.035)
+	var fingertip = hand.position + Vector3(0.014, -0.07, -0.035)
 	check_color(color_at(await picture(), fingertip), Color.RED, "open")
 	hand.grip = 1
 	hand.trigger = 1

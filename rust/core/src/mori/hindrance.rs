@@ -15,9 +15,6 @@ const STRIDE: f32 = 0.25;
 /// How high railings and handrails reach.
 const RAILING: f32 = 1.0;
 
-pub const NO_ROOM: &str =
-    "there is no room for one of its ends. Make it narrower, or the floor larger";
-
 /// What is near a span.
 pub struct Surroundings<'a> {
     pub limbs: Vec<&'a Limb>,

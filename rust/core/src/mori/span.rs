@@ -5,7 +5,6 @@ use serde::Serialize;
 
 use super::abutment::{Abutment, Gap, Mouth};
 use super::deck::{Deck, lift};
-use super::hindrance::NO_ROOM;
 use super::layout::{Bridge, Kind};
 use super::outline::Outline;
 use super::slab::{DECK_TOP, RIM_TOP};
@@ -14,6 +13,7 @@ const LADDER_WIDTH: f32 = 0.7;
 /// How far out a ladder's foot stands, for each metre of its height.
 const LADDER_LEAN: f32 = 0.22;
 const LONGEST: f32 = 500.0;
+const NO_ROOM: &str = "there is no room for one of its ends. Make it narrower, or the floor larger";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Span {

@@ -8,24 +8,30 @@ use godot::classes::{Image, ImageTexture, Material, StandardMaterial3D};
 use godot::prelude::*;
 use shikake_core::conveyor::grain::{self, Texel};
 
-use super::body::ConveyorBody;
 use crate::support::shared;
 
 const SIZE: i32 = 256;
 
-/// `kind` is one of `ConveyorBody`'s constants. Each belt scrolls a material of its own.
-pub fn surface(kind: i64) -> Gd<Material> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Finish {
+    Slats,
+    Rubber,
+    Rollers,
+}
+
+/// Each belt scrolls a material of its own.
+pub fn surface(kind: Finish) -> Gd<Material> {
     let mut material = lit();
     let (name, grain, repeats): (_, fn(f32, f32) -> Texel, _) = match kind {
-        ConveyorBody::SURFACE_RUBBER => ("rubber", grain::rubber, 2.0),
-        ConveyorBody::SURFACE_ROLLERS => ("rollers", grain::roller, 5.0),
-        _ => ("slats", grain::slats, 1.0),
+        Finish::Rubber => ("rubber", grain::rubber, 2.0),
+        Finish::Rollers => ("rollers", grain::roller, 5.0),
+        Finish::Slats => ("slats", grain::slats, 1.0),
     };
     let shade = shared::resource(&format!("belt {name} shade"), || texture(grain, false));
     material.set_texture(TextureParam::ALBEDO, &shade);
     material.set_texture_filter(TextureFilter::LINEAR_WITH_MIPMAPS_ANISOTROPIC);
     material.set_uv1_scale(Vector3::new(1.0, repeats, 1.0));
-    if kind == ConveyorBody::SURFACE_ROLLERS {
+    if kind == Finish::Rollers {
         material.set_metallic(0.7);
         material.set_roughness(0.35);
     } else {

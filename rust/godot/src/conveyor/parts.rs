@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 use shikake_core::conveyor::belt::Belt;
 
-use super::materials;
+use super::materials::{self, Finish};
 use crate::support::convert::ToEngine;
 use crate::support::{meshes, scene};
 
@@ -19,8 +19,7 @@ pub struct Wanted {
     pub has_collision: bool,
     pub belt_material: Option<Gd<Material>>,
     pub frame_material: Option<Gd<Material>>,
-    /// One of `ConveyorBody`'s constants.
-    pub surface: i64,
+    pub finish: Finish,
 }
 
 pub struct Parts {
@@ -65,7 +64,7 @@ impl Parts {
         }
         // A copy, since other belts may share the material and run at other speeds.
         let surface = (wanted.belt_material)
-            .map_or_else(|| materials::surface(wanted.surface), |own| own.duplicate_resource());
+            .map_or_else(|| materials::surface(wanted.finish), |own| own.duplicate_resource());
         if let Ok(mut standard) = surface.clone().try_cast::<BaseMaterial3D>() {
             // A whole number of repeats, so that a loop shows no join.
             let mut scale = standard.get_uv1_scale();

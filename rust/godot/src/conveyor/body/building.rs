@@ -10,6 +10,7 @@ use shikake_core::conveyor::line::Site;
 use shikake_core::curve::Curve;
 
 use super::{BAD_PATH, ConveyorBody};
+use crate::conveyor::materials::Finish;
 use crate::conveyor::parts::{Parts, Wanted};
 use crate::conveyor::route::Route;
 use crate::conveyor::yard::{self, Yard};
@@ -134,7 +135,12 @@ impl ConveyorBody {
     fn build(&mut self, fitted: &mut Fitted) {
         let style =
             Style { rail_height: self.rail_height, ground: self.legs.then_some(self.ground_level) };
-        if self.surface == Self::SURFACE_ROLLERS {
+        let finish = match self.surface {
+            Self::SURFACE_RUBBER => Finish::Rubber,
+            Self::SURFACE_ROLLERS => Finish::Rollers,
+            _ => Finish::Slats,
+        };
+        if finish == Finish::Rollers {
             fitted.shaping.surface = Surface::Rollers;
         }
         let wanted = Wanted {
@@ -142,7 +148,7 @@ impl ConveyorBody {
             has_collision: self.build_collision,
             belt_material: self.belt_material.clone(),
             frame_material: self.frame_material.clone(),
-            surface: self.surface,
+            finish,
         };
         let (parts, body) = (self.parts.take(), self.to_gd());
         let parts = parts.unwrap_or_else(|| {

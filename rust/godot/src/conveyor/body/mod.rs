@@ -188,13 +188,18 @@ accessors! {
 
         /// Crescents that overlap, as on a baggage carousel.
         #[constant]
-        pub const SURFACE_SLATS: i64 = 0;
+        const SURFACE_SLATS: i64 = 0;
         /// A ribbed rubber band.
         #[constant]
-        pub const SURFACE_RUBBER: i64 = 1;
+        const SURFACE_RUBBER: i64 = 1;
         /// Steel rollers.
         #[constant]
-        pub const SURFACE_ROLLERS: i64 = 2;
+        const SURFACE_ROLLERS: i64 = 2;
+
+        #[func]
+        fn _outdate(&self) {
+            self.is_outdated.set(true);
+        }
 
         /// A body has come to rest on the belt itself.
         #[signal]
@@ -204,6 +209,9 @@ accessors! {
         fn cargo_exited(body: Gd<Node3D>);
     }
 }
+
+// Its methods have to come after the block above.
+mod methods;
 
 #[godot_api]
 impl IStaticBody3D for ConveyorBody {
@@ -275,58 +283,6 @@ impl Lifecycle for ConveyorBody {
     }
 }
 
-#[godot_api(secondary)]
-impl ConveyorBody {
-    /// The speed at this moment, on its way to `speed` or to a stop.
-    #[func]
-    fn get_current_speed(&self) -> f32 {
-        self.current_speed
-    }
-
-    /// The bodies that ride it, stacked ones included. The one that is furthest along comes first.
-    #[func]
-    fn get_cargo(&self) -> Array<Gd<Node3D>> {
-        let list = |yard: &mut yard::Yard| {
-            yard.cargo(self.id()).iter().filter_map(|it| it.node()).collect()
-        };
-        self.ask("get_cargo", list).unwrap_or_default()
-    }
-
-    /// How many metres from the start of the curve a body is, or -1 if it does not ride this belt.
-    #[func]
-    fn get_cargo_offset(&self, cargo: Option<Gd<Node3D>>) -> f64 {
-        let find = |yard: &mut yard::Yard| {
-            let found = yard.whereabouts(cargo?.instance_id().to_i64());
-            let (belt, offset) = found.filter(|(belt, _)| *belt == self.id())?;
-            yard.line.run(belt).map(|run| run.site().course.curve.confine(offset - run.lead))
-        };
-        self.ask("get_cargo_offset", find).flatten().unwrap_or(-1.0)
-    }
-
-    /// The belts that it has a junction with, or that it meets end to end.
-    #[func]
-    fn get_joined_belts(&self) -> Array<Gd<ConveyorBody>> {
-        let list = |yard: &mut yard::Yard| {
-            yard.line.lay_outlets();
-            let links = yard.line.run(self.id()).into_iter().flat_map(|run| run.links());
-            links.filter_map(|&id| scene::in_tree(InstanceId::from_i64(id))).collect()
-        };
-        self.ask("get_joined_belts", list).unwrap_or_default()
-    }
-
-    /// Puts far cargo back into the simulation, so that a script can push it. See `simulation_distance`.
-    #[func]
-    fn wake(&self, cargo: Option<Gd<Node3D>>) {
-        let piece = cargo.map(|cargo| cargo.instance_id().to_i64());
-        self.ask("wake", |yard| piece.map(|piece| yard.wake(piece)));
-    }
-
-    #[func]
-    fn _outdate(&self) {
-        self.is_outdated.set(true);
-    }
-}
-
 /// Puts a node that has just been added to a belt in the editor at one of its ends: `inset` metres in
 /// from the start, or from the finish, and `height` above it.
 pub fn put_at_end(node: &mut Node3D, is_start: bool, inset: f64, height: f32) -> Option<()> {
@@ -358,10 +314,6 @@ impl ConveyorBody {
 
     fn id(&self) -> Id {
         self.base().instance_id().to_i64()
-    }
-
-    fn ask<T>(&self, member: &str, question: impl FnOnce(&mut yard::Yard) -> T) -> Option<T> {
-        threads::may_call(&self.to_gd(), member).then(|| yard::with(question))
     }
 
     fn on_moved(&mut self) {
