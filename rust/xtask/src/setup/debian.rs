@@ -78,6 +78,11 @@ impl Bundle {
 
     pub fn force_software_drivers(&self, godot: &mut Command) {
         godot.env("VK_DRIVER_FILES", self.vulkan_drivers("lvp"));
+        // With these instructions, Mesa miscompiles the Mobile renderer's diffuse light to black.
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx512fp16") {
+            godot.env("GALLIUM_OVERRIDE_CPU_CAPS", "avx");
+        }
         godot.env("__EGL_VENDOR_LIBRARY_DIRS", self.root.join("usr/share/glvnd/egl_vendor.d"));
     }
 
