@@ -188,9 +188,11 @@ func test_the_end_of_a_bridge_is_dragged_along_its_floor():
 			return place(MoriFloor.new(), {radius = 1.2, position = Vector3.RIGHT * x}, generator)
 	)
 	var bridge = place(MoriBridge.new(), {from_floor = floors[0], to_floor = floors[1]}, generator)
+	# Narrow enough that neither side overhangs where it is dragged to, which would move it back.
+	bridge.width = 0.8
 	await settle()
 	var before = generator.get_bridge_points(bridge)[0]
-	var goal = floors[0].position + at_angle(0.1, 1.2)
+	var goal = floors[0].position + at_angle(0.04, 1.2)
 	await drag_handle(bridge, before, goal)
 	check_near(generator.get_bridge_points(bridge)[0], goal + Vector3.UP * 0.09, 0.08)
 	history().undo()
