@@ -6,16 +6,6 @@ extends EditorCase
 const BAKED = "res://scratch/lightmaps.tscn"
 
 
-## A bake sets the editor looking for new files, and it may leak if it quits in the middle of that.
-func after_each():
-	await super()
-	var idle_since = Time.get_ticks_msec()
-	while Time.get_ticks_msec() < idle_since + 3000:
-		await frames(1)
-		if EditorInterface.get_resource_filesystem().is_scanning():
-			idle_since = Time.get_ticks_msec()
-
-
 func add_room(axis, turn, lamp_color, lamp_height):
 	var room = place(AngleGroup.new(), {turn = turn, name = "Room%d" % turn}, axis)
 	var ground = PlaneMesh.new()
