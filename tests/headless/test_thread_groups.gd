@@ -37,13 +37,14 @@ func test_every_class_runs_there():
 func test_a_belt_carries_a_boat_floats_and_a_village_grows():
 	var belt = straight_belt({speed = 1})
 	belt.reparent(add_group())
-	var cargo = add_cargo(belt, 1)
 	add(CloudSea.new(), {position = Vector3.DOWN * 9, wave_height = 0})
 	var boat = add_box(RigidBody3D.new(), Vector3.ONE, {position = Vector3(9, -9, 0)}, add_group())
 	add(CloudFloat.new(), {}, boat)
 	var generator = add(MoriGenerator.new(), {position = Vector3.UP * 20}, add_group())
 	generator.add_floor(null)
 	await generator.generated
+	# Only now, or on a slow machine it would have left the belt.
+	var cargo = add_cargo(belt, 1)
 	await seconds(2)
 	check_near(cargo.linear_velocity, Vector3.FORWARD, 0.05)
 	check_near(boat.position.y, -9.0, 1.0)
