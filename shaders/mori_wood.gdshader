@@ -5,6 +5,9 @@ shader_type spatial;
 #include "mori_weather.gdshaderinc"
 
 uniform vec3 color : source_color = vec3(0.6, 0.45, 0.3);
+// Roofs and cloth take these where the vertex colour is 0.5 and 0.
+uniform vec3 straw_color : source_color = vec3(0.6, 0.45, 0.3);
+uniform vec3 slate_color : source_color = vec3(0.6, 0.45, 0.3);
 // 0 for one piece of wood.
 uniform float board_width = 0.0;
 uniform vec2 grain_size = vec2(1.0, 0.04);
@@ -45,7 +48,8 @@ void fragment() {
 	if (blur < 0.4) {
 		grain += (noise_2d(point * 3.1) - middle) * 0.5 * (1.0 - smoothstep(0.15, 0.4, blur));
 	}
-	ALBEDO = color * shade * (1.0 + grain.x * mix(0.4, 1.1, relief)) * mix(0.85, 1.1, noise_2d(UV * 0.35).x);
+	vec3 tint = COLOR.r > 0.9 ? color : (COLOR.r > 0.1 ? straw_color : slate_color);
+	ALBEDO = tint * shade * (1.0 + grain.x * mix(0.4, 1.1, relief)) * mix(0.85, 1.1, noise_2d(UV * 0.35).x);
 	if (moss > 0.0) {
 		// Bark splits along the lines where its grain is average.
 		float furrow = (1.0 - smoothstep(0.0, 0.13, abs(grain.x))) * (1.0 - smoothstep(0.1, 0.35, blur));

@@ -33,11 +33,12 @@ fn recording(bytes: &[u8]) -> bool {
 
 fn layout(bytes: &[u8]) -> bool {
     let Ok(document) = mori::file::read_document(bytes) else { return false };
-    let again = mori::file::read(mori::file::write_document(&document).as_bytes());
-    assert_eq!(again.ok().as_ref(), Some(&document.layout));
+    let again = mori::file::read_document(mori::file::write_document(&document).as_bytes());
+    assert_eq!(again.ok().map(|it| it.design).as_ref(), Some(&document.design));
     // Small villages are enough to find faults, and many more can be tried.
-    if document.layout.estimate_cost(20_000).is_ok() {
-        assert!(mori::Village::grow(&document.layout).is_ok());
+    if document.design.estimate_cost(80_000).is_ok() {
+        let (mut builder, progress) = (mori::Builder::default(), mori::Progress::default());
+        assert!(builder.build_design(&document.design, &[], &progress, drop, drop).is_ok());
     }
     true
 }

@@ -60,6 +60,31 @@ impl Mesh {
         self.add_face([d, c, b, a], Vec2::ZERO);
     }
 
+    /// Level triangles from corners in X and Z, which are also their UVs. Those given have positive area.
+    pub(crate) fn add_level(
+        &mut self,
+        (corners, indices): &(Vec<Vec2>, Vec<u32>),
+        height: f32,
+        is_top: bool,
+    ) {
+        let (first, normal) =
+            (self.positions.len() as u32, if is_top { Vec3::Y } else { Vec3::NEG_Y });
+        for &corner in corners {
+            self.add_vertex(Vec3::new(corner.x, height, corner.y), normal, corner);
+        }
+        for &[a, b, c] in indices.as_chunks().0 {
+            // Positive area in X and Z faces down.
+            self.add_triangle(
+                (if is_top { [a, c, b] } else { [a, b, c] }).map(|index| first + index),
+            );
+        }
+    }
+
+    /// Gives a shade to the vertices that have none yet.
+    pub(crate) fn shade_rest(&mut self, shade: f32) {
+        self.shades.resize(self.positions.len(), shade);
+    }
+
     /// Joins the vertices added since `first`, in rows of `columns`, into a sheet. Seen from the
     /// front, the columns run right and the rows run up.
     pub fn stitch_rows(&mut self, first: usize, columns: usize) {

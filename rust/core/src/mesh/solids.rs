@@ -82,6 +82,20 @@ impl Mesh {
         );
     }
 
+    /// A face, and its four sides back to what it lies on.
+    pub(crate) fn add_relief(&mut self, face: [Vec3; 4], back: Vec3, uv_origin: Vec2) {
+        self.add_face(face, uv_origin);
+        for (from, to) in [0, 1, 2, 3].map(|edge| (face[edge], face[(edge + 1) % 4])) {
+            self.add_face([to, from, from + back, to + back], uv_origin);
+        }
+    }
+
+    /// A board of any four corners.
+    pub(crate) fn add_slab(&mut self, top: [Vec3; 4], thickness: f32, uv_origin: Vec2) {
+        self.add_relief(top, Vec3::NEG_Y * thickness, uv_origin);
+        self.add_face([1, 0, 3, 2].map(|corner| top[corner] - Vec3::Y * thickness), uv_origin);
+    }
+
     /// An open tube, round which U runs from 0 to `u_span`.
     pub fn add_tube(&mut self, rings: &[Ring], sides: usize, u_span: f32) {
         let first = self.positions.len();

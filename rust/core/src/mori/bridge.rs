@@ -3,9 +3,12 @@
 use glam::{Mat3, Quat, Vec2, Vec3, vec2, vec3};
 
 use super::abutment::BOARDS;
+use super::memo::key_of;
 use super::piece::{Part, Piece};
+use super::railing::add_lashing;
 use super::span::{Span, spread};
 use crate::mesh::{Mesh, Ring};
+use crate::random::Random;
 
 const PLANK_LENGTH: f32 = 0.5;
 const LEAST_GAP: f32 = 0.2;
@@ -21,14 +24,14 @@ pub fn plank_centers(span: f32) -> impl Iterator<Item = f32> {
     spread(span, PLANK_LENGTH, LEAST_GAP)
 }
 
-pub fn build(span: &Span) -> Piece {
+pub fn build(span: &Span, has_details: bool) -> Piece {
     let mut piece = Piece::default();
-    add_planks(span, span.width, piece.mesh_mut(Part::Trim));
+    add_planks(span, has_details, piece.mesh_mut(Part::Trim));
     for end in 0..2 {
         add_apron(span, end, &mut piece);
     }
     for side in [-0.5, 0.5] {
-        add_side(span, side, &mut piece);
+        add_side(span, side, has_details, &mut piece);
     }
     let (points, aside) = (span.points(), span.right * span.width / 2.0);
     for step in points.windows(2) {
@@ -38,12 +41,16 @@ pub fn build(span: &Span) -> Piece {
     piece
 }
 
-fn add_planks(span: &Span, width: f32, mesh: &mut Mesh) {
+fn add_planks(span: &Span, has_details: bool, mesh: &mut Mesh) {
+    let mut random = Random::new(key_of(span));
+    let mut vary = |most: f32| if has_details { random.within(-most..most) } else { 0.0 };
     for center in plank_centers(span.length()) {
         let back = (span.point(center - 0.1) - span.point(center + 0.1)).normalize();
         let up = back.cross(span.right);
-        let rotation = Quat::from_mat3(&Mat3::from_cols(span.right, up, back));
-        let size = vec3(width + 0.16, PLANK_THICKNESS, PLANK_LENGTH);
+        let rotation = Quat::from_mat3(&Mat3::from_cols(span.right, up, back))
+            * Quat::from_rotation_y(vary(0.06) / span.width.max(1.0));
+        let size =
+            vec3(span.width + 0.16 + vary(0.14).abs(), PLANK_THICKNESS, PLANK_LENGTH + vary(0.05));
         // Each plank shows another piece of the grain.
         let uv_origin = vec2(center * 3.1, center * 1.7);
         mesh.add_box(span.point(center) - up * PLANK_THICKNESS / 2.0, rotation, size, uv_origin);
@@ -78,7 +85,7 @@ fn add_apron(span: &Span, end: usize, piece: &mut Piece) {
 }
 
 /// The posts, handrail, bearing rope and hangers of one side, and a wall to collide with.
-fn add_side(span: &Span, side: f32, piece: &mut Piece) {
+fn add_side(span: &Span, side: f32, has_details: bool, piece: &mut Piece) {
     let aside = span.right * side * span.width;
     let setbacks = span.abutments.map(|abutment| abutment.setback_at(side + 0.5));
     let feet =
@@ -96,6 +103,9 @@ fn add_side(span: &Span, side: f32, piece: &mut Piece) {
         mesh.add_tube(&post, 10, 0.5);
         mesh.add_cap(&post[0], 10, 0.5, -0.3);
         mesh.add_cap(&post[1], 10, 0.5, 0.8);
+        for rise in [0.06, HANDRAIL_HEIGHT].into_iter().filter(|_| has_details) {
+            add_lashing(piece.mesh_mut(Part::Rope), foot + aside + Vec3::Y * rise, 0.11);
+        }
     }
     let ropes = piece.mesh_mut(Part::Rope);
     let (low, high) =

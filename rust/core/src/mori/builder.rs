@@ -5,19 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::IVec2;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::crown::{self, Skeleton};
-use super::deck::{self, Deck, Floor, Index};
-use super::layout::{Fault, Joint, Kind, Layout, Marker, TooLarge};
-use super::memo::{Memo, key_of};
-use super::outline::Outline;
+use super::design::Design;
+use super::fitout::Fitter;
+use super::jobs::{self, CrownSite, Job, Layer};
+use super::layout::{Fault, Joint, Layout, Marker, TooLarge};
+use super::memo::key_of;
 use super::piece::{Chunk, Piece};
-use super::plan::{Built, Job, Plan};
+use super::plan::{Built, Plan};
+use super::planner::Planner;
 use super::span::Span;
-use super::tree::{self, Limb};
-use super::ways::{Ground, Ways};
-use super::{bridge, fittings, ladder, slab};
+use super::stair::Laid;
+
+/// A build of no more batches than this is taken for an edit.
+const MOST_EDITED: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Village {
@@ -42,13 +46,60 @@ impl Progress {
     }
 }
 
+/// The pieces of one layer in one square of the map, as one.
+pub struct Batch {
+    pub cell: IVec2,
+    pub layer: Layer,
+    /// The same for the same contents.
+    pub key: u64,
+    pub piece: Piece,
+}
+
+/// What became of a design's markers.
+#[non_exhaustive]
+pub struct Report {
+    /// For each of the layout's bridges.
+    pub spans: Vec<Option<Span>>,
+    /// For each of the design's stairs: how it was laid, or why it was left out.
+    pub stairs: Vec<Result<Laid, &'static str>>,
+    /// For each of its houses, why it was left out.
+    pub houses: Vec<Option<&'static str>>,
+    /// The layout's markers that were left out.
+    pub faults: Vec<Fault>,
+    /// Those of all its batches.
+    pub keys: Vec<u64>,
+}
+
 #[derive(Default)]
 pub struct Builder {
-    outlines: Memo<Built<Arc<Outline>>>,
-    contacts: [Memo<bool>; 2],
-    decks: Memo<Deck>,
-    ways: Ways,
-    pieces: Memo<Built<Arc<Piece>>>,
+    pub(super) planner: Planner,
+    fitter: Fitter,
+    /// By their jobs' keys.
+    pieces: FxHashMap<u64, Built<Arc<Piece>>>,
+}
+
+/// The jobs of one batch.
+struct Lot<'a> {
+    cell: IVec2,
+    layer: Layer,
+    key: u64,
+    jobs: Vec<Job<'a>>,
+}
+
+fn lots_of(jobs: Vec<Job>) -> Vec<Lot> {
+    let mut lots: BTreeMap<_, Lot> = BTreeMap::new();
+    for job in jobs {
+        let (cell, layer) = (job.cell(), job.layer);
+        let lot = lots.entry((layer, cell.to_array())).or_insert(Lot {
+            cell,
+            layer,
+            key: 0,
+            jobs: Vec::new(),
+        });
+        lot.key = key_of((lot.key, job.key));
+        lot.jobs.push(job);
+    }
+    lots.into_values().collect()
 }
 
 impl Village {
@@ -70,155 +121,109 @@ impl Builder {
         progress: &Progress,
     ) -> Result<Village, TooLarge> {
         layout.check_size()?;
-        let (plan, settings) = (self.plan(layout), &layout.settings);
-        let mut faults = plan.faults.clone();
-        let (places, jobs): (Vec<Vec3>, Vec<(u64, Job)>) =
-            plan.jobs(has_lamp_posts, &mut faults).into_iter().unzip();
-        progress.total.store(jobs.len(), Relaxed);
-        let pieces = self.pieces.resolve(&jobs, |job| {
-            let piece = match job {
-                Job::Deck(deck, arrivals) => {
-                    let mut piece = slab::build(deck, settings.floor_thickness);
-                    fittings::add(&mut piece, deck, arrivals, settings, has_lamp_posts);
-                    piece
-                }
-                Job::Span(span) if span.kind == Kind::Ladder => ladder::build(span),
-                Job::Span(span) => bridge::build(span),
-                Job::Limb(limb) => limb.build(),
-                Job::Tuft(center, radius) => crown::tuft(*center, *radius),
-                Job::Crown(index, site) => {
-                    let (crown, obstacles) =
-                        (&layout.crowns[*index], site.obstacles(settings.headroom));
-                    Skeleton::grow(crown, &site.foot, settings.seed, &obstacles)?
-                        .build(crown, &obstacles)
-                }
-            };
-            progress.done.fetch_add(1, Relaxed);
-            Ok(Arc::new(piece))
-        });
+        let mut design = Design::from(layout.clone());
+        design.scene.has_own_lamps = !has_lamp_posts;
+        let plan = self.planner.plan(&design);
+        let fitouts = self.fitter.fit_out(&plan);
+        let lots = lots_of(jobs::of(&plan, &fitouts));
+        progress.total.store(lots.iter().map(|lot| lot.jobs.len()).sum(), Relaxed);
+        let built: Vec<_> = lots.par_iter().map(|lot| self.pieces_of(lot, progress)).collect();
+        let chunk = |(lot, pieces): (&Lot, &Vec<(u64, Built<Arc<Piece>>)>)| Chunk {
+            cell: lot.cell,
+            is_crowns: lot.layer == Layer::Crowns,
+            key: lot.key,
+            pieces: pieces.iter().filter_map(|(_, piece)| piece.clone().ok()).collect(),
+        };
+        let chunks =
+            lots.iter().zip(&built).map(chunk).filter(|it| !it.pieces.is_empty()).collect();
+        self.pieces = built.into_iter().flatten().collect();
+        let Report { spans, faults, .. } = self.report(&plan, &lots);
+        Ok(Village { chunks, spans, faults })
+    }
 
-        let mut chunks: BTreeMap<_, Chunk> = BTreeMap::new();
-        for ((place, (key, job)), piece) in places.into_iter().zip(&jobs).zip(pieces) {
-            let (cell, is_crowns) =
-                ((place.xz() / Chunk::SIDE).round().as_ivec2(), matches!(job, Job::Crown(..)));
-            match (&*piece, job) {
-                (Ok(piece), _) => {
-                    let empty = Chunk { cell, is_crowns, key: 0, pieces: Vec::new() };
-                    let chunk = chunks.entry((is_crowns, cell.to_array())).or_insert(empty);
-                    chunk.key = key_of((chunk.key, key));
-                    chunk.pieces.push(piece.clone());
+    /// Builds the batches whose keys are not `shown`, a few at a time so that they take little memory.
+    /// `prepare` runs on any thread, and `deliver` on this one while the next are built.
+    pub fn build_design<T: Send>(
+        &mut self,
+        design: &Design,
+        shown: &[u64],
+        progress: &Progress,
+        prepare: impl Fn(Batch) -> T + Sync,
+        mut deliver: impl FnMut(T),
+    ) -> Result<Report, TooLarge> {
+        design.check_size()?;
+        let plan = self.planner.plan(design);
+        let fitouts = self.fitter.fit_out(&plan);
+        let lots = lots_of(jobs::of(&plan, &fitouts));
+        let shown: FxHashSet<u64> = shown.iter().copied().collect();
+        let new: Vec<&Lot> = lots.iter().filter(|lot| !shown.contains(&lot.key)).collect();
+        progress.total.store(new.iter().map(|lot| lot.jobs.len()).sum(), Relaxed);
+
+        // What an edit touches is likely to be touched again, so only those pieces are kept.
+        let is_edit = new.len() <= MOST_EDITED && !shown.is_empty();
+        let build = |lot: &&Lot| {
+            let mut pieces = self.pieces_of(lot, progress);
+            let piece = Piece::merged(pieces.iter().filter_map(|(_, piece)| piece.as_deref().ok()));
+            pieces.retain(|(_, piece)| is_edit || piece.is_err() || lot.layer == Layer::Navigation);
+            (prepare(Batch { cell: lot.cell, layer: lot.layer, key: lot.key, piece }), pieces)
+        };
+        let (mut kept, mut ready) = (Vec::new(), Vec::new());
+        for some in new.chunks(rayon::current_num_threads()).chain([&[][..]]) {
+            let earlier = std::mem::take(&mut ready);
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| ready = some.par_iter().map(build).collect());
+                for (prepared, pieces) in earlier {
+                    deliver(prepared);
+                    kept.extend(pieces);
                 }
-                (Err(cause), Job::Crown(index, _)) => {
-                    faults.push(Fault { marker: Marker::Crown(*index), cause })
-                }
-                (Err(_), _) => {}
-            }
+            });
         }
-        let spans = plan.spans.iter().map(|span| span.map(|(span, _)| span)).collect();
-        Ok(Village { chunks: chunks.into_values().collect(), spans, faults })
+        let unchanged =
+            lots.iter().filter(|lot| shown.contains(&lot.key)).flat_map(|lot| &lot.jobs);
+        let still_wanted = |job: &Job| {
+            let piece = self.pieces.remove(&job.key)?;
+            (piece.is_err() || job.layer == Layer::Navigation || new.is_empty())
+                .then_some((job.key, piece))
+        };
+        kept.extend(unchanged.filter_map(still_wanted));
+        self.pieces = kept.into_iter().collect();
+        Ok(self.report(&plan, &lots))
     }
 
     /// The main branches that a crown grows, as joints.
     pub fn joints_of_crown(&mut self, layout: &Layout, index: usize) -> Built<Vec<Joint>> {
-        let (plan, crown) = (self.plan(layout), &layout.crowns[index]);
-        let site = plan.site(crown, &plan.obstacle_index())?;
-        let skeleton = Skeleton::grow(
-            crown,
-            &site.foot,
-            layout.settings.seed,
-            &site.obstacles(layout.settings.headroom),
-        );
-        Ok(skeleton?.joints())
+        self.joints_of_crown_in(&layout.clone().into(), index)
     }
 
-    fn plan<'a>(&mut self, layout: &'a Layout) -> Plan<'a> {
-        let mut faults = Vec::new();
-        let limbs = tree::limbs(&layout.joints, layout.settings.gnarl, &mut faults);
-        let limbs: Vec<(u64, Limb)> = limbs.into_iter().map(|limb| (key_of(&limb), limb)).collect();
-        let floors = self.floors(layout, &mut faults);
-        let groups = self.groups(&floors, layout.settings.merge_height);
+    /// The same for a crown that also keeps clear of stairs and houses.
+    pub fn joints_of_crown_in(&mut self, design: &Design, index: usize) -> Built<Vec<Joint>> {
+        let plan = self.planner.plan(design);
+        Ok(CrownSite::new(&plan, index)?.grow()?.joints())
+    }
 
-        let limb_index = Index::new(limbs.iter().map(|(_, limb)| limb.bounds()));
-        let job = |group: &Vec<usize>| {
-            let members: Vec<&Floor> = group.iter().map(|&slot| &floors[slot]).collect();
-            let mut near: Vec<usize> = members
-                .iter()
-                .flat_map(|floor| limb_index.near(floor.reach(layout.settings.merge_height)))
-                .collect();
-            near.sort_unstable();
-            near.dedup();
-            let keys: Vec<u64> = members
-                .iter()
-                .map(|floor| floor.key)
-                .chain(near.iter().map(|&limb| limbs[limb].0))
-                .collect();
-            (key_of(keys), (members, near.iter().map(|&limb| &limbs[limb].1).collect::<Vec<_>>()))
+    fn pieces_of(&self, lot: &Lot, progress: &Progress) -> Vec<(u64, Built<Arc<Piece>>)> {
+        let piece = |job: &Job| {
+            let piece =
+                self.pieces.get(&job.key).cloned().unwrap_or_else(|| (job.build)().map(Arc::new));
+            progress.done.fetch_add(1, Relaxed);
+            (job.key, piece)
         };
-        let jobs: Vec<_> = groups.iter().map(job).collect();
-        let decks = self.decks.resolve(&jobs, |(floors, limbs)| Deck::new(floors, limbs));
-        let decks: Vec<(u64, Arc<Deck>)> = jobs.iter().map(|(key, _)| *key).zip(decks).collect();
-
-        let mut homes = vec![None; layout.floors.len()];
-        for (deck, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&slot| homes[floors[slot].index] = Some((&floors[slot], deck)));
-        }
-        let spans = self.ways.lay(&Ground { layout, homes: &homes, decks: &decks }, &mut faults);
-        let mut plan = Plan { layout, limbs, decks, spans, faults };
-        self.ways.check(&mut plan, &limb_index);
-        plan
+        lot.jobs.par_iter().map(piece).collect()
     }
 
-    /// The largest come first, and so set the height of their decks.
-    fn floors(&mut self, layout: &Layout, faults: &mut Vec<Fault>) -> Vec<Floor> {
-        let jobs: Vec<_> = layout
-            .floors
-            .iter()
-            .map(|floor| (key_of((floor.transform, &floor.shape, floor.railing)), floor))
-            .collect();
-        let outlines = self.outlines.resolve(&jobs, |floor| Outline::of_floor(floor).map(Arc::new));
-        let mut floors = Vec::new();
-        for (index, ((key, floor), outline)) in jobs.into_iter().zip(outlines).enumerate() {
-            let (height, has_railing) = (floor.transform.translation.y, floor.railing);
-            match Built::clone(&outline) {
-                Ok(outline) => floors.push(Floor { index, key, height, has_railing, outline }),
-                Err(cause) => faults.push(Fault { marker: Marker::Floor(index), cause }),
-            }
-        }
-        floors.sort_by_cached_key(|floor| {
-            std::cmp::Reverse((floor.outline.area() * 100.0).round() as u64)
-        });
-        floors
-    }
-
-    fn groups(&mut self, floors: &[Floor], merge_height: f32) -> Vec<Vec<usize>> {
-        let reaches: Vec<_> =
-            floors.iter().map(|floor| floor.reach(merge_height / 2.0 + 1e-4)).collect();
-        let index = Index::new(reaches.iter().copied());
-        // A few neighbours each are enough to hold a heap of floors together.
-        let earlier = |later: usize| {
-            let near = index.near(reaches[later]).into_iter();
-            near.take_while(|&earlier| earlier < later).take(64).collect()
+    fn report(&self, plan: &Plan, lots: &[Lot]) -> Report {
+        let fault = |job: &Job| {
+            let (marker, cause) =
+                (Marker::Crown(job.crown?), self.pieces.get(&job.key)?.as_ref().err()?);
+            Some(Fault { marker, cause })
         };
-        let neighbours: Vec<Vec<usize>> = (0..floors.len()).map(earlier).collect();
-        let (mut links, mut group_of) = (Vec::new(), Vec::from_iter(0..floors.len()));
-        let mut groups = Vec::new();
-        // The first neighbour mostly joins a floor to the others, which then need no test.
-        for (contacts, tried) in self.contacts.iter_mut().zip([0..1, 1..64]) {
-            let pairs = neighbours.iter().enumerate().flat_map(|(later, near)| {
-                near.iter().take(tried.end).skip(tried.start).map(move |&earlier| [earlier, later])
-            });
-            let jobs: Vec<_> = pairs
-                .filter(|&[a, b]| group_of[a] != group_of[b])
-                .map(|pair| (key_of(pair.map(|slot| floors[slot].key)), pair))
-                .collect();
-            let touches =
-                contacts.resolve(&jobs, |&[a, b]| floors[a].outline.touches(&floors[b].outline));
-            links.extend(jobs.iter().zip(touches).filter(|(_, it)| **it).map(|(job, _)| job.1));
-            groups = deck::groups(floors.len(), links.iter().copied());
-            for group in &groups {
-                group.iter().for_each(|&slot| group_of[slot] = group[0]);
-            }
+        let crowns = lots.iter().flat_map(|lot| &lot.jobs).filter_map(fault);
+        Report {
+            spans: plan.spans.iter().map(|span| span.map(|(span, _)| span)).collect(),
+            stairs: plan.stairs.clone(),
+            houses: plan.house_faults.clone(),
+            faults: plan.faults.iter().copied().chain(crowns).collect(),
+            keys: lots.iter().map(|lot| lot.key).collect(),
         }
-        groups
     }
 }

@@ -1,5 +1,6 @@
 //! Floors, united into decks.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -10,6 +11,7 @@ use super::outline::Outline;
 use super::tree::Limb;
 
 /// A sound floor marker.
+#[derive(Clone)]
 pub struct Floor {
     /// Among the layout's.
     pub index: usize,
@@ -19,7 +21,10 @@ pub struct Floor {
     pub outline: Arc<Outline>,
 }
 
+#[derive(Clone)]
 pub struct Deck {
+    /// The same for the same floors and limbs.
+    pub key: u64,
     pub height: f32,
     pub whole: Outline,
     /// Less the limbs that come up through it.
@@ -34,14 +39,26 @@ pub fn lift(point: Vec2, height: f32) -> Vec3 {
 }
 
 /// Boxes, to be searched by a box.
-pub struct Index(RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>);
+#[derive(Default)]
+pub struct Index(RTree<Entry>);
+
+type Entry = GeomWithData<Rectangle<[f32; 3]>, usize>;
+
+fn entry((number, (low, high)): (usize, (Vec3, Vec3))) -> Entry {
+    GeomWithData::new(Rectangle::from_corners(low.to_array(), high.to_array()), number)
+}
 
 impl Index {
     pub fn new(boxes: impl Iterator<Item = (Vec3, Vec3)>) -> Self {
-        let entry = |(index, (low, high)): (usize, (Vec3, Vec3))| {
-            GeomWithData::new(Rectangle::from_corners(low.to_array(), high.to_array()), index)
-        };
-        Self(RTree::bulk_load(boxes.enumerate().map(entry).collect()))
+        Self::numbered(boxes.enumerate())
+    }
+
+    pub fn numbered(boxes: impl Iterator<Item = (usize, (Vec3, Vec3))>) -> Self {
+        Self(RTree::bulk_load(boxes.map(entry).collect()))
+    }
+
+    pub fn add(&mut self, bounds: (Vec3, Vec3), number: usize) {
+        self.0.insert(entry((number, bounds)));
     }
 
     pub fn any_at(&self, point: Vec3, test: impl FnMut(usize) -> bool) -> bool {
@@ -95,7 +112,7 @@ pub fn groups(count: usize, links: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<
 
 impl Deck {
     /// The largest floor comes first, and sets the height.
-    pub fn new(floors: &[&Floor], limbs: &[&Limb]) -> Self {
+    pub fn new(key: u64, floors: &[&Floor], limbs: &[&Limb]) -> Self {
         let whole = match floors {
             [only] => Outline::clone(&only.outline),
             _ => Outline::union(floors.iter().map(|floor| &*floor.outline)),
@@ -104,12 +121,23 @@ impl Deck {
         let sections: Vec<Outline> = limbs.iter().flat_map(|limb| limb.sections(height)).collect();
         let open = floors.iter().filter(|floor| !floor.has_railing).map(|floor| &*floor.outline);
         Self {
+            key,
             height,
             outline: whole.without(&Outline::union(&sections)),
             open: Outline::union(open),
             bounds: whole.bounds(),
             whole,
         }
+    }
+
+    /// With holes for stairs to come up through.
+    pub fn opened<'a>(&self, openings: impl Iterator<Item = &'a Outline>) -> Cow<'_, Self> {
+        let holes = Outline::union(openings);
+        if holes.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let [whole, outline] = [&self.whole, &self.outline].map(|it| it.without(&holes));
+        Cow::Owned(Self { whole, outline, open: self.open.clone(), ..*self })
     }
 
     /// Whether a point is within `margin` of the deck or of the room above it.

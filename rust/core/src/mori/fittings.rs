@@ -3,16 +3,19 @@
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 
 use super::deck::{Deck, Index, lift};
-use super::layout::Settings;
-use super::piece::{Part, Piece};
+use super::design::Design;
+use super::house::Building;
+use super::piece::{Part, Piece, Surface};
+use super::railing;
 use super::slab::{RIM_TOP, RIM_WIDTH};
 use super::span::Span;
+use super::stair::Stairway;
 use crate::mesh::Ring;
 
 /// The rim is followed in steps of at most this many metres.
 const STEP: f32 = 0.12;
 const POST_SPACING: f32 = 1.7;
-const RAILING_HEIGHT: f32 = 1.0;
+const LAMP_HEIGHT: f32 = 2.85;
 /// How far a lamp keeps from a gate.
 const LAMP_MARGIN: f32 = 0.5;
 /// A corner whose cosine is below this gets a post.
@@ -27,28 +30,40 @@ struct Spot {
     is_corner: bool,
 }
 
-/// `arrivals` are the bridges and ladders that end on it.
-pub fn add(
-    piece: &mut Piece,
-    deck: &Deck,
-    arrivals: &[Span],
-    settings: &Settings,
-    has_lamp_posts: bool,
-) {
+/// What railings and lamps make room for.
+#[derive(Clone, Default)]
+pub struct Neighbours<'a> {
+    /// Those that end on the deck.
+    pub spans: Vec<Span>,
+    pub stairs: Vec<&'a Stairway>,
+    pub houses: Vec<&'a Building>,
+}
+
+pub fn add(piece: &mut Piece, deck: &Deck, neighbours: &Neighbours, design: &Design) {
+    let settings = &design.layout.settings;
     if !settings.railings && settings.lamp_spacing <= 0.0 {
         return;
     }
     let height = deck.height + RIM_TOP * settings.floor_thickness;
-    let gates: Vec<(&Span, usize)> = (arrivals.iter().flat_map(|span| [(span, 0), (span, 1)]))
-        .filter(|(span, end)| (span.ends[*end].y - height).abs() < settings.floor_thickness)
-        .collect();
+    let gates: Vec<(&Span, usize)> =
+        (neighbours.spans.iter().flat_map(|span| [(span, 0), (span, 1)]))
+            .filter(|(span, end)| (span.ends[*end].y - height).abs() < settings.floor_thickness)
+            .collect();
     let gate_index = Index::new(gates.iter().map(|&(span, end)| {
         let (gate, reach) = (span.ends[end].xz(), span.width * 1.5 + 1.5 + LAMP_MARGIN);
         (lift(gate - reach, 0.0), lift(gate + reach, 0.0))
     }));
     let is_free = |spot: &Spot, margin: f32| {
         let is_in_gate = |gate: usize| gates[gate].0.is_in_gate(gates[gate].1, spot.at, margin);
-        !gate_index.any_at(lift(spot.at, 0.0), is_in_gate) && deck.outline.contains(spot.at)
+        let (foot, is_lamp) = (lift(spot.at, height), margin > 0.0);
+        let tall = if is_lamp { LAMP_HEIGHT } else { railing::HEIGHT };
+        !gate_index.any_at(lift(spot.at, 0.0), is_in_gate)
+            && deck.outline.contains(spot.at)
+            && !neighbours.stairs.iter().any(|way| way.crosses(foot, tall, margin))
+            && !neighbours
+                .houses
+                .iter()
+                .any(|house| house.blocks(foot + Vec3::Y * (tall - 0.5), 1.5 * margin))
     };
     for contour in deck.whole.inset(RIM_WIDTH / 2.0).contours() {
         let mut spots = spots_along(&contour);
@@ -66,7 +81,7 @@ pub fn add(
                 add_lamp(
                     piece,
                     Affine3A::from_rotation_translation(turn, lift(spot.at, height)),
-                    has_lamp_posts,
+                    !design.scene.has_own_lamps,
                 );
             }
         }
@@ -78,7 +93,7 @@ pub fn add(
             spots
                 .split(is_gap)
                 .filter(|run| run.len() > 2)
-                .for_each(|run| add_railing(piece, run, height));
+                .for_each(|run| railing::add(piece, &posts_of(run, height), &design.look));
         }
     }
 }
@@ -97,7 +112,7 @@ fn spots_along(contour: &[Vec2]) -> Vec<Spot> {
     (contour.len()..2 * contour.len()).flat_map(on_edge).collect()
 }
 
-fn add_railing(piece: &mut Piece, run: &[Spot], height: f32) {
+fn posts_of(run: &[Spot], height: f32) -> Vec<Vec3> {
     let is_stop = |&index: &usize| index == 0 || index == run.len() - 1 || run[index].is_corner;
     let stops: Vec<usize> = (0..run.len()).filter(is_stop).collect();
     let mut posts = vec![lift(run[0].at, height)];
@@ -108,22 +123,7 @@ fn add_railing(piece: &mut Piece, run: &[Spot], height: f32) {
             (1..=count).map(|post| lift(run[stretch[0] + steps * post / count].at, height)),
         );
     }
-    let up = |share: f32| Vec3::Y * RAILING_HEIGHT * share;
-    for &post in &posts[usize::from(posts.first() == posts.last())..] {
-        piece.mesh_mut(Part::Trim).add_beam(post, post + up(1.08), 0.09, 0.09);
-    }
-    for pair in posts.windows(2) {
-        piece.mesh_mut(Part::Trim).add_beam(pair[0] + up(0.97), pair[1] + up(0.97), 0.07, 0.06);
-        for share in [0.33, 0.64] {
-            let rope = [
-                pair[0] + up(share),
-                pair[0].midpoint(pair[1]) + up(share - 0.05),
-                pair[1] + up(share),
-            ];
-            piece.mesh_mut(Part::Rope).add_tube(&Ring::along(&rope, 0.015), 3, 1.0);
-        }
-        piece.collision.add_sheet([pair[0], pair[1], pair[1] + up(1.0), pair[0] + up(1.0)]);
-    }
+    posts
 }
 
 /// A post with an arm, from which a paper lantern hangs.
@@ -134,13 +134,18 @@ fn add_lamp(piece: &mut Piece, place: Affine3A, has_post: bool) {
     }
     let at = |y: f32, z: f32| place.transform_point3(vec3(0.0, y, z));
     let wood = piece.mesh_mut(Part::Trim);
-    wood.add_beam(at(0.0, 0.0), at(2.85, 0.0), 0.12, 0.12);
+    wood.add_beam(at(0.0, 0.0), at(LAMP_HEIGHT, 0.0), 0.12, 0.12);
     wood.add_beam(at(2.7, 0.15), at(2.7, -0.7), 0.07, 0.07);
     wood.add_beam(at(2.3, 0.0), at(2.7, -0.32), 0.05, 0.05);
+    add_lantern(piece, place.transform_point3(LANTERN), Surface::Trim);
+}
+
+pub fn add_lantern(piece: &mut Piece, center: Vec3, wood: Surface) {
+    let wood = piece.mesh_mut(wood);
     let turned = |profile: &[(f32, f32)]| -> Vec<Ring> {
         let ring = |&(rise, radius): &(f32, f32)| Ring {
             distance: rise,
-            ..Ring::new(at(LANTERN.y + rise, LANTERN.z), Vec3::Y, radius)
+            ..Ring::new(center + Vec3::Y * rise, Vec3::Y, radius)
         };
         profile.iter().map(ring).collect()
     };

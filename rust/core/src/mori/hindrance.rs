@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::deck::Deck;
 use super::layout::Kind;
+use super::near::Near;
 use super::span::Span;
 use super::tree::Limb;
 
@@ -15,32 +16,33 @@ const STRIDE: f32 = 0.25;
 /// How high railings and handrails reach.
 const RAILING: f32 = 1.0;
 
-/// What is near a span.
-pub struct Surroundings<'a> {
-    pub limbs: Vec<&'a Limb>,
-    /// Each with whether the span ends on it.
-    pub decks: Vec<(&'a Deck, bool)>,
-    pub spans: Vec<Span>,
-    pub floor_thickness: f32,
-}
+pub const NARROW: &str = "it is narrower than 0.65 m";
+pub const IN_LIMB: &str = "a trunk or a limb is in its way";
+pub const IN_DECK: &str = "a floor is in its way, or leaves no headroom";
+pub const IN_HOUSE: &str = "a house is in its way";
+pub const IN_WAY: &str = "another bridge, a ladder or a stair is in its way";
 
-pub fn find(span: &Span, around: &Surroundings) -> Option<&'static str> {
+/// `own` has the keys of the decks that it joins.
+pub fn find(span: &Span, own: [u64; 2], near: &Near) -> Option<&'static str> {
     if span.kind == Kind::Bridge && span.width < 2.0 * RADIUS + 0.05 {
-        return Some("it is narrower than 0.65 m");
+        return Some(NARROW);
     }
     if span.kind == Kind::Bridge && span.steepest() > 1.0 {
-        return Some("it is steeper than 45°. Give it less sag, or make it a ladder");
+        return Some("it is steeper than 45°. Give it less sag, or make it stairs");
     }
     walk(span).find_map(|(feet, is_at_end)| {
-        let mut decks = around.decks.iter().filter(|(_, is_own)| !(*is_own && is_at_end));
-        if around.limbs.iter().any(|limb| is_in_limb(feet, limb)) {
-            Some("a trunk or a limb is in its way")
-        } else if decks.any(|(deck, _)| is_in_deck(feet, deck, around.floor_thickness)) {
-            Some("a floor is in its way, or leaves no headroom")
-        } else if around.spans.iter().any(|other| is_in_span(feet, other)) {
-            Some("another bridge or a ladder is in its way")
+        let mut decks = near.decks.iter().filter(|deck| !(is_at_end && own.contains(&deck.key)));
+        // At an end, a house makes a door.
+        let is_clear_of_ends = span.ends.iter().all(|end| end.distance(feet) > 1.2);
+        let is_in_house = |rise: f32| near.is_in_house(feet + Vec3::Y * rise, RADIUS);
+        if near.limbs.iter().any(|limb| is_in_limb(feet, limb)) {
+            Some(IN_LIMB)
+        } else if decks.any(|deck| is_in_deck(feet, deck, near.floor_thickness)) {
+            Some(IN_DECK)
+        } else if is_clear_of_ends && [0.1, HEIGHT - RADIUS].into_iter().any(is_in_house) {
+            Some(IN_HOUSE)
         } else {
-            None
+            near.spans.iter().any(|other| is_in_span(feet, other)).then_some(IN_WAY)
         }
     })
 }
@@ -66,7 +68,7 @@ fn walk(span: &Span) -> impl Iterator<Item = (Vec3, bool)> {
     })
 }
 
-fn is_in_limb(feet: Vec3, limb: &Limb) -> bool {
+pub fn is_in_limb(feet: Vec3, limb: &Limb) -> bool {
     let body = [RADIUS, HEIGHT / 2.0, HEIGHT - RADIUS].map(|height| feet + Vec3::Y * height);
     limb.rings.windows(2).any(|pair| {
         let (from, way) = (pair[0].center, pair[1].center - pair[0].center);
@@ -79,7 +81,7 @@ fn is_in_limb(feet: Vec3, limb: &Limb) -> bool {
     })
 }
 
-fn is_in_deck(feet: Vec3, deck: &Deck, thickness: f32) -> bool {
+pub fn is_in_deck(feet: Vec3, deck: &Deck, thickness: f32) -> bool {
     let at = feet.xz();
     let is_at_edge = || deck.whole.closest(at).is_some_and(|edge| edge.distance(at) < RADIUS);
     let is_in_slab = deck.height > feet.y + 0.05;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::whole;
 
-/// Of each kind of marker but crowns.
+/// Of each kind of marker but crowns. Bridges and stairs count together.
 pub const MAX_MARKERS: usize = 20_000;
 pub const MAX_CROWNS: usize = 1_000;
 pub const MAX_CORNERS: usize = 10_000;
@@ -210,7 +210,7 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error(
-    "a village may have {MAX_MARKERS} each of floors, bridges and joints, and {MAX_CROWNS} crowns \
+    "a village may have {MAX_MARKERS} each of floors, ways, houses and joints, and {MAX_CROWNS} crowns \
      with {MAX_TOTAL_ATTRACTORS} attractors in all"
 )]
 pub struct TooLarge;

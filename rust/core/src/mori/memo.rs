@@ -34,4 +34,11 @@ impl<T: Send + Sync> Memo<T> {
         self.0 = jobs.iter().map(|(key, _)| *key).zip(values.iter().cloned()).collect();
         values
     }
+
+    /// One value, which is taken over from `earlier` if it is there.
+    pub fn carry(&mut self, earlier: &Self, key: u64, build: impl FnOnce() -> T) -> Arc<T> {
+        let value = earlier.0.get(&key).cloned().unwrap_or_else(|| Arc::new(build()));
+        self.0.insert(key, value.clone());
+        value
+    }
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, IVec2};
+use glam::{Affine3A, IVec2, Vec3};
 
+use super::design::Prop;
+use super::navigation::Link;
 use crate::mesh::Mesh;
 
 /// What a surface is made of.
@@ -25,32 +27,89 @@ impl Part {
         [Self::Deck, Self::Trim, Self::Underside, Self::Rope, Self::Bark, Self::Leaves, Self::Lamp];
 }
 
+/// Every `Part`, and what houses and props are made of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    Deck,
+    Trim,
+    Underside,
+    Rope,
+    Bark,
+    Leaves,
+    Lamp,
+    /// The outsides of walls.
+    Wall,
+    /// Its shades stand for tints, as do those of `Paint`.
+    Roof,
+    /// All wood that is indoors, where no snow falls.
+    Interior,
+    /// Cloth and clay.
+    Paint,
+}
+
+impl Surface {
+    pub const COUNT: usize = 11;
+    pub const ALL: [Self; Self::COUNT] = [
+        Self::Deck,
+        Self::Trim,
+        Self::Underside,
+        Self::Rope,
+        Self::Bark,
+        Self::Leaves,
+        Self::Lamp,
+        Self::Wall,
+        Self::Roof,
+        Self::Interior,
+        Self::Paint,
+    ];
+}
+
+impl From<Part> for Surface {
+    fn from(part: Part) -> Self {
+        Self::ALL[part as usize]
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Piece {
-    meshes: [Mesh; Part::ALL.len()],
+    meshes: [Mesh; Surface::COUNT],
     pub collision: Mesh,
     /// Each lamp's foot, with -Z towards the deck.
     pub lamps: Vec<Affine3A>,
     /// Each places a unit cube, in which a player can climb.
     pub ladders: Vec<Affine3A>,
+    /// The lanterns in houses.
+    pub lights: Vec<Vec3>,
+    /// Each one's foot, with -Z towards those who pass.
+    pub props: Vec<(Prop, Affine3A)>,
+    /// Of the navigation mesh. They may wind either way.
+    pub walkable: Vec<[Vec3; 3]>,
+    pub links: Vec<Link>,
 }
 
 impl Piece {
-    pub fn mesh(&self, part: Part) -> &Mesh {
-        &self.meshes[part as usize]
+    pub fn mesh(&self, surface: impl Into<Surface>) -> &Mesh {
+        &self.meshes[surface.into() as usize]
     }
 
-    pub(super) fn mesh_mut(&mut self, part: Part) -> &mut Mesh {
-        &mut self.meshes[part as usize]
+    pub(super) fn mesh_mut(&mut self, surface: impl Into<Surface>) -> &mut Mesh {
+        &mut self.meshes[surface.into() as usize]
     }
 
     pub fn merged<'a>(pieces: impl IntoIterator<Item = &'a Self>) -> Self {
+        fn all<T: Copy>(pieces: &[&Piece], list: fn(&Piece) -> &Vec<T>) -> Vec<T> {
+            pieces.iter().flat_map(|piece| list(piece)).copied().collect()
+        }
         let pieces: Vec<&Self> = pieces.into_iter().collect();
         Self {
-            meshes: Part::ALL.map(|part| Mesh::joined(pieces.iter().map(|piece| piece.mesh(part)))),
+            meshes: Surface::ALL.map(|it| Mesh::joined(pieces.iter().map(|piece| piece.mesh(it)))),
             collision: Mesh::joined(pieces.iter().map(|piece| &piece.collision)),
-            lamps: pieces.iter().flat_map(|piece| &piece.lamps).copied().collect(),
-            ladders: pieces.iter().flat_map(|piece| &piece.ladders).copied().collect(),
+            lamps: all(&pieces, |piece| &piece.lamps),
+            ladders: all(&pieces, |piece| &piece.ladders),
+            lights: all(&pieces, |piece| &piece.lights),
+            props: all(&pieces, |piece| &piece.props),
+            walkable: all(&pieces, |piece| &piece.walkable),
+            links: all(&pieces, |piece| &piece.links),
         }
     }
 }

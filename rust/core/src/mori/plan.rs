@@ -1,132 +1,157 @@
-//! Where everything in a village goes, and the jobs that build it.
+//! Where everything in a village goes.
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::crown;
-use super::deck::{Deck, Index, lift};
-use super::layout::{Crown, Fault, Layout, Marker};
+use super::deck::{Deck, Floor, Index, lift};
+use super::design::Design;
+use super::house::Building;
+use super::layout::{Fault, Layout};
 use super::memo::key_of;
+use super::near::{Bounds, Near};
 use super::span::Span;
+use super::stair::{Laid, Stairway};
 use super::tree::Limb;
-use crate::mesh::Ring;
+
+/// A place is checked against no more than this many of each kind of thing, so that a heap stays quick.
+pub const MOST_NEAR: usize = 64;
 
 pub type Built<T> = Result<T, &'static str>;
 
+/// A sound floor, and the index of the deck that it is part of.
+#[derive(Clone)]
+pub struct Home {
+    pub floor: Floor,
+    pub deck: usize,
+}
+
 pub struct Plan<'a> {
+    pub design: &'a Design,
     pub layout: &'a Layout,
     pub limbs: Vec<(u64, Limb)>,
-    pub decks: Vec<(u64, Arc<Deck>)>,
+    pub decks: Vec<Arc<Deck>>,
+    /// For each of the layout's floors.
+    pub homes: Vec<Option<Home>>,
     /// For each of the layout's bridges, with the decks that it joins.
     pub spans: Vec<Option<(Span, [usize; 2])>>,
+    /// For each of the design's stairs.
+    pub stairs: Vec<Built<Laid>>,
+    /// Each with its deck.
+    pub houses: Vec<(Arc<Building>, usize)>,
+    /// For each of the design's houses.
+    pub house_faults: Vec<Option<&'static str>>,
     pub faults: Vec<Fault>,
+    limb_index: Index,
+    deck_index: Index,
+    span_index: Index,
+    stair_index: Index,
+    house_index: Index,
 }
 
-pub enum Job<'a> {
-    Deck(&'a Deck, Vec<Span>),
-    Span(Span),
-    Limb(&'a Limb),
-    Tuft(Vec3, f32),
-    Crown(usize, Site<'a>),
-}
-
-/// What a crown grows from, and what it has to keep clear of.
-pub struct Site<'a> {
-    pub foot: Ring,
-    pub decks: Vec<&'a (u64, Arc<Deck>)>,
-    pub spans: Vec<Span>,
-}
-
-impl Plan<'_> {
-    /// Each with its place and its key.
-    pub fn jobs(
-        &self,
-        has_lamp_posts: bool,
-        faults: &mut Vec<Fault>,
-    ) -> Vec<(Vec3, (u64, Job<'_>))> {
-        let (settings, mut jobs) = (&self.layout.settings, Vec::new());
-        let mut arrivals = vec![Vec::new(); self.decks.len()];
-        for &(span, decks) in self.spans.iter().flatten() {
-            decks.iter().for_each(|&deck| arrivals[deck].push(span));
-            jobs.push((span.ends[0].midpoint(span.ends[1]), (key_of(span), Job::Span(span))));
-        }
-        let style =
-            (settings.floor_thickness, settings.railings, settings.lamp_spacing, has_lamp_posts);
-        for ((key, deck), arrivals) in self.decks.iter().zip(arrivals) {
-            let center = lift(deck.bounds.0.midpoint(deck.bounds.1), deck.height);
-            jobs.push((center, (key_of((key, &arrivals, style)), Job::Deck(deck, arrivals))));
-        }
-        for (key, limb) in &self.limbs {
-            let (center, foliage) = (limb.end().center, self.layout.joints[limb.joint].foliage);
-            jobs.push((center, (*key, Job::Limb(limb))));
-            jobs.extend(
-                (foliage > 0.0)
-                    .then(|| (center, (key_of((center, foliage)), Job::Tuft(center, foliage)))),
-            );
-        }
-        let obstacles = self.obstacle_index();
-        for (index, crown) in self.layout.crowns.iter().enumerate() {
-            match self.site(crown, &obstacles) {
-                Ok(site) => {
-                    let decks: Vec<u64> = site.decks.iter().map(|(key, _)| *key).collect();
-                    let own = Crown { name: String::new(), joint: None, ..*crown };
-                    let key = key_of((
-                        own,
-                        site.foot,
-                        decks,
-                        &site.spans,
-                        settings.seed,
-                        settings.headroom,
-                    ));
-                    jobs.push((site.foot.center, (key, Job::Crown(index, site))));
-                }
-                Err(cause) => faults.push(Fault { marker: Marker::Crown(index), cause }),
-            }
-        }
-        jobs
-    }
-
-    /// The decks, and after them the spans.
-    pub fn obstacle_index(&self) -> Index {
-        let room = self.layout.settings.headroom;
-        let decks = self.decks.iter().map(|(_, deck)| {
-            (lift(deck.bounds.0, deck.height), lift(deck.bounds.1, deck.height + room))
-        });
-        let spans = self.spans.iter().map(|span| {
-            span.map_or((Vec3::splat(-1e6), Vec3::splat(-1e6)), |(span, _)| {
-                let ([a, b], middle) = (span.ends, span.point(span.length() / 2.0));
-                (a.min(b).min(middle) - span.width, a.max(b) + span.width + Vec3::Y * room)
-            })
-        });
-        Index::new(decks.chain(spans))
-    }
-
-    pub fn site(&self, crown: &Crown, obstacles: &Index) -> Built<Site<'_>> {
-        let limb = crown
-            .joint
-            .and_then(|joint| self.limbs.binary_search_by_key(&joint, |(_, limb)| limb.joint).ok());
-        let foot =
-            *self.limbs[limb.ok_or("its parent has to be a joint at the end of a limb")?].1.end();
-        let near = Some(crown::bounds(crown, foot.center)).filter(|_| crown.transform.is_finite());
-        let near = near.map_or_else(Vec::new, |bounds| obstacles.near(bounds));
-        let spans = near
-            .iter()
-            .filter_map(|index| Some(self.spans[index.checked_sub(self.decks.len())?]?.0))
-            .collect();
-        Ok(Site {
-            foot,
-            decks: near.iter().filter_map(|&index| self.decks.get(index)).collect(),
+impl<'a> Plan<'a> {
+    pub fn new(
+        design: &'a Design,
+        limbs: Vec<(u64, Limb)>,
+        limb_index: Index,
+        decks: Vec<Arc<Deck>>,
+        homes: Vec<Option<Home>>,
+        faults: Vec<Fault>,
+    ) -> Self {
+        let below = 2.5 * design.layout.settings.floor_thickness;
+        let deck_index = Index::new(decks.iter().map(|deck| {
+            (lift(deck.bounds.0, deck.height - below), lift(deck.bounds.1, deck.height + 1.0))
+        }));
+        let (spans, stairs, houses, house_faults, span_index, stair_index, house_index) =
+            Default::default();
+        let layout = &design.layout;
+        Self {
+            design,
+            layout,
+            limbs,
+            decks,
+            homes,
             spans,
-        })
-    }
-}
-
-impl Site<'_> {
-    pub fn obstacles(&self, headroom: f32) -> impl Fn(Vec3, f32) -> bool {
-        move |point, margin| {
-            self.decks.iter().any(|(_, deck)| deck.blocks(point, headroom, margin))
-                || self.spans.iter().any(|span| span.blocks(point, headroom, margin))
+            stairs,
+            houses,
+            house_faults,
+            faults,
+            limb_index,
+            deck_index,
+            span_index,
+            stair_index,
+            house_index,
         }
+    }
+
+    pub fn set_spans(&mut self, spans: Vec<Option<(Span, [usize; 2])>>) {
+        let laid = spans
+            .iter()
+            .enumerate()
+            .filter_map(|(index, it)| Some((index, it.as_ref()?.0.bounds())));
+        (self.span_index, self.spans) = (Index::numbered(laid), spans);
+    }
+
+    pub fn set_houses(&mut self, houses: Vec<(Arc<Building>, usize)>) {
+        (self.house_index, self.houses) =
+            (Index::new(houses.iter().map(|(house, _)| house.bounds)), houses);
+    }
+
+    pub fn add_stair(&mut self, laid: Built<Laid>) {
+        laid.iter().for_each(|laid| self.stair_index.add(laid.way.bounds, self.stairs.len()));
+        self.stairs.push(laid);
+    }
+
+    pub fn home(&self, floor: Option<usize>) -> Built<&Home> {
+        let home = floor.and_then(|floor| self.homes.get(floor));
+        let home = home.ok_or("it needs a from_floor and a to_floor under the same generator")?;
+        home.as_ref().ok_or("one of its floors is faulty")
+    }
+
+    /// Of a sound floor.
+    pub fn deck_of(&self, floor: usize) -> &Deck {
+        &self.decks[self.home(Some(floor)).expect("the floor is sound").deck]
+    }
+
+    pub fn decks_near(&self, bounds: Bounds) -> Vec<usize> {
+        self.deck_index.some_near(bounds, MOST_NEAR)
+    }
+
+    pub fn stairs_near(&self, bounds: Bounds) -> Vec<&Stairway> {
+        let near = self.stair_index.some_near(bounds, MOST_NEAR).into_iter();
+        near.flat_map(|index| &self.stairs[index]).map(|laid| &*laid.way).collect()
+    }
+
+    pub fn near(&self, bounds: Bounds) -> Near<'_> {
+        self.some_near(bounds, MOST_NEAR)
+    }
+
+    /// With no more than `most` of each kind.
+    pub fn some_near(&self, bounds: Bounds, most: usize) -> Near<'_> {
+        let [limbs, decks, spans, stairs, houses] = [
+            &self.limb_index,
+            &self.deck_index,
+            &self.span_index,
+            &self.stair_index,
+            &self.house_index,
+        ]
+        .map(|index| index.some_near(bounds, most));
+        let mut near = Near {
+            key: 0,
+            limbs: limbs.iter().map(|&limb| &self.limbs[limb].1).collect(),
+            decks: decks.iter().map(|&deck| &*self.decks[deck]).collect(),
+            spans: spans.iter().filter_map(|&span| Some(self.spans[span]?.0)).collect(),
+            stairs: stairs
+                .iter()
+                .flat_map(|&stair| &self.stairs[stair])
+                .map(|it| &*it.way)
+                .collect(),
+            houses: houses.iter().map(|&house| &*self.houses[house].0).collect(),
+            floor_thickness: self.layout.settings.floor_thickness,
+        };
+        let keys = (limbs.iter().map(|&limb| self.limbs[limb].0))
+            .chain(near.decks.iter().map(|deck| deck.key))
+            .chain(near.stairs.iter().map(|way| way.key))
+            .chain(near.houses.iter().map(|house| house.key));
+        near.key = key_of((Vec::from_iter(keys), &near.spans, near.floor_thickness));
+        near
     }
 }

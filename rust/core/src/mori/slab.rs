@@ -1,6 +1,6 @@
 //! A deck's solid: boards with a raised rim round them and a beam below.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, vec2};
 
 use super::deck::{Deck, lift};
 use super::outline::Outline;
@@ -13,8 +13,9 @@ pub const BEAM_REACH: f32 = 1.5;
 pub const RIM_TOP: f32 = 0.3;
 pub const DECK_TOP: f32 = -0.01;
 const RIM_BOTTOM: f32 = -1.0;
-const BEAM_BOTTOM: f32 = -1.5;
+pub const BEAM_BOTTOM: f32 = -1.5;
 const DECK_BOTTOM: f32 = -0.3;
+const JOIST_SPACING: f32 = 0.9;
 /// A wall is shaded smoothly round a corner whose cosine is above this.
 const SMOOTH: f32 = 0.9;
 
@@ -26,11 +27,11 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
         let mut flat = |region: &Outline, faces: &[(Part, f32)]| {
             let triangles = region.triangulate();
             for &(part, height) in faces {
-                add_level(piece.mesh_mut(part), &triangles, level(height), height >= DECK_TOP);
+                piece.mesh_mut(part).add_level(&triangles, level(height), height >= DECK_TOP);
                 // Nothing meets the steps underneath, so the collision has a plain bottom.
                 if height >= DECK_TOP {
-                    add_level(&mut piece.collision, &triangles, level(height), true);
-                    add_level(&mut piece.collision, &triangles, level(RIM_BOTTOM), false);
+                    piece.collision.add_level(&triangles, level(height), true);
+                    piece.collision.add_level(&triangles, level(RIM_BOTTOM), false);
                 }
             }
         };
@@ -62,19 +63,12 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
     piece
 }
 
-fn add_level(
-    mesh: &mut Mesh,
-    (corners, indices): &(Vec<Vec2>, Vec<u32>),
-    height: f32,
-    is_top: bool,
-) {
-    let first = mesh.positions.len() as u32;
-    for &corner in corners {
-        mesh.add_vertex(lift(corner, height), if is_top { Vec3::Y } else { Vec3::NEG_Y }, corner);
-    }
-    for &[a, b, c] in indices.as_chunks().0 {
-        // Positive area in X and Z faces down.
-        mesh.add_triangle((if is_top { [a, c, b] } else { [a, b, c] }).map(|index| first + index));
+/// Across the boards, below the part of a deck that its beam leaves open.
+pub fn add_joists(piece: &mut Piece, deck: &Deck, thickness: f32) {
+    let [top, bottom] = [DECK_BOTTOM, BEAM_BOTTOM + 0.4].map(|it| deck.height + it * thickness);
+    for [from, to] in deck.outline.inset(BEAM_REACH - 0.1).chords(JOIST_SPACING) {
+        let [from, to] = [from, to].map(|end| lift(end, top.midpoint(bottom)));
+        piece.mesh_mut(Part::Trim).add_beam(from, to, 0.12, top - bottom);
     }
 }
 

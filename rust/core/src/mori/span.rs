@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::abutment::{Abutment, Gap, Mouth};
 use super::deck::{Deck, lift};
 use super::layout::{Bridge, Kind};
+use super::near::Arrival;
 use super::outline::Outline;
 use super::slab::{DECK_TOP, RIM_TOP};
 
@@ -101,6 +102,12 @@ impl Span {
         Mouth::new(self.ends[end].xz(), outward, self.right.xz() * self.width, edges)
     }
 
+    pub(super) fn arrival(&self, end: usize) -> Arrival {
+        let inward = self.right.xz().perp() * if end == 0 { 1.0 } else { -1.0 };
+        let at = self.ends[end] + lift(inward * self.abutments[end].setback_at(0.5), 0.0);
+        Arrival { at, inward, half_width: self.width / 2.0 }
+    }
+
     /// Metres up for each metre along, at the steeper end.
     pub(super) fn steepest(&self) -> f32 {
         let way = self.ends[1] - self.ends[0];
@@ -120,7 +127,7 @@ impl Span {
         if self.kind == Kind::Ladder {
             return from_end.length() <= half_width + margin;
         }
-        let inward = self.right.xz().perp() * if end == 0 { 1.0 } else { -1.0 };
+        let inward = self.arrival(end).inward;
         let across = from_end.dot(self.right.xz());
         let depth =
             from_end.dot(inward) - self.abutments[end].setback_at(across / self.width + 0.5);

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use serde::Serialize;
 
 use super::layout::{Fault, Joint, Marker, OUT_OF_RANGE, is_in_range};
+use super::near::Trunk;
 use super::outline::Outline;
 use super::piece::{Part, Piece};
 use crate::mesh::{Mesh, Ring};
@@ -150,6 +151,22 @@ impl Limb {
             (low.min(ring.center - reach(ring)), high.max(ring.center + reach(ring)))
         };
         self.rings.iter().fold((Vec3::MAX, Vec3::MIN), join)
+    }
+
+    /// Where it passes up through a level, unless it leans too far to be called a trunk.
+    pub fn trunk_at(&self, height: f32) -> Option<Trunk> {
+        let is_across = |pair: &&[Ring]| (pair[0].center.y..pair[1].center.y).contains(&height);
+        let [below, above] = self.rings.windows(2).find(is_across)? else { return None };
+        let share = (height - below.center.y) / (above.center.y - below.center.y);
+        let between = |below: f32, above: f32| below + (above - below) * share;
+        let (radius, upright) =
+            (between(below.radius, above.radius), between(below.direction.y, above.direction.y));
+        // The most that `Bark::point` swells to.
+        let buttress =
+            1.35 * (-between(below.distance, above.distance) / self.bark.root_radius * 1.1).exp();
+        let girth = radius * (1.0 + self.bark.gnarl * (0.17 + buttress)) / upright;
+        let center = below.center.lerp(above.center, share).xz();
+        (upright > 0.5).then_some(Trunk { center, radius, girth })
     }
 
     pub fn corner_count(&self) -> usize {

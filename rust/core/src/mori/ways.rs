@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::Vec3Swizzles;
+use glam::{Vec2, Vec3Swizzles};
 
 use super::abutment::Mouth;
-use super::deck::{Deck, Floor, Index, lift};
-use super::hindrance::{self, Surroundings};
-use super::layout::{Fault, Kind, Layout, Marker, is_in_range};
+use super::deck::lift;
+use super::hindrance;
+use super::layout::{Fault, Kind, Marker, is_in_range};
 use super::memo::{Memo, key_of};
-use super::plan::{Built, Plan};
+use super::plan::{Built, Home, MOST_NEAR, Plan};
 use super::span::{Landing, Span};
-
-/// A way is checked against no more than this many of each kind of thing, so that a heap stays quick.
-const MOST_NEAR: usize = 64;
 
 #[derive(Default)]
 pub struct Ways {
@@ -21,45 +18,32 @@ pub struct Ways {
     hindrances: Memo<Option<&'static str>>,
 }
 
-/// What ways are laid between.
-pub struct Ground<'a> {
-    pub layout: &'a Layout,
-    /// Each of the layout's floors, if it is sound, and its deck.
-    pub homes: &'a [Option<(&'a Floor, usize)>],
-    pub decks: &'a [(u64, Arc<Deck>)],
-}
+impl Plan<'_> {
+    /// A floor as the place where a way ends, with the point that the user chose in its X and Z.
+    pub fn landing<'p>(&'p self, home: &'p Home, chosen: Option<Vec2>) -> Landing<'p> {
+        let place = self.layout.floors[home.floor.index].transform;
+        let chosen = chosen.map(|point| place.transform_point3(lift(point, 0.0)));
+        Landing {
+            floor: &home.floor.outline,
+            deck: &self.decks[home.deck],
+            chosen: chosen.filter(|&point| is_in_range(point)).map(|point| point.xz()),
+        }
+    }
 
-impl Ground<'_> {
-    fn ends_of(&self, index: usize) -> Built<[(&Floor, usize); 2]> {
-        let [from, to] = self.layout.bridges[index].floors.map(|floor| {
-            let home = floor.and_then(|floor| self.homes.get(floor));
-            home.ok_or("it needs a from_floor and a to_floor under the same generator")?
-                .ok_or("one of its floors is faulty")
-        });
+    fn ends_of(&self, index: usize) -> Built<[&Home; 2]> {
+        let [from, to] = self.layout.bridges[index].floors.map(|floor| self.home(floor));
         Ok([from?, to?])
     }
 
-    fn key_of(&self, index: usize) -> u64 {
-        let keys =
-            |ends: [(&Floor, usize); 2]| ends.map(|(floor, deck)| (floor.key, self.decks[deck].0));
+    fn span_key(&self, index: usize) -> u64 {
+        let keys = |ends: [&Home; 2]| ends.map(|home| (home.floor.key, self.decks[home.deck].key));
         let thickness = self.layout.settings.floor_thickness;
         key_of((&self.layout.bridges[index], self.ends_of(index).map(keys), thickness))
     }
 
     fn span(&self, index: usize, is_free: &dyn Fn(usize, Mouth) -> bool) -> Built<Span> {
         let (bridge, ends) = (&self.layout.bridges[index], self.ends_of(index)?);
-        let landings = [0, 1].map(|end| {
-            let (floor, deck) = ends[end];
-            let place = |point| {
-                self.layout.floors[floor.index].transform.transform_point3(lift(point, 0.0))
-            };
-            let chosen = bridge.ends[end].map(place).filter(|&point| is_in_range(point));
-            Landing {
-                floor: &floor.outline,
-                deck: &self.decks[deck].1,
-                chosen: chosen.map(|point| point.xz()),
-            }
-        });
+        let landings = [0, 1].map(|end| self.landing(ends[end], bridge.ends[end]));
         Span::new(bridge, landings, self.layout.settings.floor_thickness, is_free)
     }
 
@@ -84,54 +68,33 @@ impl Ground<'_> {
 }
 
 impl Ways {
-    /// For each of the layout's bridges, with the decks that it joins.
-    pub fn lay(
-        &mut self,
-        ground: &Ground,
-        faults: &mut Vec<Fault>,
-    ) -> Vec<Option<(Span, [usize; 2])>> {
-        let indices = 0..ground.layout.bridges.len();
-        let jobs: Vec<_> = indices.map(|index| (ground.key_of(index), index)).collect();
-        let spans = self.spans.resolve(&jobs, |&index| ground.span(index, &|_, _| true));
+    pub fn lay(&mut self, plan: &mut Plan) {
+        let jobs: Vec<_> =
+            (0..plan.layout.bridges.len()).map(|index| (plan.span_key(index), index)).collect();
+        let spans = self.spans.resolve(&jobs, |&index| plan.span(index, &|_, _| true));
+        let mut faults = Vec::new();
         let joined = |(index, span): (usize, Arc<Built<Span>>)| {
             let report = |cause| faults.push(Fault { marker: Marker::Bridge(index), cause });
-            Some(((*span).map_err(report).ok()?, ground.ends_of(index).ok()?.map(|(_, deck)| deck)))
+            Some(((*span).map_err(report).ok()?, plan.ends_of(index).ok()?.map(|home| home.deck)))
         };
         let mut spans: Vec<_> = spans.into_iter().enumerate().map(joined).collect();
-        ground.part(&mut spans);
-        spans
+        plan.part(&mut spans);
+        plan.set_spans(spans);
+        plan.faults.extend(faults);
+        self.check(plan);
     }
 
     /// Notes in each span what keeps it from being walked.
-    pub fn check(&mut self, plan: &mut Plan, limbs: &Index) {
-        let floor_thickness = plan.layout.settings.floor_thickness;
-        let laid: Vec<&(Span, [usize; 2])> = plan.spans.iter().flatten().collect();
-        let spans = Index::new(laid.iter().map(|(span, _)| span.bounds()));
-        let decks = Index::new(plan.decks.iter().map(|(_, deck)| {
-            (
-                lift(deck.bounds.0, deck.height - floor_thickness),
-                lift(deck.bounds.1, deck.height + 1.0),
-            )
-        }));
-        let job = |(index, &&(span, own)): (usize, &&(Span, [usize; 2]))| {
-            let [limbs, decks, spans] =
-                [limbs, &decks, &spans].map(|it| it.some_near(span.bounds(), MOST_NEAR));
-            let others = spans.into_iter().filter(|&other| other != index);
-            let around = Surroundings {
-                limbs: limbs.iter().map(|&limb| &plan.limbs[limb].1).collect(),
-                decks: decks
-                    .iter()
-                    .map(|&deck| (&*plan.decks[deck].1, own.contains(&deck)))
-                    .collect(),
-                spans: others.map(|other| laid[other].0).collect(),
-                floor_thickness,
-            };
-            let keys = limbs.iter().map(|&limb| plan.limbs[limb].0);
-            let keys: Vec<u64> = keys.chain(decks.iter().map(|&deck| plan.decks[deck].0)).collect();
-            (key_of((span, keys, &around.spans, floor_thickness)), (span, around))
+    fn check(&mut self, plan: &mut Plan) {
+        let job = |&(span, own): &(Span, [usize; 2])| {
+            let mut near = plan.near(span.bounds());
+            let itself = near.spans.iter().position(|other| *other == span);
+            itself.into_iter().for_each(|itself| _ = near.spans.remove(itself));
+            (key_of((span, near.key)), (span, own.map(|deck| plan.decks[deck].key), near))
         };
-        let jobs: Vec<_> = laid.iter().enumerate().map(job).collect();
-        let found = self.hindrances.resolve(&jobs, |(span, around)| hindrance::find(span, around));
+        let jobs: Vec<_> = plan.spans.iter().flatten().map(job).collect();
+        let found =
+            self.hindrances.resolve(&jobs, |(span, own, near)| hindrance::find(span, *own, near));
         for ((span, _), found) in plan.spans.iter_mut().flatten().zip(found) {
             span.hindrance = found.or(span.hindrance);
         }

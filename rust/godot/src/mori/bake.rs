@@ -4,28 +4,37 @@ use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::{ArrayMesh, ImporterMesh, MeshInstance3D, Os};
 use godot::prelude::*;
-use shikake_core::mori::Village;
+use shikake_core::mori::Layer;
 
 use super::output::{self, Style};
-use super::{planting, worker};
+use super::planting;
+use super::worker::Prepared;
 
+/// The metadata by which a bake's root is known.
+pub const MARK: &str = "_mori_bake";
 /// Metres to a texel of the lightmap.
 const TEXEL: f32 = 0.2;
 
-pub fn bake(village: &Village, style: &Style) -> Gd<Node3D> {
+pub fn root() -> Gd<Node3D> {
     let mut root = Node3D::new_alloc();
     root.set_name("BakedVillage");
-    for chunk in &village.chunks {
-        let node = output::chunk_node(&worker::prepare(chunk), style);
-        for mut instance in
-            node.get_children().iter_shared().filter_map(|child| child.try_cast().ok())
-        {
-            finish(&mut instance, chunk.is_crowns);
-        }
-        root.add_child(&node);
-        planting::give_to(&root.clone().upcast(), &node.upcast());
-    }
+    root.set_meta(MARK, &true.to_variant());
     root
+}
+
+pub fn add(root: &mut Gd<Node3D>, prepared: Prepared, style: &Style) {
+    let node = output::chunk_node(&prepared, style);
+    // The user's scenes are left as they are.
+    let own = node
+        .get_children()
+        .iter_shared()
+        .filter(|it| it.get_scene_file_path().is_empty())
+        .collect::<Vec<_>>();
+    for mut instance in own.into_iter().filter_map(|child| child.try_cast().ok()) {
+        finish(&mut instance, prepared.layer == Layer::Crowns);
+    }
+    root.add_child(&node);
+    planting::give_to(&root.clone().upcast(), &node.upcast());
 }
 
 fn finish(instance: &mut Gd<MeshInstance3D>, is_crown: bool) -> Option<()> {

@@ -4,50 +4,80 @@ use godot::classes::base_material_3d::{CullMode, Feature, Flags, TextureParam, T
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Material, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
-use shikake_core::mori::Part;
+use shikake_core::mori::Surface;
 
 use crate::support::shaders;
 
 const GLOW: Color = Color::from_rgb(1.5, 1.05, 0.55);
+/// So that rooms are not black at night, with no real light.
+const LAMPLIGHT: Color = Color::from_rgb(0.24, 0.16, 0.09);
 
 /// The colour, the width of a board or 0, the size of the grain along U and V, and its relief.
-fn wood(part: Part) -> (Color, f32, Vector2, f32) {
+fn wood(part: Surface) -> (Color, f32, Vector2, f32) {
     match part {
-        Part::Deck => (Color::from_rgb(0.66, 0.50, 0.35), 0.24, Vector2::new(1.0, 0.04), 0.15),
-        Part::Trim => (Color::from_rgb(0.48, 0.33, 0.22), 0.0, Vector2::new(1.0, 0.04), 0.2),
-        Part::Underside => (Color::from_rgb(0.50, 0.37, 0.26), 0.48, Vector2::new(1.0, 0.06), 0.15),
-        Part::Rope => (Color::from_rgb(0.78, 0.67, 0.47), 0.0, Vector2::new(0.25, 0.02), 0.3),
-        Part::Bark => (Color::from_rgb(0.40, 0.32, 0.26), 0.0, Vector2::new(0.17, 1.3), 1.0),
-        Part::Leaves => (Color::from_rgb(0.38, 0.56, 0.2), 0.0, Vector2::ONE, 0.0),
-        Part::Lamp => (Color::from_rgb(0.5, 0.35, 0.2), 0.0, Vector2::ONE, 0.0),
+        Surface::Deck => (Color::from_rgb(0.66, 0.50, 0.35), 0.24, Vector2::new(1.0, 0.04), 0.15),
+        Surface::Trim => (Color::from_rgb(0.48, 0.33, 0.22), 0.0, Vector2::new(1.0, 0.04), 0.2),
+        Surface::Underside => {
+            (Color::from_rgb(0.50, 0.37, 0.26), 0.48, Vector2::new(1.0, 0.06), 0.15)
+        }
+        Surface::Rope => (Color::from_rgb(0.78, 0.67, 0.47), 0.0, Vector2::new(0.25, 0.02), 0.3),
+        Surface::Bark => (Color::from_rgb(0.40, 0.32, 0.26), 0.0, Vector2::new(0.17, 1.3), 1.0),
+        Surface::Leaves => (Color::from_rgb(0.38, 0.56, 0.2), 0.0, Vector2::ONE, 0.0),
+        Surface::Wall => (Color::from_rgb(0.86, 0.79, 0.64), 0.0, Vector2::new(0.3, 0.3), 0.08),
+        Surface::Roof => (Color::from_rgb(0.58, 0.29, 0.2), 0.2, Vector2::new(0.6, 0.03), 0.25),
+        Surface::Interior => {
+            (Color::from_rgb(0.72, 0.55, 0.37), 0.24, Vector2::new(1.0, 0.04), 0.15)
+        }
+        Surface::Paint => (Color::from_rgb(0.72, 0.3, 0.2), 0.0, Vector2::new(0.1, 0.1), 0.05),
+        Surface::Lamp => (Color::from_rgb(0.5, 0.35, 0.2), 0.0, Vector2::ONE, 0.0),
     }
 }
 
-pub fn default_for(part: Part) -> Gd<ShaderMaterial> {
-    if part == Part::Leaves {
+/// For `Tint::Straw` and `Tint::Slate`.
+fn other_tints(part: Surface) -> Option<[Color; 2]> {
+    match part {
+        Surface::Roof => Some([Color::from_rgb(0.7, 0.56, 0.3), Color::from_rgb(0.29, 0.4, 0.45)]),
+        Surface::Paint => {
+            Some([Color::from_rgb(0.93, 0.76, 0.34), Color::from_rgb(0.18, 0.42, 0.6)])
+        }
+        _ => None,
+    }
+}
+
+pub fn default_for(part: impl Into<Surface>) -> Gd<ShaderMaterial> {
+    let part = part.into();
+    if part == Surface::Leaves {
         return shaders::material("mori_leaves.gdshader");
     }
     let ((color, board_width, grain, relief), mut material) =
         (wood(part), shaders::material("mori_wood.gdshader"));
+    let [straw, slate] = other_tints(part).unwrap_or([color; 2]);
+    let glow = match part {
+        Surface::Lamp => GLOW,
+        Surface::Interior => LAMPLIGHT,
+        _ => Color::BLACK,
+    };
     let uniforms = [
         ("color", color.to_variant()),
         ("board_width", board_width.to_variant()),
         ("grain_size", grain.to_variant()),
         ("relief", relief.to_variant()),
-        ("moss", if part == Part::Bark { 0.45 } else { 0.0 }.to_variant()),
-        ("ribs", if part == Part::Lamp { 22.0 } else { 0.0 }.to_variant()),
-        ("glow", if part == Part::Lamp { GLOW } else { Color::BLACK }.to_variant()),
+        ("moss", if part == Surface::Bark { 0.45 } else { 0.0 }.to_variant()),
+        ("ribs", if part == Surface::Lamp { 22.0 } else { 0.0 }.to_variant()),
+        ("glow", glow.to_variant()),
+        ("straw_color", straw.to_variant()),
+        ("slate_color", slate.to_variant()),
     ];
     shaders::set_uniforms(&mut material, &uniforms);
     material
 }
 
 /// A plainer likeness that glTF can carry. Its texture covers a unit of UV.
-pub fn standard_for(part: Part) -> Gd<Material> {
+pub fn standard_for(part: Surface) -> Gd<Material> {
     const SIDE: i32 = 128;
     let scatter = |cell: f32| ((cell * 12.9898).sin() * 43758.547).rem_euclid(1.0);
     let texel = |uv: Vector2| match part {
-        Part::Leaves => {
+        Surface::Leaves => {
             let (cell, within) =
                 ((uv * 5.0).floor(), uv * 5.0 - (uv * 5.0).floor() - Vector2::splat(0.5));
             let character = scatter(cell.x + cell.y * 7.0);
@@ -56,11 +86,16 @@ pub fn standard_for(part: Part) -> Gd<Material> {
                 && cell.distance_to(Vector2::splat(2.0)) < 2.4;
             (0.8 + 0.2 * character, f32::from(is_leaf))
         }
-        Part::Deck | Part::Underside if (uv.y * 4.0).fract() < 0.04 => (0.4, 1.0),
-        Part::Deck | Part::Underside => {
+        Surface::Deck | Surface::Underside | Surface::Interior | Surface::Roof
+            if (uv.y * 4.0).fract() < 0.04 =>
+        {
+            (0.4, 1.0)
+        }
+        Surface::Deck | Surface::Underside | Surface::Interior | Surface::Roof => {
             (0.75 + 0.17 * scatter((uv.y * 4.0).floor()) + 0.08 * scatter(uv.y * 64.0), 1.0)
         }
-        Part::Bark => (
+        Surface::Wall | Surface::Paint => (1.0, 1.0),
+        Surface::Bark => (
             0.6 + 0.4
                 * scatter(
                     (uv.x * 16.0 + (uv.y * std::f32::consts::TAU).sin() * 0.4)
@@ -82,12 +117,12 @@ pub fn standard_for(part: Part) -> Gd<Material> {
     material.set_name(&format!("{part:?}"));
     material.set_albedo(wood(part).0);
     material.set_texture(TextureParam::ALBEDO, ImageTexture::create_from_image(&image).as_ref());
-    if part == Part::Leaves {
+    if part == Surface::Leaves {
         material.set_transparency(Transparency::ALPHA_SCISSOR);
         material.set_cull_mode(CullMode::DISABLED);
         material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
     }
-    material.set_feature(Feature::EMISSION, part == Part::Lamp);
+    material.set_feature(Feature::EMISSION, part == Surface::Lamp);
     material.set_emission(GLOW * (1.0 / GLOW.r));
     material.upcast()
 }

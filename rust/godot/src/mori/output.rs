@@ -3,28 +3,35 @@
 use std::time::{Duration, Instant};
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::light_3d::Param;
 use godot::classes::{
     Area3D, ArrayMesh, BoxShape3D, CollisionShape3D, Material, MeshInstance3D, OmniLight3D,
     Shape3D, StaticBody3D,
 };
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::mori::{LANTERN, Part, Village};
+use shikake_core::mori::{LANTERN, Layer, Prop, Surface};
 
+use super::navigation;
 use super::worker::Prepared;
 use crate::grab;
 use crate::support::convert::ToEngine;
 use crate::support::names::Names;
 use crate::support::{meshes, scene};
 
+/// The metadata by which a village's bodies are told from the terrain.
+pub const BODY_MARK: &str = "_mori_body";
+
 /// What turns a chunk into nodes.
 #[derive(Clone, PartialEq)]
 pub struct Style {
-    pub materials: [Gd<Material>; Part::ALL.len()],
+    pub materials: [Gd<Material>; Surface::COUNT],
     pub has_collision: bool,
     pub collision_layer: u32,
     pub lamp_scene: Option<Gd<PackedScene>>,
     pub has_lamp_lights: bool,
+    pub prop_scenes: [Option<Gd<PackedScene>>; Prop::ALL.len()],
+    pub navigation_layers: u32,
 }
 
 #[derive(Default)]
@@ -33,12 +40,14 @@ pub struct Output {
     /// By name, each with its key.
     chunks: FxHashMap<String, (u64, Gd<Node3D>)>,
     waiting: Vec<Prepared>,
+    /// Those that are nodes already, and have only to be added.
+    staged: Vec<(String, u64, Gd<Node3D>)>,
     wanted: FxHashSet<u64>,
 }
 
 impl Output {
     /// The keys of the chunks that need not be built again in this style.
-    pub fn shown(&mut self, style: Style) -> FxHashSet<u64> {
+    pub fn shown(&mut self, style: Style) -> Vec<u64> {
         self.waiting.clear();
         if self.style.replace(style.clone()) != Some(style) {
             self.chunks.values_mut().for_each(|(key, _)| *key = 0);
@@ -50,9 +59,18 @@ impl Output {
             .collect()
     }
 
-    pub fn accept(&mut self, village: &Village, prepared: Vec<Prepared>) {
-        (self.wanted, self.waiting) =
-            (village.chunks.iter().map(|chunk| chunk.key).collect(), prepared);
+    pub fn queue(&mut self, prepared: Vec<Prepared>) {
+        self.waiting = prepared;
+    }
+
+    /// Sends a chunk to the engine at once, so that its buffers can be freed. `show` has to follow.
+    pub fn stage(&mut self, prepared: Prepared) {
+        let node = self.style.as_ref().map(|style| chunk_node(&prepared, style));
+        self.staged.extend(node.map(|node| (prepared.name, prepared.key, node)));
+    }
+
+    pub fn keep_only(&mut self, keys: &[u64]) {
+        self.wanted = keys.iter().copied().collect();
     }
 
     pub fn is_busy(&self) -> bool {
@@ -62,21 +80,27 @@ impl Output {
     /// Shows waiting chunks until `budget` is spent. The outdated ones go once all are shown.
     pub fn show(&mut self, generator: &mut Node, budget: Duration) {
         let started = Instant::now();
-        while let Some(style) = &self.style
-            && started.elapsed() <= budget
+        while started.elapsed() <= budget
             && let Some(prepared) = self.waiting.pop()
         {
-            let node = chunk_node(&prepared, style);
-            self.chunks
-                .insert(prepared.name, (prepared.key, node.clone()))
-                .into_iter()
-                .for_each(|(_, old)| discard(old));
-            scene::add_internal(generator, &node);
+            self.stage(prepared);
+            self.add_staged(generator);
         }
+        self.add_staged(generator);
         if self.waiting.is_empty() {
             self.chunks
                 .extract_if(|_, (key, _)| !self.wanted.contains(key))
                 .for_each(|(_, (_, node))| discard(node));
+        }
+    }
+
+    fn add_staged(&mut self, generator: &mut Node) {
+        for (name, key, node) in self.staged.drain(..) {
+            self.chunks
+                .insert(name, (key, node.clone()))
+                .into_iter()
+                .for_each(|(_, old)| discard(old));
+            scene::add_internal(generator, &node);
         }
     }
 }
@@ -96,27 +120,31 @@ fn add_shape(parent: &mut Node, shape: Gd<Shape3D>) {
 }
 
 pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
-    let (piece, mut chunk) = (&prepared.piece, Node3D::new_alloc());
+    let piece = &prepared.piece;
+    let region = (prepared.layer == Layer::Navigation)
+        .then(|| navigation::region(piece, style.navigation_layers));
+    let mut chunk = region.flatten().unwrap_or_else(Node3D::new_alloc);
     chunk.set_name(&prepared.name);
     let mut names = Names::default();
     let mut add_named = |name: &str, mut child: Gd<Node>| {
         child.set_name(name);
         names.add_child(&chunk, &child);
     };
-    for part in Part::ALL.into_iter().filter(|&part| !piece.mesh(part).is_empty()) {
+    for part in Surface::ALL.into_iter().filter(|&part| !piece.mesh(part).is_empty()) {
         let (mut mesh, mut instance) = (ArrayMesh::new_gd(), MeshInstance3D::new_alloc());
         let (tangents, material) =
             (&prepared.tangents[part as usize], &style.materials[part as usize]);
         meshes::add_surface_with(&mut mesh, piece.mesh(part), tangents, Some(material));
         instance.set_mesh(&mesh);
-        // Ropes are too thin for a shadow map, and a lamp's light is inside its paper.
-        if matches!(part, Part::Rope | Part::Lamp) {
+        // Ropes are too thin for a shadow map, and a lamp's light is inside its paper, and rooms are inside walls.
+        if matches!(part, Surface::Rope | Surface::Lamp | Surface::Interior) {
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         }
         add_named(&format!("{part:?}"), instance.upcast());
     }
     if style.has_collision && !piece.collision.is_empty() {
         let mut body = StaticBody3D::new_alloc();
+        body.set_meta(BODY_MARK, &true.to_variant());
         body.set_collision_layer(style.collision_layer);
         add_shape(&mut body, meshes::collision_shape(&piece.collision).upcast());
         add_named("Body", body.upcast());
@@ -130,23 +158,34 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
         add_shape(&mut area, shape.upcast());
         add_named("Ladder", area.upcast());
     }
-    for place in piece.lamps.iter().map(|place| place.engine()) {
-        if let Some(scene) = &style.lamp_scene {
-            let Some(lamp) = scene.instantiate() else { continue };
-            lamp.clone()
-                .try_cast::<Node3D>()
-                .into_iter()
-                .for_each(|mut lamp| lamp.set_transform(place));
-            add_named("StreetLamp", lamp);
-        } else if style.has_lamp_lights {
-            let mut light = OmniLight3D::new_alloc();
-            light.set_position(place * LANTERN.engine());
-            light.set_color(Color::from_rgb(1.0, 0.68, 0.38));
-            light.set_param(godot::classes::light_3d::Param::RANGE, 8.0);
-            light.set_param(godot::classes::light_3d::Param::ENERGY, 2.0);
-            light.set_enable_distance_fade(true);
-            add_named("LampLight", light.upcast());
-        }
+    let lamps = piece.lamps.iter().map(|place| ("StreetLamp".to_owned(), &style.lamp_scene, place));
+    let props = piece
+        .props
+        .iter()
+        .map(|(prop, place)| (format!("{prop:?}"), &style.prop_scenes[*prop as usize], place));
+    for (name, scene, place) in lamps.chain(props) {
+        let Some(node) = scene.as_ref().and_then(|scene| scene.instantiate()) else { continue };
+        let spatial = node.clone().try_cast::<Node3D>();
+        // A model is often turned or scaled at its root.
+        spatial.into_iter().for_each(|mut node| {
+            let own =
+                if name == "StreetLamp" { Transform3D::IDENTITY } else { node.get_transform() };
+            node.set_transform(place.engine() * own)
+        });
+        add_named(&name, node);
+    }
+    let lamps = piece.lamps.iter().filter(|_| style.lamp_scene.is_none());
+    let lights = lamps
+        .map(|place| (place.transform_point3(LANTERN), 8.0))
+        .chain(piece.lights.iter().map(|&at| (at, 3.5)));
+    for (position, range) in lights.filter(|_| style.has_lamp_lights) {
+        let mut light = OmniLight3D::new_alloc();
+        light.set_position(position.engine());
+        light.set_color(Color::from_rgb(1.0, 0.68, 0.38));
+        light.set_param(Param::RANGE, range);
+        light.set_param(Param::ENERGY, range / 4.0);
+        light.set_enable_distance_fade(true);
+        add_named("LampLight", light.upcast());
     }
     chunk
 }

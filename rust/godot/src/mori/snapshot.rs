@@ -3,8 +3,8 @@
 
 use godot::prelude::*;
 
-/// The generator's own properties that loading a layout or baking changes.
-const SETTINGS: [&str; 9] = [
+/// The generator's own properties that its tools change.
+const SETTINGS: [&str; 14] = [
     "enabled",
     "seed",
     "floor_thickness",
@@ -14,6 +14,11 @@ const SETTINGS: [&str; 9] = [
     "headroom",
     "gnarl",
     "ground_level",
+    "details",
+    "railing_style",
+    "prop_density",
+    "stand_on_terrain",
+    "use_navigation",
 ];
 
 /// The user's nodes below `root`, each after its parent.

@@ -1,22 +1,24 @@
-//! Reads the markers below a generator into a layout.
+//! Reads the markers below a generator into a design.
 
 use glam::Affine3A;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::mori::{Bridge, Floor, Layout, Marker, Settings};
+use shikake_core::mori::{Bridge, Design, Floor, Join, Look, Marker, Settings, Stair};
 
-use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint, MoriTreeAnchor};
+use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint, MoriTreeAnchor};
 use crate::support::convert::ToCore;
 
 /// A node, its place in the generator's space, and the joint that it belongs to.
 type Visit = (Gd<Node>, Affine3A, Option<usize>);
 
-/// A layout, and the node behind each of its markers.
+/// A design, and the node behind each of its markers.
 #[derive(Default)]
 pub struct Survey {
-    pub layout: Layout,
+    pub design: Design,
     pub floors: Vec<Gd<MoriFloor>>,
     pub bridges: Vec<Gd<MoriBridge>>,
+    pub stairs: Vec<Gd<MoriBridge>>,
+    pub houses: Vec<Gd<MoriHouse>>,
     pub joints: Vec<Gd<MoriJoint>>,
     pub crowns: Vec<Gd<MoriCrown>>,
 }
@@ -40,9 +42,9 @@ fn own_place(node: &Gd<Node>) -> Affine3A {
 }
 
 impl Survey {
-    pub fn of(generator: &Gd<Node>, settings: Settings) -> Self {
-        let mut survey =
-            Self { layout: Layout { settings, ..Layout::default() }, ..Self::default() };
+    pub fn of(generator: &Gd<Node>, settings: Settings, look: Look) -> Self {
+        let mut survey = Self::default();
+        (survey.design.layout.settings, survey.design.look) = (settings, look);
         let (mut waiting, mut seen) = (Vec::new(), FxHashSet::default());
         push_children(&mut waiting, generator, Affine3A::IDENTITY, None);
         while let Some((node, place, joint)) = waiting.pop() {
@@ -63,10 +65,20 @@ impl Survey {
         }
         let numbers: FxHashMap<InstanceId, usize> =
             survey.floors.iter().map(Gd::instance_id).zip(0..).collect();
-        for bridge in survey.bridges.iter().map(Gd::bind) {
-            let floors = [bridge.get_from_floor(), bridge.get_to_floor()];
+        for node in std::mem::take(&mut survey.bridges) {
+            let way = node.bind();
+            let floors = [way.get_from_floor(), way.get_to_floor()];
             let floors = floors.map(|floor| numbers.get(&floor?.instance_id()).copied());
-            survey.layout.bridges.push(Bridge { floors, ..bridge.describe() });
+            match way.join() {
+                Join::Span(kind) => {
+                    survey.design.layout.bridges.push(Bridge { floors, ..way.describe(kind) });
+                    survey.bridges.push(node.clone());
+                }
+                Join::Stair(kind) => {
+                    survey.design.stairs.push(Stair { floors, ..way.describe_stair(kind) });
+                    survey.stairs.push(node.clone());
+                }
+            }
         }
         survey
     }
@@ -75,18 +87,22 @@ impl Survey {
     fn add(&mut self, node: Gd<Node>, transform: Affine3A, parent: Option<usize>) -> Option<usize> {
         match_class! { node,
             joint @ MoriJoint => {
-                self.layout.joints.push(joint.bind().describe(transform, parent));
+                self.design.layout.joints.push(joint.bind().describe(transform, parent));
                 self.joints.push(joint);
                 return Some(self.joints.len() - 1);
             },
             floor @ MoriFloor => {
                 let (shape, railing) = (floor.bind().outline(), floor.bind().railing);
-                self.layout.floors.push(Floor { name: floor.get_name().to_string(), transform, shape, railing });
+                self.design.layout.floors.push(Floor { name: floor.get_name().to_string(), transform, shape, railing });
                 self.floors.push(floor);
             },
             bridge @ MoriBridge => self.bridges.push(bridge),
+            house @ MoriHouse => {
+                self.design.houses.push(house.bind().describe(transform));
+                self.houses.push(house);
+            },
             crown @ MoriCrown => if crown.bind().enabled {
-                self.layout.crowns.push(crown.bind().describe(transform, parent));
+                self.design.layout.crowns.push(crown.bind().describe(transform, parent));
                 self.crowns.push(crown);
             },
         }

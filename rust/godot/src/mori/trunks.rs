@@ -97,6 +97,7 @@ pub fn merge(generator: &Gd<Node>, roots: [Gd<MoriJoint>; 2]) -> Gd<MoriJoint> {
 pub fn grow_down(generator: &Gd<Node>, survey: &Survey, ground: f32) {
     let is_aloft = |joint: &Joint| joint.parent.is_none() && joint.position.y > ground + 1.0;
     let mut roots: Vec<(Joint, Gd<MoriJoint>)> = survey
+        .design
         .layout
         .joints
         .iter()
@@ -144,7 +145,7 @@ pub fn grow_down(generator: &Gd<Node>, survey: &Survey, ground: f32) {
 
 /// Turns each joint with automatic handles so that its Y runs the way its limb does. Nothing moves.
 pub fn orient(generator: &Gd<Node>, survey: &Survey) {
-    let joints = &survey.layout.joints;
+    let joints = &survey.design.layout.joints;
     let mut ways = vec![[Vec3::ZERO; 2]; joints.len()];
     for (index, joint) in joints.iter().enumerate() {
         if let Some(parent) = joint.parent {

@@ -4,28 +4,26 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use glam::Vec4;
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use shikake_core::mori::{Builder, Chunk, Layout, Part, Piece, Progress, Village};
+use shikake_core::mori::{Batch, Builder, Design, Layer, Piece, Progress, Report, Surface};
 
 pub struct Order {
-    pub layout: Layout,
-    pub has_lamp_posts: bool,
+    pub design: Design,
     pub max_triangles: u64,
     /// The keys of the chunks that are already shown.
-    pub shown: FxHashSet<u64>,
+    pub shown: Vec<u64>,
 }
 
 /// A chunk that is ready to be sent to the engine.
 pub struct Prepared {
     pub key: u64,
     pub name: String,
+    pub layer: Layer,
     pub piece: Piece,
-    pub tangents: [Vec<Vec4>; Part::ALL.len()],
+    pub tangents: [Vec<Vec4>; Surface::COUNT],
 }
 
-pub type Outcome = Result<(Village, Vec<Prepared>), String>;
-type Job = JoinHandle<(Builder, Outcome)>;
+pub type Outcome = Result<Report, String>;
+type Job = JoinHandle<(Builder, Outcome, Vec<Prepared>)>;
 
 #[derive(Default)]
 pub struct Worker {
@@ -34,42 +32,32 @@ pub struct Worker {
     running: Option<(Job, Arc<Progress>)>,
 }
 
-pub fn prepare(chunk: &Chunk) -> Prepared {
-    let piece = chunk.merged();
-    let name = format!(
-        "{}_{}_{}",
-        if chunk.is_crowns { "Crowns" } else { "Chunk" },
-        chunk.cell.x,
-        chunk.cell.y
-    );
-    Prepared {
-        key: chunk.key,
-        name,
-        tangents: Part::ALL.map(|part| piece.mesh(part).tangents()),
-        piece,
-    }
+fn prepare(Batch { cell, layer, key, piece }: Batch) -> Prepared {
+    let name = match layer {
+        Layer::Navigation => "Navigation".into(),
+        Layer::Decks => format!("Chunk_{}_{}", cell.x, cell.y),
+        _ => format!("{layer:?}_{}_{}", cell.x, cell.y),
+    };
+    Prepared { key, name, layer, tangents: Surface::ALL.map(|it| piece.mesh(it).tangents()), piece }
 }
 
 /// Refuses what would cost too much, before it builds any of it.
-pub fn build(
-    builder: &mut Builder,
-    layout: &Layout,
-    has_lamp_posts: bool,
-    max_triangles: u64,
-    progress: &Progress,
-) -> Result<Village, String> {
-    layout.check_size().map_err(|error| error.to_string())?;
+pub fn check(design: &Design, max_triangles: u64) -> Result<(), String> {
+    design.check_size().map_err(|error| error.to_string())?;
     let advice = "Make it smaller, or raise max_triangles if there is memory for it";
-    layout.estimate_cost(max_triangles).map_err(|error| format!("{error}. {advice}"))?;
-    builder.build(layout, has_lamp_posts, progress).map_err(|error| error.to_string())
+    design.estimate_cost(max_triangles).map(|_| ()).map_err(|error| format!("{error}. {advice}"))
 }
 
-fn fulfil(builder: &mut Builder, order: &Order, progress: &Progress) -> Outcome {
-    let village =
-        build(builder, &order.layout, order.has_lamp_posts, order.max_triangles, progress)?;
-    let new = village.chunks.par_iter().filter(|chunk| !order.shown.contains(&chunk.key));
-    let prepared = new.map(prepare).collect();
-    Ok((village, prepared))
+fn fulfil(
+    builder: &mut Builder,
+    order: &Order,
+    progress: &Progress,
+    deliver: impl FnMut(Prepared),
+) -> Outcome {
+    check(&order.design, order.max_triangles)?;
+    builder
+        .build_design(&order.design, &order.shown, progress, prepare, deliver)
+        .map_err(|error| error.to_string())
 }
 
 impl Worker {
@@ -79,16 +67,17 @@ impl Worker {
         &mut self.builder
     }
 
-    pub fn run(&mut self, order: &Order) -> Outcome {
-        fulfil(self.builder(), order, &Progress::default())
+    pub fn run(&mut self, order: &Order, deliver: impl FnMut(Prepared)) -> Outcome {
+        fulfil(self.builder(), order, &Progress::default(), deliver)
     }
 
     pub fn start(&mut self, order: Order) {
         let (mut builder, progress) = (std::mem::take(self.builder()), Arc::<Progress>::default());
         let shared = progress.clone();
         let thread = thread::spawn(move || {
-            let outcome = fulfil(&mut builder, &order, &shared);
-            (builder, outcome)
+            let mut prepared = Vec::new();
+            let outcome = fulfil(&mut builder, &order, &shared, |chunk| prepared.push(chunk));
+            (builder, outcome, prepared)
         });
         self.running = Some((thread, progress));
     }
@@ -98,17 +87,17 @@ impl Worker {
         self.running.as_ref().map(|(_, progress)| progress.share())
     }
 
-    pub fn poll(&mut self) -> Option<Outcome> {
+    pub fn poll(&mut self) -> Option<(Outcome, Vec<Prepared>)> {
         self.running
             .as_ref()
             .is_some_and(|(thread, _)| thread.is_finished())
             .then(|| self.finish())?
     }
 
-    fn finish(&mut self) -> Option<Outcome> {
-        let (builder, outcome) = self.running.take()?.0.join().ok()?;
+    fn finish(&mut self) -> Option<(Outcome, Vec<Prepared>)> {
+        let (builder, outcome, prepared) = self.running.take()?.0.join().ok()?;
         self.builder = builder;
-        Some(outcome)
+        Some((outcome, prepared))
     }
 }
 

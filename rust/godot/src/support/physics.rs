@@ -1,12 +1,16 @@
 //! Reading the results of physics queries.
 
-use godot::classes::{PhysicsDirectSpaceState3D, ProjectSettings};
+use godot::classes::{Engine, PhysicsDirectSpaceState3D, ProjectSettings};
 use godot::prelude::*;
 
 /// If so, physics can be asked things only during a tick.
 pub fn has_own_thread() -> bool {
     let setting = "physics/3d/run_on_separate_thread";
     ProjectSettings::singleton().get_setting_with_override(setting).booleanize()
+}
+
+pub fn can_be_asked() -> bool {
+    !has_own_thread() || Engine::singleton().is_in_physics_frame()
 }
 
 pub fn space_of(node: &Node3D) -> Option<Gd<PhysicsDirectSpaceState3D>> {

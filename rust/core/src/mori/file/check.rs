@@ -1,23 +1,30 @@
 //! The ranges of a layout's values.
 
+use glam::{Affine3A, Vec2};
+
 use super::{Document, nodes};
+use crate::mori::design::Design;
 use crate::mori::layout::{Layout, MAX_DEPTH, Shape, is_in_range};
 use crate::text;
 
 /// Refuses what the markers' own properties would.
 pub fn check(document: &Document) -> Result<(), String> {
-    check_values(&document.layout)?;
+    check_values(&document.design.layout)?;
+    check_additions(&document.design)?;
     match document.ground_level {
         Some(level) if level.abs() > 10_000.0 => Err("ground_level is beyond 10 km".into()),
         _ => nodes::check(&document.nodes),
     }
 }
 
-pub fn check_texts(Document { layout, nodes, .. }: &Document) -> Result<(), String> {
+pub fn check_texts(Document { design, nodes, .. }: &Document) -> Result<(), String> {
+    let layout = &design.layout;
     let mut texts = (layout.floors.iter().map(|floor| &floor.name))
         .chain(layout.bridges.iter().map(|bridge| &bridge.name))
         .chain(layout.joints.iter().map(|joint| &joint.name))
         .chain(layout.crowns.iter().map(|crown| &crown.name))
+        .chain(design.stairs.iter().map(|stair| &stair.name))
+        .chain(design.houses.iter().map(|house| &house.name))
         .chain(nodes.iter().map(|node| &node.name))
         .map(String::as_str)
         .chain(nodes.iter().flat_map(|node| node.properties.values()).map(|value| value.get()));
@@ -25,16 +32,78 @@ pub fn check_texts(Document { layout, nodes, .. }: &Document) -> Result<(), Stri
     garbled.map_or(Ok(()), |text| Err(format!("\"{text:.40}\" {}", text::GARBLED)))
 }
 
+/// Names a value, when that is needed.
+type Name<'a> = &'a dyn Fn() -> String;
+
+fn within(what: Name, value: f32, low: f32, high: f32) -> Result<(), String> {
+    let fault = || format!("{} has to be from {low} to {high}, and is {value}", what());
+    (low..=high).contains(&value).then_some(()).ok_or_else(fault)
+}
+
+fn require(what: Name, is_sound: bool, rule: &str) -> Result<(), String> {
+    is_sound.then_some(()).ok_or_else(|| format!("{} {rule}", what()))
+}
+
+fn check_shape(marker: Name, transform: &Affine3A, shape: &Shape) -> Result<(), String> {
+    let field = |name: &'static str| move || format!("{}.{name}", marker());
+    require(&field("transform"), transform.is_finite(), "is not finite")?;
+    match *shape {
+        Shape::Circle { radius } => within(&field("radius"), radius, 0.0, 1000.0),
+        Shape::Sector { radius, angle } => {
+            within(&field("radius"), radius, 0.0, 1000.0)?;
+            within(&field("angle"), angle, 0.0, std::f32::consts::TAU)
+        }
+        Shape::Rectangle { size } => size
+            .to_array()
+            .into_iter()
+            .try_for_each(|side| within(&field("size"), side, 0.0, 2000.0)),
+        Shape::Polygon(ref corners) => {
+            require(&field("polygon"), corners.iter().all(|it| it.is_finite()), "is not finite")
+        }
+    }
+}
+
+fn check_way(
+    marker: Name,
+    layout: &Layout,
+    floors: [Option<usize>; 2],
+    ends: [Option<Vec2>; 2],
+    width: f32,
+) -> Result<(), String> {
+    let field = |name: &'static str| move || format!("{}.{name}", marker());
+    let are_known = floors.iter().flatten().all(|&floor| floor < layout.floors.len());
+    require(&field("floors"), are_known, "names a floor that is not there")?;
+    let are_in_range = ends.iter().flatten().all(|end| is_in_range(end.extend(0.0)));
+    require(&field("ends"), are_in_range, "is beyond 10 km")?;
+    within(&field("width"), width, 0.1, 100.0)
+}
+
+fn check_additions(design: &Design) -> Result<(), String> {
+    for (index, stair) in design.stairs.iter().enumerate() {
+        check_way(
+            &|| format!("stairs[{index}]"),
+            &design.layout,
+            stair.floors,
+            stair.ends,
+            stair.width,
+        )?;
+    }
+    for (index, house) in design.houses.iter().enumerate() {
+        let field = |name: &'static str| move || format!("houses[{index}].{name}");
+        check_shape(&|| format!("houses[{index}]"), &house.transform, &house.shape)?;
+        within(&field("wall_height"), house.wall_height, 2.3, 10.0)?;
+        within(&field("roof_pitch"), house.roof_pitch, 0.1, 1.25)?;
+        within(&field("eaves"), house.eaves, 0.1, 2.0)?;
+        require(
+            &field("door"),
+            house.door.is_none_or(|at| is_in_range(at.extend(0.0))),
+            "is beyond 10 km",
+        )?;
+    }
+    within(&|| "look.prop_density".into(), design.look.prop_density, 0.0, 1.0)
+}
+
 fn check_values(layout: &Layout) -> Result<(), String> {
-    let within = |what: &dyn Fn() -> String, value: f32, low: f32, high: f32| {
-        (low..=high)
-            .contains(&value)
-            .then_some(())
-            .ok_or_else(|| format!("{} has to be from {low} to {high}, and is {value}", what()))
-    };
-    let require = |what: &dyn Fn() -> String, is_sound: bool, rule: &str| {
-        is_sound.then_some(()).ok_or_else(|| format!("{} {rule}", what()))
-    };
     let settings = &layout.settings;
     for (name, value, low, high) in [
         ("floor_thickness", settings.floor_thickness, 0.02, 10.0),
@@ -46,41 +115,17 @@ fn check_values(layout: &Layout) -> Result<(), String> {
         within(&|| format!("settings.{name}"), value, low, high)?;
     }
     for (index, floor) in layout.floors.iter().enumerate() {
-        let field = |name: &'static str| move || format!("floors[{index}].{name}");
-        require(&field("transform"), floor.transform.is_finite(), "is not finite")?;
-        match floor.shape {
-            Shape::Circle { radius } => within(&field("radius"), radius, 0.0, 1000.0)?,
-            Shape::Sector { radius, angle } => {
-                within(&field("radius"), radius, 0.0, 1000.0)?;
-                within(&field("angle"), angle, 0.0, std::f32::consts::TAU)?;
-            }
-            Shape::Rectangle { size } => size
-                .to_array()
-                .into_iter()
-                .try_for_each(|side| within(&field("size"), side, 0.0, 2000.0))?,
-            Shape::Polygon(ref corners) => {
-                require(
-                    &field("polygon"),
-                    corners.iter().all(|it| it.is_finite()),
-                    "is not finite",
-                )?;
-            }
-        }
+        check_shape(&|| format!("floors[{index}]"), &floor.transform, &floor.shape)?;
     }
     for (index, bridge) in layout.bridges.iter().enumerate() {
-        let field = |name: &'static str| move || format!("bridges[{index}].{name}");
-        require(
-            &field("floors"),
-            bridge.floors.iter().flatten().all(|&floor| floor < layout.floors.len()),
-            "names a floor that is not there",
+        check_way(
+            &|| format!("bridges[{index}]"),
+            layout,
+            bridge.floors,
+            bridge.ends,
+            bridge.width,
         )?;
-        require(
-            &field("ends"),
-            bridge.ends.iter().flatten().all(|end| is_in_range(end.extend(0.0))),
-            "is beyond 10 km",
-        )?;
-        within(&field("sag"), bridge.sag, 0.0, 1.0)?;
-        within(&field("width"), bridge.width, 0.1, 100.0)?;
+        within(&|| format!("bridges[{index}].sag"), bridge.sag, 0.0, 1.0)?;
     }
     let mut depths: Vec<usize> = Vec::new();
     for (index, joint) in layout.joints.iter().enumerate() {

@@ -8,12 +8,16 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::design::{Design, Look};
 use super::layout::{Layout, MAX_CROWNS, MAX_MARKERS, TooLarge};
 use super::whole;
 use crate::text;
 
 const FORMAT: &str = "shikake-mori-layout";
+/// A file is of this version unless it needs the next, so that older releases read it.
 pub const VERSION: u64 = 1;
+/// It adds stairs, houses and the look.
+pub const NEWEST_VERSION: u64 = 2;
 pub const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +27,7 @@ pub enum FileError {
     #[error("it is not a Mori layout: its \"format\" has to be \"{FORMAT}\"")]
     Foreign,
     #[error(
-        "it is of version {0}, and this Shikake reads up to version {VERSION}. Update the addon"
+        "it is of version {0}, and this Shikake reads up to version {NEWEST_VERSION}. Update the addon"
     )]
     Newer(u64),
     #[error(transparent)]
@@ -32,22 +36,28 @@ pub enum FileError {
     Value(String),
 }
 
-/// All that a file holds. The layout alone says what is built, and the rest serves further editing.
+/// All that a file holds. The design alone says what is built, and the rest serves further editing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Document {
-    pub layout: Layout,
+    pub design: Design,
     pub ground_level: Option<f32>,
     pub nodes: Vec<SavedNode>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct File<L, N> {
+struct File<L, S, H, N> {
     #[serde(default)]
     format: String,
     #[serde(default, deserialize_with = "whole::number")]
     version: u64,
     layout: Option<L>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stairs: Option<S>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    houses: Option<H>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    look: Option<Look>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ground_level: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -73,22 +83,31 @@ struct Counts {
 }
 
 pub fn write(layout: &Layout) -> String {
-    write_document(&Document { layout: layout.clone(), ..Document::default() })
+    let design = Design { layout: layout.clone(), ..Design::default() };
+    write_document(&Document { design, ..Document::default() })
 }
 
-pub fn write_document(Document { layout, ground_level, nodes }: &Document) -> String {
+pub fn write_document(Document { design, ground_level, nodes }: &Document) -> String {
+    let stairs = Some(&design.stairs).filter(|stairs| !stairs.is_empty());
+    let houses = Some(&design.houses).filter(|houses| !houses.is_empty());
+    let look = Some(design.look).filter(|look| *look != Look::default());
+    let is_plain = stairs.is_none() && houses.is_none() && look.is_none();
     let file = File {
         format: FORMAT.to_owned(),
-        version: VERSION,
-        layout: Some(layout),
+        version: if is_plain { VERSION } else { NEWEST_VERSION },
+        layout: Some(&design.layout),
+        stairs,
+        houses,
+        look,
         ground_level: *ground_level,
         nodes: Some(nodes).filter(|nodes| !nodes.is_empty()),
     };
     serde_json::to_string_pretty(&file).expect("a layout is plain data") + "\n"
 }
 
+/// Leaves out a file's stairs, houses and look, which `read_document` gives.
 pub fn read(bytes: &[u8]) -> Result<Layout, FileError> {
-    read_document(bytes).map(|document| document.layout)
+    read_document(bytes).map(|document| document.design.layout)
 }
 
 pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
@@ -103,13 +122,22 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
     // The version is read first, since a newer layout may be of any shape.
     match serde_json::from_str::<Heading>(text)? {
         heading if heading.format != FORMAT => return Err(FileError::Foreign),
-        heading if heading.version > VERSION => return Err(FileError::Newer(heading.version)),
+        heading if heading.version > NEWEST_VERSION => {
+            return Err(FileError::Newer(heading.version));
+        }
         _ => check_counts(text)?,
     }
-    let File { layout, ground_level, nodes, .. } = serde_json::from_str(text)?;
-    let layout: Layout = layout.ok_or(FileError::Value("it has no \"layout\"".into()))?;
-    let document = Document { layout, ground_level, nodes: nodes.unwrap_or_default() };
-    document.layout.check_size()?;
+    let File { layout, stairs, houses, look, ground_level, nodes, .. } =
+        serde_json::from_str(text)?;
+    let design = Design {
+        layout: layout.ok_or(FileError::Value("it has no \"layout\"".into()))?,
+        stairs: stairs.unwrap_or_default(),
+        houses: houses.unwrap_or_default(),
+        look: look.unwrap_or_default(),
+        ..Design::default()
+    };
+    design.check_size()?;
+    let document = Document { design, ground_level, nodes: nodes.unwrap_or_default() };
     if has_bad_bytes {
         check::check_texts(&document).map_err(FileError::Value)?;
     }
@@ -118,10 +146,12 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
 }
 
 fn check_counts(text: &str) -> Result<(), FileError> {
-    let File { layout, nodes, .. } = serde_json::from_str::<File<Counts, Vec<IgnoredAny>>>(text)?;
+    type List = Vec<IgnoredAny>;
+    let File { layout, stairs, houses, nodes, .. } =
+        serde_json::from_str::<File<Counts, List, List, List>>(text)?;
     let Counts { floors, bridges, joints, crowns } = layout.unwrap_or_default();
-    if floors.len().max(bridges.len()).max(joints.len()) > MAX_MARKERS || crowns.len() > MAX_CROWNS
-    {
+    let lists = [floors, bridges, joints, stairs.unwrap_or_default(), houses.unwrap_or_default()];
+    if lists.iter().any(|list| list.len() > MAX_MARKERS) || crowns.len() > MAX_CROWNS {
         return Err(TooLarge.into());
     }
     match nodes {

@@ -11,11 +11,12 @@ use shikake_core::mori::outline::Outline;
 
 use super::handles;
 use crate::editor::gizmos::add_lines;
-use crate::mori::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
+use crate::mori::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint};
 use crate::support::scene;
 
 const FLOOR: Color = Color::from_rgb(1.0, 0.8, 0.35);
 const BRIDGE: Color = Color::from_rgb(0.45, 0.8, 1.0);
+const HOUSE: Color = Color::from_rgb(1.0, 0.55, 0.75);
 const CROWN: Color = Color::from_rgb(0.55, 0.95, 0.45);
 /// A joint that stands alone, the root of a tree, and a joint that has been merged into one.
 const LONE: Color = Color::from_rgb(1.0, 0.3, 0.25);
@@ -68,7 +69,7 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
     }
 
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
-        let classes = ["MoriFloor", "MoriBridge", "MoriJoint", "MoriCrown"];
+        let classes = ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown"];
         node.is_some_and(|node| classes.into_iter().any(|class| node.is_class(class)))
     }
 
@@ -86,6 +87,16 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
                     add_clickable(&mut gizmo, Outline::of_polygon(corners.iter().copied()), 0.1);
                 }
                 (FLOOR, segments(&corners.iter().map(|at| Vector3::new(at.x, 0.1, at.y)).collect::<Vec<_>>(), true))
+            },
+            house @ MoriHouse => {
+                let house = house.bind().describe(glam::Affine3A::IDENTITY);
+                let corners = house.shape.wall_corners();
+                if corners.iter().all(|corner| corner.length() < 1e4) {
+                    add_clickable(&mut gizmo, Outline::of_polygon(corners.iter().copied()), house.wall_height);
+                }
+                let [low, high] = [0.15, house.wall_height].map(|height| Vec::from_iter(corners.iter().map(|at| Vector3::new(at.x, height, at.y))));
+                let posts = low.iter().zip(&high).flat_map(|(low, high)| [*low, *high]).collect();
+                (HOUSE, [segments(&low, true), segments(&high, true), posts].concat())
             },
             bridge @ MoriBridge => (BRIDGE, segments(&handles::bridge_line(&bridge), false)),
             crown @ MoriCrown => {

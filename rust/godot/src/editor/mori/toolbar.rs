@@ -8,9 +8,18 @@ use godot::prelude::*;
 
 use super::tools::{Selection, Tool};
 
-const BUTTONS: [Tool; 7] =
-    [Tool::Starter, Tool::Floor, Tool::Bridge, Tool::Ladder, Tool::Tree, Tool::Crown, Tool::Merge];
-const MENU: [&[Tool]; 3] = [
+const BUTTONS: [Tool; 8] = [
+    Tool::Grow,
+    Tool::Starter,
+    Tool::Floor,
+    Tool::Join,
+    Tool::House,
+    Tool::Tree,
+    Tool::Crown,
+    Tool::Merge,
+];
+const MENU: [&[Tool]; 4] = [
+    &[Tool::Bridge, Tool::Ladder, Tool::Stairs, Tool::Ramp, Tool::Spiral, Tool::ToGround],
     &[Tool::GrowTrunks, Tool::JointsUnderFloors, Tool::Orient, Tool::CrownToJoints],
     &[Tool::Bake, Tool::BakeStandard],
     &[Tool::SaveLayout, Tool::LoadLayout],
@@ -118,8 +127,9 @@ impl IHBoxContainer for MoriToolbar {
         for (button, tool) in self.buttons.iter_mut().zip(BUTTONS) {
             let applies = tool.applies_to(&selection);
             button.set_disabled(!applies);
-            // The bar is narrow, and these two are seldom wanted.
-            button.set_visible(applies || !matches!(tool, Tool::Starter | Tool::Merge));
+            // The bar is narrow, and these are seldom wanted.
+            button
+                .set_visible(applies || !matches!(tool, Tool::Grow | Tool::Starter | Tool::Merge));
         }
         for (id, tool) in (BUTTONS.len() as i32..).zip(MENU.concat()) {
             let index = menu.get_item_index(id);

@@ -2,7 +2,7 @@
 
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{EditorInterface, ResourceLoader};
-use godot::global::Error;
+use godot::global::{Error, randi};
 use godot::prelude::*;
 
 use crate::mori::markers::{MoriCrown, MoriFloor, MoriJoint};
@@ -11,7 +11,14 @@ use crate::support::scene;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Tool {
+    Grow,
     Starter,
+    Join,
+    House,
+    Stairs,
+    Ramp,
+    Spiral,
+    ToGround,
     Floor,
     Bridge,
     Ladder,
@@ -56,6 +63,19 @@ impl Tool {
     /// Its label, and its tooltip.
     pub fn text(self) -> (&'static str, &'static str) {
         match self {
+            Self::Grow => (
+                "Grow Village",
+                "Lay out a whole village of 100 by 100 m. Undo and press again for another.",
+            ),
+            Self::Join => ("Join", "Join two selected floors by whatever suits their heights."),
+            Self::House => ("House", "Put a house on each selected floor."),
+            Self::Stairs => ("Stairs", "Join two selected floors by stairs."),
+            Self::Ramp => ("Ramp", "Join two selected floors by a ramp."),
+            Self::Spiral => ("Spiral", "Join two selected floors by a spiral stair."),
+            Self::ToGround => (
+                "Way to the Ground",
+                "Add stairs or a spiral from the selected floor down to the ground.",
+            ),
             Self::Starter => ("Starter Village", "Add a small village to begin with."),
             Self::Floor => ("Floor", "Add a floor."),
             Self::Bridge => ("Bridge", "Join two selected floors by a rope bridge."),
@@ -98,9 +118,12 @@ impl Tool {
         let (floors, joints) =
             (selection.all::<MoriFloor>().len(), selection.all::<MoriJoint>().len());
         match self {
-            Self::Starter => selection.generator.get_child_count() == 0,
-            Self::Bridge | Self::Ladder => floors == 2,
-            Self::Tree => floors > 0,
+            Self::Grow | Self::Starter => selection.generator.get_child_count() == 0,
+            Self::Join | Self::Bridge | Self::Ladder | Self::Stairs | Self::Ramp | Self::Spiral => {
+                floors == 2
+            }
+            Self::ToGround => floors == 1,
+            Self::Tree | Self::House => floors > 0,
             Self::Crown => joints > 0,
             Self::Merge => joints == 2,
             Self::CrownToJoints => !selection.all::<MoriCrown>().is_empty(),
@@ -144,15 +167,34 @@ impl Tool {
     fn run(self, selection: &Selection, path: GString) -> Option<Gd<Node>> {
         let (floors, joints) = (selection.all::<MoriFloor>(), selection.all::<MoriJoint>());
         let mut node = selection.generator.clone();
+        let is_bare = node.get_child_count() == 0;
         let mut generator = node.bind_mut();
+        // A village that is begun here gets what older scenes have to ask for.
+        if is_bare && matches!(self, Self::Starter | Self::Floor) {
+            let look = generator.look().lived_in();
+            generator.adopt_look(look);
+        }
         match self {
+            Self::Grow => _ = generator.grow_village(Vector2::splat(100.0), randi()),
             Self::Starter => generator.add_starter_village(),
             Self::Floor => return Some(generator.add_floor(floors.first().cloned()).upcast()),
-            Self::Bridge | Self::Ladder => {
+            Self::Join => {
                 let [from, to] = floors.try_into().ok()?;
-                return Some(
-                    generator.connect_floors(from, to, i64::from(self == Self::Ladder)).upcast(),
-                );
+                return generator.join_floors(from, to).map(Gd::upcast);
+            }
+            Self::Bridge | Self::Ladder | Self::Stairs | Self::Ramp | Self::Spiral => {
+                let [from, to] = floors.try_into().ok()?;
+                let kinds = [Self::Bridge, Self::Ladder, Self::Stairs, Self::Ramp, Self::Spiral];
+                let kind = kinds.iter().position(|&kind| kind == self)?;
+                return Some(generator.connect_floors(from, to, kind as i64).upcast());
+            }
+            Self::ToGround => {
+                return generator.join_to_ground(floors.first()?.clone()).map(Gd::upcast);
+            }
+            Self::House => {
+                let houses: Vec<_> =
+                    floors.into_iter().filter_map(|it| generator.add_house(it)).collect();
+                return houses.last().cloned().map(Gd::upcast);
             }
             Self::Tree => floors.into_iter().for_each(|floor| generator.add_tree(floor)),
             Self::Crown => {

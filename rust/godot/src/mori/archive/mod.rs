@@ -5,23 +5,23 @@ mod reconcile;
 
 use godot::prelude::*;
 pub use nodes::describe;
-use shikake_core::mori::Layout;
+use shikake_core::mori::Design;
 use shikake_core::mori::file::SavedNode;
 
 use super::planting;
 use crate::support::names::Names;
 
-pub fn plant(generator: &Gd<Node>, layout: &Layout) {
-    restore(generator, layout, &[]).expect("only saved nodes can be at fault");
+pub fn plant(generator: &Gd<Node>, design: &Design) {
+    restore(generator, design, &[]).expect("only saved nodes can be at fault");
 }
 
-/// Adds markers that amount to `layout`, made as `saved` says wherever the two agree.
-pub fn restore(generator: &Gd<Node>, layout: &Layout, saved: &[SavedNode]) -> Result<(), String> {
+/// Adds markers that amount to `design`, made as `saved` says wherever the two agree.
+pub fn restore(generator: &Gd<Node>, design: &Design, saved: &[SavedNode]) -> Result<(), String> {
     // They are put together aside, so that a bad file changes nothing.
     let mut holder = Node3D::new_alloc().upcast::<Node>();
     let outcome = nodes::create(&holder, saved);
     if outcome.is_ok() {
-        reconcile::to_layout(&holder, layout);
+        reconcile::to_design(&holder, design);
         let mut names = Names::default();
         let owner = generator.get_owner().unwrap_or_else(|| generator.clone());
         let children = holder.get_children();

@@ -8,16 +8,18 @@ use godot::register::info::PropertyUsageFlags;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shikake_core::mori::file::SavedNode;
 
-use crate::mori::markers::{MoriJoint, MoriTreeAnchor};
+use crate::mori::markers::{self, MoriJoint, MoriTreeAnchor};
 use crate::mori::survey::place_in;
 use crate::support::convert::ToEngine;
 use crate::support::names::Names;
 use crate::support::scene;
 
 /// The markers, then what any other node is saved as.
-const CLASSES: [&str; 7] =
-    ["MoriFloor", "MoriBridge", "MoriJoint", "MoriCrown", "MoriTreeAnchor", "Node3D", "Node"];
-const MARKERS: usize = 5;
+const CLASSES: [&str; MARKERS + 2] = {
+    let [floor, bridge, house, joint, crown, anchor] = markers::CLASSES;
+    [floor, bridge, house, joint, crown, anchor, "Node3D", "Node"]
+};
+const MARKERS: usize = markers::CLASSES.len();
 const LINKS: [(&str, &str, &str); 3] = [
     ("MoriBridge", "from_floor", "MoriFloor"),
     ("MoriBridge", "to_floor", "MoriFloor"),

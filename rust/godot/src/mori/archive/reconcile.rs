@@ -9,9 +9,9 @@ use godot::obj::NewAlloc;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::mori::file::is_alike;
-use shikake_core::mori::{Bridge, Crown, Joint, Layout};
+use shikake_core::mori::{Crown, Design, Joint, Layout};
 
-use crate::mori::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
+use crate::mori::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint};
 use crate::mori::survey::{Survey, place_in};
 use crate::mori::{planting, snapshot};
 use crate::support::convert::{self, ToCore, ToEngine};
@@ -25,9 +25,14 @@ struct Work {
     unwanted: Vec<Gd<Node>>,
 }
 
-pub fn to_layout(holder: &Gd<Node>, layout: &Layout) {
-    let survey = Survey::of(holder, layout.settings);
-    if is_alike(&survey.layout, layout) {
+pub fn to_design(holder: &Gd<Node>, design: &Design) {
+    let (survey, layout) =
+        (Survey::of(holder, design.layout.settings, design.look), &design.layout);
+    let found = &survey.design;
+    if is_alike(&found.layout, layout)
+        && found.stairs == design.stairs
+        && is_alike(&found.houses, &design.houses)
+    {
         return;
     }
     let place = |node: Gd<Node>| (node.instance_id(), place_in(holder, &node));
@@ -36,6 +41,8 @@ pub fn to_layout(holder: &Gd<Node>, layout: &Layout) {
         Work { holder: holder.clone(), names: Names::default(), places, unwanted: Vec::new() };
     let floors = work.floors(&survey, layout);
     work.bridges(&survey, layout, &floors);
+    work.stairs(&survey, design, &floors);
+    work.houses(&survey, design);
     let joints = work.joints(&survey, layout);
     work.crowns(&survey, layout, &joints);
     work.finish();
@@ -87,13 +94,52 @@ impl Work {
         let names = layout.bridges.iter().map(|bridge| &bridge.name);
         let pairs = self.pair::<MoriBridge>(&survey.bridges, names, "Bridge");
         for ((mut node, was), bridge) in pairs.into_iter().zip(&layout.bridges) {
-            let [from, to] = bridge.floors.map(|floor| floor.map(|floor| floors[floor].clone()));
-            node.bind_mut().from_floor = from;
-            node.bind_mut().to_floor = to;
-            let own = Bridge { floors: [None; 2], ..bridge.clone() };
-            if node.bind().describe() != own {
-                node.bind_mut().adopt(bridge);
-            }
+            node.bind_mut().adopt(bridge);
+            self.tie(node, was, bridge.floors, floors);
+        }
+    }
+
+    fn stairs(&mut self, survey: &Survey, design: &Design, floors: &[Gd<MoriFloor>]) {
+        let pairs = self.pair::<MoriBridge>(
+            &survey.stairs,
+            design.stairs.iter().map(|it| &it.name),
+            "Stairs",
+        );
+        for ((mut node, was), stair) in pairs.into_iter().zip(&design.stairs) {
+            node.bind_mut().adopt_stair(stair);
+            self.tie(node, was, stair.floors, floors);
+        }
+    }
+
+    /// Gives a way its floors. A new one goes between them.
+    fn tie(
+        &mut self,
+        mut way: Gd<MoriBridge>,
+        was: Option<usize>,
+        ends: [Option<usize>; 2],
+        floors: &[Gd<MoriFloor>],
+    ) {
+        let ends = ends.map(|floor| floor.map(|floor| floors[floor].clone()));
+        if was.is_none() {
+            let places =
+                ends.iter().flatten().map(|floor| self.places[&floor.instance_id()].translation);
+            let middle = places.reduce(|from, to| from.midpoint(to)).unwrap_or_default();
+            self.places.insert(way.instance_id(), Affine3A::from_translation(middle.into()));
+            self.attach(&way, None);
+        }
+        let mut way = way.bind_mut();
+        [way.from_floor, way.to_floor] = ends;
+    }
+
+    fn houses(&mut self, survey: &Survey, design: &Design) {
+        let pairs = self.pair::<MoriHouse>(
+            &survey.houses,
+            design.houses.iter().map(|it| &it.name),
+            "House",
+        );
+        for ((mut node, was), house) in pairs.into_iter().zip(&design.houses) {
+            node.bind_mut().adopt(house);
+            self.places.insert(node.instance_id(), house.transform);
             if was.is_none() {
                 self.attach(&node, None);
             }
@@ -103,7 +149,7 @@ impl Work {
     fn joints(&mut self, survey: &Survey, layout: &Layout) -> Vec<Gd<MoriJoint>> {
         let pairs = self.pair(&survey.joints, layout.joints.iter().map(|it| &it.name), "Joint");
         for ((mut node, was), joint) in pairs.iter().cloned().zip(&layout.joints) {
-            let was = was.map(|index| &survey.layout.joints[index]);
+            let was = was.map(|index| &survey.design.layout.joints[index]);
             if was
                 .is_none_or(|was| !is_alike(&Joint { parent: joint.parent, ..was.clone() }, joint))
             {
@@ -123,7 +169,7 @@ impl Work {
         let names = layout.crowns.iter().map(|crown| &crown.name);
         let pairs = self.pair::<MoriCrown>(&survey.crowns, names, "Crown");
         for ((mut node, was), crown) in pairs.into_iter().zip(&layout.crowns) {
-            let was = was.map(|index| &survey.layout.crowns[index]);
+            let was = was.map(|index| &survey.design.layout.crowns[index]);
             if was.is_none_or(|was| !is_alike(&Crown { joint: crown.joint, ..was.clone() }, crown))
             {
                 node.bind_mut().adopt(crown);

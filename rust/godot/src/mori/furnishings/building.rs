@@ -1,7 +1,9 @@
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::Texture2D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
+use shikake_core::mori::House;
+use shikake_core::mori::outline::Outline;
 use shikake_core::mori::raster::Raster;
 
 use super::scenery;
@@ -47,6 +49,8 @@ pub struct MoriBuilding {
     /// Its contours, with the direction of each. A game makes one when it is first needed, if there is none.
     #[export]
     pub drawing: Option<Gd<Texture2D>>,
+    /// The walls of the MoriHouse that it stands for.
+    walls: Option<Outline>,
     base: Base<Node3D>,
 }
 
@@ -79,7 +83,9 @@ impl MoriBuilding {
     /// Whether a point is in the box.
     #[func]
     pub fn has_point(&self, world_position: Vector3) -> bool {
-        self.base().to_local(world_position).core().abs().cmple(self.size.core() / 2.0).all()
+        let point = self.base().to_local(world_position).core();
+        point.abs().cmple(self.size.core() / 2.0).all()
+            && self.walls.as_ref().is_none_or(|walls| walls.contains(point.xz()))
     }
 
     /// Sets `drawing` from the depth and the normals of the meshes in the box, seen from +Z and a little
@@ -125,6 +131,25 @@ impl MoriBuilding {
 }
 
 impl MoriBuilding {
+    /// Makes it stand for a house, and returns where its middle has to be in the house's space.
+    pub fn fit(&mut self, house: &House, title: GString, builder: GString) -> Vector3 {
+        let corners: Vec<Vec2> = house
+            .shape
+            .wall_corners()
+            .into_iter()
+            .take(200)
+            .filter(|it| it.length() < 1e3)
+            .collect();
+        let [low, high] = [Vec2::min, Vec2::max]
+            .map(|pick| corners.iter().copied().reduce(pick).unwrap_or_default());
+        let (middle, extent) = (low.midpoint(high), high - low + 2.0 * house.eaves + 0.6);
+        let height = house.peak((high - low).min_element().max(0.1)) + 0.3;
+        self.walls = Some(Outline::of_polygon(corners.iter().map(|corner| corner - middle)));
+        (self.title, self.builder, self.drawing) = (title, builder, None);
+        self.size = Vector3::new(extent.x, height, extent.y);
+        Vector3::new(middle.x, height / 2.0 - 0.05, middle.y)
+    }
+
     fn press_draw(&mut self) {
         self.make_drawing();
     }

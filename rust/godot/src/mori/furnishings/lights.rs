@@ -5,7 +5,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{MultiMesh, MultiMeshInstance3D, Path3D, QuadMesh};
 use godot::prelude::*;
 use shikake_core::curve::{Curve, CurvePoints};
-use shikake_core::mori::{HANDRAIL_HEIGHT, Kind, Span};
+use shikake_core::mori::{HANDRAIL_HEIGHT, Kind, Laid, Span};
 
 use crate::mori::MoriGenerator;
 use crate::mori::markers::MoriBridge;
@@ -25,7 +25,7 @@ type Strings = Vec<Vec<Vec3>>;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct MoriLights {
-    /// A MoriBridge, a MoriRailway or a Path3D, or a MoriGenerator for all its bridges. When unset, it is
+    /// A MoriBridge, a MoriRailway or a Path3D, or a MoriGenerator for all its bridges and stairs. When unset, it is
     /// this node's parent. Without any of those there is a short string of bulbs.
     #[export]
     #[var(get, set)]
@@ -202,7 +202,7 @@ impl MoriLights {
 
 /// The node in whose space they are, its signal for a change, and the lines to hang bulbs along.
 fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Strings)> {
-    let handrails = |spans: Vec<Span>| {
+    let handrails = |spans: Vec<Span>, stairs: Vec<&Laid>| {
         let rail = |span: &Span, side: f32| {
             span.points()
                 .iter()
@@ -215,14 +215,24 @@ fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Strings)> {
             .iter()
             .filter(|span| span.kind == Kind::Bridge)
             .flat_map(|span| [rail(span, -0.5), rail(span, 0.5)])
+            .chain(
+                stairs
+                    .into_iter()
+                    .flat_map(|laid| laid.way.handrails())
+                    .map(|rail| rail.iter().map(|top| top - Vec3::Y * 0.1).collect()),
+            )
             .collect()
     };
     match_class! { source,
-        village @ MoriGenerator => Some((village.clone().upcast(), "generated", handrails(village.bind().spans().collect()))),
+        village @ MoriGenerator => {
+            let strings = handrails(village.bind().spans().collect(), village.bind().stairs().collect());
+            Some((village.upcast(), "generated", strings))
+        },
         bridge @ MoriBridge => {
             let village = scene::ancestor_of_type::<MoriGenerator>(&bridge)?;
             let spans = village.bind().span_of(bridge.instance_id()).into_iter().collect();
-            Some((village.upcast(), "generated", handrails(spans)))
+            let strings = handrails(spans, village.bind().stair_of(bridge.instance_id()).into_iter().collect());
+            Some((village.upcast(), "generated", strings))
         },
         railway @ MoriRailway => Some((railway.clone().upcast(), "rebuilt", vec![railway.bind().rope().iter().map(|point| point + Vec3::Y * 0.06).collect()])),
         path @ Path3D => {

@@ -9,7 +9,7 @@ use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
 
-/// A miniature of a village's decks, bridges and trunks, with a pin for each player.
+/// A miniature of a village's decks, ways, houses and trunks, with a pin for each player.
 ///
 /// It stands on this node, and shares the village's meshes. Crowns are left out, since they would hide the rest.
 #[derive(GodotClass)]
@@ -136,9 +136,11 @@ impl MoriMap {
             village.connect("generated", &outdate);
         }
         // A baked village has the same chunks, one level further down.
-        let chunks = village.find_children_ex("Chunk_*").owned(false).done();
-        let parts = chunks.iter_shared().flat_map(|chunk| {
-            ["Deck", "Trim", "Bark"].map(|part| chunk.try_get_node_as::<MeshInstance3D>(part))
+        let chunks =
+            ["Chunk_*", "Houses_*"].map(|name| village.find_children_ex(name).owned(false).done());
+        let parts = chunks.iter().flat_map(Array::iter_shared).flat_map(|chunk| {
+            ["Deck", "Trim", "Bark", "Wall", "Roof"]
+                .map(|part| chunk.try_get_node_as::<MeshInstance3D>(part))
         });
         let meshes: Vec<_> = parts.filter_map(|part| part?.get_mesh()).collect();
         let bounds = meshes.iter().map(|mesh| mesh.get_aabb()).reduce(Aabb::merge)?;

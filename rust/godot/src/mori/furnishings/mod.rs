@@ -14,6 +14,7 @@ pub use gallery::photos_in;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{MeshInstance3D, QuadMesh, ShaderMaterial};
 use godot::prelude::*;
+pub use lights::MoriLights;
 
 use crate::support::{scene, shaders};
 

@@ -1,10 +1,9 @@
 //! Orders a village from the worker, and shows and reports what comes back.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use godot::prelude::*;
-use shikake_core::mori::{Span, Village};
+use shikake_core::mori::Report;
 
 use super::MoriGenerator;
 use crate::mori::markers;
@@ -16,37 +15,33 @@ use crate::support::{scene, signals};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trouble {
     LeftOut(&'static str),
-    /// Of a bridge or a ladder that has been built all the same.
+    /// Of a way that has been built all the same.
     Hindered(&'static str),
 }
 
 impl MoriGenerator {
     pub(super) fn order(&mut self) -> Order {
         self.seen_edits = markers::edit_count();
-        self.survey = if self.enabled { self.resurvey() } else { Survey::default() };
+        let mut survey = if self.enabled { self.resurvey() } else { Survey::default() };
         if !self.preview_crowns && scene::is_editor() {
-            self.survey.layout.crowns.clear();
+            survey.design.layout.crowns.clear();
         }
+        self.add_surroundings(&mut survey.design);
+        self.survey = survey;
         let style = self.style(false);
         Order {
-            layout: self.survey.layout.clone(),
-            has_lamp_posts: style.lamp_scene.is_none(),
+            design: self.survey.design.clone(),
             max_triangles: self.max_triangles as u64,
             shown: self.output.shown(style),
         }
     }
 
     pub(super) fn accept(&mut self, outcome: Outcome) -> bool {
-        let (village, prepared) = match outcome {
-            Ok(built) => built,
-            Err(error) => {
-                scene::error(&self.to_gd().upcast(), error);
-                return false;
-            }
-        };
-        self.output.accept(&village, prepared);
+        let report = outcome.map_err(|error| scene::error(&self.to_gd().upcast(), error));
+        let Ok(report) = report else { return false };
+        self.output.keep_only(&report.keys);
         self.is_unannounced = true;
-        self.report(&village);
+        self.report(&report);
         true
     }
 
@@ -61,15 +56,27 @@ impl MoriGenerator {
         }
     }
 
-    fn report(&mut self, village: &Village) {
-        let spans = self.survey.bridges.iter().zip(&village.spans);
-        let spans: BTreeMap<InstanceId, Span> = spans
-            .filter_map(|(bridge, span)| Some((bridge.instance_id_unchecked(), (*span)?)))
-            .collect();
-        let faults = village.faults.iter();
-        let left_out = faults.map(|it| (self.survey.id_of(it.marker), Trouble::LeftOut(it.cause)));
-        let hindered =
-            spans.iter().filter_map(|(&id, span)| Some((id, Trouble::Hindered(span.hindrance()?))));
+    fn report(&mut self, report: &Report) {
+        fn by_id<'a, N: GodotClass, T>(
+            nodes: &'a [Gd<N>],
+            values: impl Iterator<Item = Option<T>> + 'a,
+        ) -> impl Iterator<Item = (InstanceId, T)> + 'a {
+            nodes
+                .iter()
+                .zip(values)
+                .filter_map(|(node, value)| Some((node.instance_id_unchecked(), value?)))
+        }
+        let survey = &self.survey;
+        self.spans = by_id(&survey.bridges, report.spans.iter().copied()).collect();
+        self.stairs =
+            by_id(&survey.stairs, report.stairs.iter().map(|it| it.clone().ok())).collect();
+        let left_out = (report.faults.iter().map(|it| (survey.id_of(it.marker), it.cause)))
+            .chain(by_id(&survey.stairs, report.stairs.iter().map(|it| it.as_ref().err().copied())))
+            .chain(by_id(&survey.houses, report.houses.iter().copied()))
+            .map(|(id, cause)| (id, Trouble::LeftOut(cause)));
+        let hindered = (self.spans.iter().map(|(id, span)| (id, span.hindrance())))
+            .chain(self.stairs.iter().map(|(id, laid)| (id, laid.way.hindrance())))
+            .filter_map(|(&id, cause)| Some((id, Trouble::Hindered(cause?))));
         let faults: Vec<_> = left_out.chain(hindered).collect();
         let old_faults = std::mem::replace(&mut self.faults, faults.iter().copied().collect());
         let mended: Vec<_> = old_faults
@@ -78,8 +85,11 @@ impl MoriGenerator {
             .map(|&id| (id, None))
             .collect();
         let new = faults.into_iter().filter(|(id, cause)| old_faults.get(id) != Some(cause));
-        self.spans = spans;
-        let bridges = if scene::is_editor() { self.survey.bridges.clone() } else { Vec::new() };
+        let bridges = if scene::is_editor() {
+            [&self.survey.bridges[..], &self.survey.stairs].concat()
+        } else {
+            Vec::new()
+        };
         // The editor asks each marker for its warnings, and each asks this node.
         let mut base = self.base_mut();
         base.update_configuration_warnings();

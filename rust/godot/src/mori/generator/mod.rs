@@ -1,18 +1,22 @@
 mod building;
+mod growing;
 mod saving;
 mod style;
+mod surveying;
 mod tools;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use shikake_core::mori::{MAX_TRIANGLES, Part, Settings, Span};
+use shikake_core::mori::{Laid, MAX_TRIANGLES, Span, Surface};
 
 use self::building::Trouble;
+use super::ground::Ground;
 use super::markers;
 use super::output::Output;
 use super::survey::Survey;
@@ -26,7 +30,7 @@ use crate::support::{scene, signals, threads};
 /// How long a frame may spend on showing what was built in the background.
 const FRAME_BUDGET: Duration = Duration::from_millis(6);
 
-/// Grows a treetop village from the MoriFloor, MoriBridge, MoriJoint and MoriCrown nodes below it.
+/// Grows a treetop village from the MoriFloor, MoriBridge, MoriHouse, MoriJoint and MoriCrown nodes below it.
 ///
 /// The village is not saved in the scene: it is generated when the scene loads, and follows its
 /// markers from then on. Select this node or a marker to get the Mori tools above the 3D view.
@@ -66,11 +70,43 @@ pub struct MoriGenerator {
     #[var(set)]
     #[init(val = 0.5)]
     merge_height: f32,
-    /// Railings round the decks, which open where a bridge or a ladder arrives.
+    /// Railings round the decks, which open where a way arrives.
     #[export]
     #[var(set)]
     #[init(val = true)]
     railings: bool,
+
+    /// What railings and the handrails of stairs are made of.
+    #[export(enum = (Rope = 0, Pickets = 1, Crosses = 2, Branches = 3))]
+    #[var(set)]
+    railing_style: i64,
+    /// Joists, struts to the trunks, lashings, and planks and posts that differ.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    details: bool,
+
+    /// How thickly barrels, benches, pots and banners are scattered. At 0 there are none.
+    #[export_group(name = "Props")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    prop_density: f32,
+    /// Stands in place of each barrel, with its -Z towards those who pass. It has 0.66 m of room.
+    #[export]
+    #[var(set)]
+    barrel_scene: Option<Gd<PackedScene>>,
+    /// Stands in place of each bench. It has 1.5 m of room along X, and 0.48 m along Z.
+    #[export]
+    #[var(set)]
+    bench_scene: Option<Gd<PackedScene>>,
+    /// Stands in place of each pot. It has 0.54 m of room.
+    #[export]
+    #[var(set)]
+    pot_scene: Option<Gd<PackedScene>>,
+    /// Stands at a deck's edge in place of each banner. It may be 3.5 m tall, and reach out along +Z.
+    #[export]
+    #[var(set)]
+    banner_scene: Option<Gd<PackedScene>>,
 
     /// From 0 for round trunks to 1 for fluted ones with buttresses.
     #[export_group(name = "Trees")]
@@ -88,7 +124,19 @@ pub struct MoriGenerator {
     #[var(set)]
     #[init(val = 3.0)]
     headroom: f32,
-    /// The local height at which the tools put the feet of trees.
+
+    /// Whether trees reach down to the terrain's collision, and decks that no trunk holds get posts.
+    /// After the terrain has changed, call `generate`.
+    #[export_group(name = "Ground")]
+    #[export]
+    #[var(set)]
+    stand_on_terrain: bool,
+    /// The physics layers that the terrain is on. Bodies that move are never taken for it.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    terrain_mask: u32,
+    /// The local height at which the tools put the feet of trees, and of the ground where no terrain is found.
     #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
     #[var(set)]
     #[init(val = -14.0)]
@@ -121,6 +169,17 @@ pub struct MoriGenerator {
     #[init(val = 1)]
     collision_layer: u32,
 
+    /// Whether there is a navigation mesh, with links for ladders, railways and lifts.
+    #[export_group(name = "Navigation")]
+    #[export]
+    #[var(set)]
+    use_navigation: bool,
+    /// The navigation layers that it is on.
+    #[export(flags_3d_navigation)]
+    #[var(set)]
+    #[init(val = 1)]
+    navigation_layers: u32,
+
     /// Snow and fog for the default materials.
     #[export_group(name = "Materials")]
     #[export]
@@ -150,13 +209,32 @@ pub struct MoriGenerator {
     #[export]
     #[var(set)]
     leaf_material: Option<Gd<Material>>,
-    /// For the paper of the lamps.
+    /// For the paper of the lamps, and for windows.
     #[export]
     #[var(set)]
     lamp_material: Option<Gd<Material>>,
+    /// For the outsides of walls, between their timbers.
+    #[export]
+    #[var(set)]
+    wall_material: Option<Gd<Material>>,
+    /// For roofs. U runs up the slope.
+    #[export]
+    #[var(set)]
+    roof_material: Option<Gd<Material>>,
+    /// For all wood inside houses. The default takes no snow.
+    #[export]
+    #[var(set)]
+    interior_material: Option<Gd<Material>>,
+    /// For banners and pots. The vertex colour is 1, 0.5 or 0, for three colours.
+    #[export]
+    #[var(set)]
+    paint_material: Option<Gd<Material>>,
 
-    #[init(val = Part::ALL.map(|_| None))]
-    defaults: [Option<Gd<ShaderMaterial>>; Part::ALL.len()],
+    #[init(val = Surface::ALL.map(|_| None))]
+    defaults: [Option<Gd<ShaderMaterial>>; Surface::COUNT],
+    ground: Ground,
+    /// Physics ticks until it looks at the terrain again.
+    ticks_to_ground: u8,
     worker: Worker,
     output: Output,
     /// What is being built, or was last.
@@ -166,6 +244,7 @@ pub struct MoriGenerator {
     is_unannounced: bool,
     faults: FxHashMap<InstanceId, Trouble>,
     spans: BTreeMap<InstanceId, Span>,
+    stairs: BTreeMap<InstanceId, Laid>,
     base: Base<Node3D>,
 }
 
@@ -181,7 +260,22 @@ accessors! {
         set_gnarl(gnarl: f32) in 0.0..=1.0 => outdate;
         set_preview_crowns(preview_crowns: bool) => outdate;
         set_headroom(headroom: f32) in 0.0..=100.0 => outdate;
-        set_ground_level(ground_level: f32) in -10_000.0..=10_000.0;
+        set_ground_level(ground_level: f32) in -10_000.0..=10_000.0 => outdate;
+        set_railing_style(railing_style: i64) in 0.0..=3.0 => outdate;
+        set_details(details: bool) => outdate;
+        set_prop_density(prop_density: f32) in 0.0..=1.0 => outdate;
+        set_barrel_scene(barrel_scene: Option<Gd<PackedScene>>) => outdate;
+        set_bench_scene(bench_scene: Option<Gd<PackedScene>>) => outdate;
+        set_pot_scene(pot_scene: Option<Gd<PackedScene>>) => outdate;
+        set_banner_scene(banner_scene: Option<Gd<PackedScene>>) => outdate;
+        set_wall_material(wall_material: Option<Gd<Material>>) => outdate;
+        set_roof_material(roof_material: Option<Gd<Material>>) => outdate;
+        set_interior_material(interior_material: Option<Gd<Material>>) => outdate;
+        set_paint_material(paint_material: Option<Gd<Material>>) => outdate;
+        set_stand_on_terrain(stand_on_terrain: bool) => forget_ground;
+        set_terrain_mask(terrain_mask: u32) => forget_ground;
+        set_use_navigation(use_navigation: bool) => outdate;
+        set_navigation_layers(navigation_layers: u32) => outdate;
         set_lamp_spacing(lamp_spacing: f32) in 0.0..=1000.0 => outdate;
         set_lamp_scene(lamp_scene: Option<Gd<PackedScene>>) => outdate;
         set_lamp_lights(lamp_lights: bool) => outdate;
@@ -196,6 +290,19 @@ accessors! {
         set_lamp_material(lamp_material: Option<Gd<Material>>) => outdate;
     }
     with {
+        /// Posts and a rail, with two ropes below it.
+        #[constant]
+        const RAILING_ROPE: i64 = 0;
+        /// Upright bars between two rails.
+        #[constant]
+        const RAILING_PICKETS: i64 = 1;
+        /// A cross in each bay.
+        #[constant]
+        const RAILING_CROSSES: i64 = 2;
+        /// Crooked branches, tied together.
+        #[constant]
+        const RAILING_BRANCHES: i64 = 3;
+
         /// The village has caught up with its markers.
         #[signal]
         fn generated();
@@ -203,9 +310,10 @@ accessors! {
         #[func]
         fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
             let mut old = std::mem::replace(&mut self.weather, weather);
-            for material in self.defaults.iter().flatten() {
+            for (material, surface) in self.defaults.iter().zip(Surface::ALL) {
+                let Some(material) = material else { continue };
                 old.iter_mut().for_each(|old| old.bind_mut().remove_material(material.clone()));
-                self.weather.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), true));
+                self.weather.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), surface != Surface::Interior));
             }
         }
     }
@@ -221,13 +329,27 @@ impl INode3D for MoriGenerator {
         let is_bare = self.base().get_child_count() == 0;
         scene::warnings([(
             is_bare,
-            "Press Starter Village or Floor above the 3D view, or add MoriFloor nodes below this one.",
+            "Press Grow Village or Floor above the 3D view, or add MoriFloor nodes below this one.",
         )])
     }
 }
 
 impl Lifecycle for MoriGenerator {
     const FRAMES: bool = true;
+    const TICKS: bool = true;
+
+    /// Some terrain, such as CSG, has its collision only a moment after it enters the tree.
+    fn on_enter(&mut self) {
+        self.ticks_to_ground = 3;
+    }
+
+    fn on_tick(&mut self, _delta: f64) {
+        self.ticks_to_ground = self.ticks_to_ground.saturating_sub(1);
+        if self.ticks_to_ground == 0 {
+            self.base_mut().set_physics_process_internal(false);
+            self.look_at_ground();
+        }
+    }
 
     fn on_ready(&mut self) {
         if !scene::is_editor() {
@@ -236,18 +358,19 @@ impl Lifecycle for MoriGenerator {
     }
 
     fn on_frame(&mut self, _delta: f64) {
-        if let Some(outcome) = self.worker.poll() {
+        if let Some((outcome, prepared)) = self.worker.poll() {
+            self.output.queue(prepared);
             self.accept(outcome);
         }
         if self.is_unannounced {
             self.show(FRAME_BUDGET);
         }
-        let is_wanted =
-            self.auto_update || (scene::is_editor() && self.survey.layout == Default::default());
+        let is_wanted = self.auto_update
+            || (scene::is_editor() && self.survey.design.layout == Default::default());
         if is_wanted && self.seen_edits != markers::edit_count() && !self.is_busy() {
-            let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.layout));
+            let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.design));
             let order = self.order();
-            if is_forced || order.layout != last {
+            if is_forced || order.design != last {
                 self.worker.start(order);
             }
         }
@@ -276,18 +399,18 @@ impl MoriGenerator {
         self.worker.progress().unwrap_or(1.0)
     }
 
-    /// Points along the middle of a bridge's walkway, or of a ladder, in this node's space.
+    /// Points along the middle of a way, from its `from_floor` on, in this node's space.
     #[func]
     fn get_bridge_points(&self, bridge: Gd<markers::MoriBridge>) -> PackedVector3Array {
-        let points = self.span_of(bridge.instance_id()).map(|span| span.points());
-        points.into_iter().flatten().map(ToEngine::engine).collect()
+        self.points_of(bridge.instance_id()).into_iter().map(ToEngine::engine).collect()
     }
 }
 
 impl MoriGenerator {
     fn build_now(&mut self) -> bool {
+        self.forget_ground();
         let order = self.order();
-        let outcome = self.worker.run(&order);
+        let outcome = self.worker.run(&order, |prepared| self.output.stage(prepared));
         let is_built = self.accept(outcome);
         if is_built {
             self.show(Duration::MAX);
@@ -315,28 +438,17 @@ impl MoriGenerator {
         self.spans.get(&bridge).copied()
     }
 
-    /// The markers as they are now.
-    pub fn resurvey(&self) -> Survey {
-        let Self {
-            seed,
-            floor_thickness,
-            merge_height,
-            railings,
-            lamp_spacing,
-            headroom,
-            gnarl,
-            ..
-        } = *self;
-        let settings = Settings {
-            seed,
-            floor_thickness,
-            merge_height,
-            railings,
-            lamp_spacing,
-            headroom,
-            gnarl,
-        };
-        Survey::of(&self.to_gd().upcast(), settings)
+    pub fn stairs(&self) -> impl Iterator<Item = &Laid> {
+        self.stairs.values()
+    }
+
+    pub fn stair_of(&self, bridge: InstanceId) -> Option<&Laid> {
+        self.stairs.get(&bridge)
+    }
+
+    pub fn points_of(&self, bridge: InstanceId) -> Vec<Vec3> {
+        let stair = || self.stair_of(bridge).map(Laid::points);
+        self.span_of(bridge).map(|span| span.points()).or_else(stair).unwrap_or_default()
     }
 
     fn outdate(&mut self) {

@@ -3,10 +3,11 @@
 use godot::classes::{EditorInterface, Material, ShaderMaterial, StandardMaterial3D};
 use godot::global::Error;
 use godot::prelude::*;
-use shikake_core::mori::{Progress, Settings, file};
+use shikake_core::mori::{Settings, file};
 
 use super::MoriGenerator;
-use crate::mori::{archive, bake, worker};
+use crate::mori::worker::Order;
+use crate::mori::{archive, bake};
 use crate::support::{files, scene};
 
 #[godot_api(secondary)]
@@ -15,7 +16,7 @@ impl MoriGenerator {
     #[func]
     pub fn save_layout(&self, path: GString) -> Error {
         let mut document = file::Document::default();
-        document.layout = self.resurvey().layout;
+        document.design = self.resurvey().design;
         document.ground_level = Some(self.ground_level);
         document.nodes = archive::describe(&self.to_gd().upcast());
         let text = file::write_document(&document);
@@ -34,8 +35,8 @@ impl MoriGenerator {
     pub fn load_layout(&mut self, path: GString) -> Error {
         let document = files::read(&path, file::MAX_BYTES)
             .and_then(|bytes| file::read_document(bytes.as_slice()).map_err(files::unreadable));
-        let loaded = document.and_then(|file::Document { layout, ground_level, nodes, .. }| {
-            self.edit(|generator| archive::restore(generator, &layout, &nodes))
+        let loaded = document.and_then(|file::Document { design, ground_level, nodes, .. }| {
+            self.edit(|generator| archive::restore(generator, &design, &nodes))
                 .map_err(files::unreadable)?;
             self.ground_level = ground_level.unwrap_or(self.ground_level);
             Settings {
@@ -46,7 +47,8 @@ impl MoriGenerator {
                 lamp_spacing: self.lamp_spacing,
                 headroom: self.headroom,
                 gnarl: self.gnarl,
-            } = layout.settings;
+            } = design.layout.settings;
+            self.adopt_look(design.look);
             Ok(())
         });
         files::report(&self.to_gd().upcast(), &path, loaded)
@@ -56,19 +58,19 @@ impl MoriGenerator {
     /// With `standard_materials` it can be exported to glTF. It is null if the village is too large.
     #[func]
     fn bake(&mut self, #[opt(default = false)] standard_materials: bool) -> Option<Gd<Node3D>> {
-        let (layout, mut style) = (self.resurvey().layout, self.style(standard_materials));
-        let has_lamp_posts = style.lamp_scene.is_none();
-        let village = worker::build(
-            self.worker.builder(),
-            &layout,
-            has_lamp_posts,
-            self.max_triangles as u64,
-            &Progress::default(),
-        );
-        self.outdate();
-        let village = village.map_err(|error| scene::error(&self.to_gd().upcast(), error)).ok()?;
+        let (mut design, mut style) = (self.resurvey().design, self.style(standard_materials));
+        self.add_surroundings(&mut design);
         style.materials = style.materials.map(plain);
-        Some(bake::bake(&village, &style))
+        let order = Order { design, max_triangles: self.max_triangles as u64, shown: Vec::new() };
+        let mut root = bake::root();
+        let outcome = self.worker.run(&order, |prepared| bake::add(&mut root, prepared, &style));
+        self.outdate();
+        if let Err(error) = outcome {
+            scene::error(&self.to_gd().upcast(), error);
+            root.free();
+            return None;
+        }
+        Some(root)
     }
 
     /// Saves what `bake` gives as a scene.

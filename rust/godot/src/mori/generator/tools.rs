@@ -17,7 +17,7 @@ impl MoriGenerator {
     #[func]
     pub fn add_starter_village(&mut self) {
         let layout = starter::village((-self.ground_level).max(4.0));
-        self.edit(|generator| archive::plant(generator, &layout));
+        self.edit(|generator| archive::plant(generator, &layout.into()));
     }
 
     /// Adds a floor, clear of the others, or beside the one that is given.
@@ -25,9 +25,11 @@ impl MoriGenerator {
     pub fn add_floor(&mut self, beside: Option<Gd<MoriFloor>>) -> Gd<MoriFloor> {
         let (survey, floor) = (self.resurvey(), planting::named::<MoriFloor>("", "Floor"));
         let start = survey.floors.iter().position(|floor| Some(floor) == beside.as_ref());
-        let start = start
-            .map_or(Vec3::ZERO, |index| survey.layout.floors[index].transform.translation.into());
+        let start = start.map_or(Vec3::ZERO, |index| {
+            survey.design.layout.floors[index].transform.translation.into()
+        });
         let taken: Vec<_> = survey
+            .design
             .layout
             .floors
             .iter()
@@ -54,7 +56,8 @@ impl MoriGenerator {
         to: Gd<MoriFloor>,
         kind: i64,
     ) -> Gd<MoriBridge> {
-        let word = if kind == 1 { "Ladder" } else { "Bridge" };
+        let words = ["Bridge", "Ladder", "Stairs", "Ramp", "Spiral"];
+        let word = words.get(kind as usize).unwrap_or(&words[0]);
         let mut bridge = planting::named::<MoriBridge>(&format!("{word}To{}", to.get_name()), word);
         for (property, value) in [
             ("from_floor", from.to_variant()),
@@ -84,7 +87,7 @@ impl MoriGenerator {
             .floors
             .iter()
             .position(|known| *known == floor)
-            .map(|index| &survey.layout.floors[index]);
+            .map(|index| &survey.design.layout.floors[index]);
         let Some((floor, Ok(outline))) = floor.map(|floor| (floor, Outline::of_floor(floor)))
         else {
             return scene::error(
@@ -103,7 +106,7 @@ impl MoriGenerator {
             depth,
             self.headroom + 1.0 + radius,
         );
-        self.edit(|generator| archive::plant(generator, &tree));
+        self.edit(|generator| archive::plant(generator, &tree.into()));
     }
 
     /// Adds a crown of a fitting size above a joint.
@@ -135,7 +138,7 @@ impl MoriGenerator {
             .position(|known| *known == crown)
             .ok_or("it is not an enabled crown of this generator");
         let grown = index.and_then(|index| {
-            Ok((index, self.worker.builder().joints_of_crown(&survey.layout, index)?))
+            Ok((index, self.worker.builder().joints_of_crown_in(&survey.design, index)?))
         });
         self.outdate();
         let (index, joints) = match grown {
@@ -148,8 +151,9 @@ impl MoriGenerator {
                 return false;
             }
         };
-        let foot =
-            survey.joints[survey.layout.crowns[index].joint.unwrap_or_default()].clone().upcast();
+        let foot = survey.joints[survey.design.layout.crowns[index].joint.unwrap_or_default()]
+            .clone()
+            .upcast();
         self.edit(|generator| {
             planting::add_joints(generator, &foot, &joints);
             crown.set("enabled", &false.to_variant());
@@ -160,7 +164,7 @@ impl MoriGenerator {
     /// Puts a joint under every floor that has no limb at it yet, and returns those.
     #[func]
     pub fn add_joints_under_floors(&mut self) -> Array<Gd<MoriJoint>> {
-        let layout = self.resurvey().layout;
+        let layout = self.resurvey().design.layout;
         self.edit(|generator| trunks::add_joints_under_floors(generator, &layout))
             .into_iter()
             .collect()

@@ -1,11 +1,12 @@
+use glam::Vec2;
 use godot::prelude::*;
-use shikake_core::mori::{Bridge, Kind};
+use shikake_core::mori::{Bridge, Join, Kind, Stair, StairKind};
 
 use super::{MoriFloor, is_marker};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::properties::accessors;
 
-/// A rope bridge or a ladder between two floors.
+/// A way between two floors: a rope bridge, a ladder, stairs, a ramp or a spiral.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct MoriBridge {
@@ -18,15 +19,19 @@ pub struct MoriBridge {
     #[var(get, set)]
     pub to_floor: Option<Gd<MoriFloor>>,
     /// What is built.
-    #[export(enum = (Bridge = 0, Ladder = 1))]
+    #[export(enum = (Bridge = 0, Ladder = 1, Stairs = 2, Ramp = 3, Spiral = 4))]
     #[var(set)]
     kind: i64,
+    /// Whether stairs, a ramp or a spiral go from `from_floor` down to the ground, instead of to `to_floor`.
+    #[export]
+    #[var(set)]
+    to_ground: bool,
     /// How far a bridge's middle hangs, as a share of its span.
     #[export(range = (0.0, 0.25, 0.001))]
     #[var(set)]
     #[init(val = 0.05)]
     sag: f32,
-    /// The distance between a bridge's handrails.
+    /// The distance between its handrails.
     #[export(range = (0.5, 5.0, 0.01, or_greater, suffix = "m"))]
     #[var(set)]
     #[init(val = 1.5)]
@@ -37,7 +42,7 @@ pub struct MoriBridge {
     #[export]
     #[var(set)]
     use_from_end: bool,
-    /// In `from_floor`'s X and Z. The end is at the nearest point of the deck's edge.
+    /// In `from_floor`'s X and Z. A bridge ends at the nearest point of the deck's edge, and a stair as near as it fits.
     #[export]
     #[var(set)]
     from_end: Vector2,
@@ -45,7 +50,7 @@ pub struct MoriBridge {
     #[export]
     #[var(set)]
     use_to_end: bool,
-    /// In `to_floor`'s X and Z.
+    /// In `to_floor`'s X and Z, or in `from_floor`'s for an end on the ground.
     #[export]
     #[var(set)]
     to_end: Vector2,
@@ -57,7 +62,8 @@ accessors! {
     set {
         set_from_floor(from_floor: Option<Gd<MoriFloor>>) => changed;
         set_to_floor(to_floor: Option<Gd<MoriFloor>>) => changed;
-        set_kind(kind: i64) in 0.0..=1.0 => changed;
+        set_kind(kind: i64) in 0.0..=4.0 => change_kind;
+        set_to_ground(to_ground: bool) => change_kind;
         set_sag(sag: f32) in 0.0..=1.0 => changed;
         set_width(width: f32) in 0.1..=100.0 => changed;
         set_use_from_end(use_from_end: bool) => changed;
@@ -76,30 +82,95 @@ accessors! {
         /// A ladder from the lower floor to the edge of the upper.
         #[constant]
         const KIND_LADDER: i64 = 1;
+        /// Straight flights with landings: from the upper floor's edge, or down through it.
+        #[constant]
+        const KIND_STAIRS: i64 = 2;
+        /// The same without steps, at a slope of 1 in 4.
+        #[constant]
+        const KIND_RAMP: i64 = 3;
+        /// Stairs that wind round a trunk, or round a post of their own if there is none.
+        #[constant]
+        const KIND_SPIRAL: i64 = 4;
     }
 }
 
-is_marker!(MoriBridge, may_be_anchored: false);
+is_marker!(MoriBridge, may_be_anchored: false, hides: is_unused);
+
+/// By the `KIND_` constants.
+const KINDS: [Join; 5] = [
+    Join::Span(Kind::Bridge),
+    Join::Span(Kind::Ladder),
+    Join::Stair(StairKind::Stairs),
+    Join::Stair(StairKind::Ramp),
+    Join::Stair(StairKind::Spiral),
+];
 
 impl MoriBridge {
+    pub fn kind_of(join: Join) -> i64 {
+        KINDS.iter().position(|&kind| kind == join).unwrap_or_default() as i64
+    }
+
+    pub fn join(&self) -> Join {
+        KINDS[self.kind as usize]
+    }
+
+    pub fn is_to_ground(&self) -> bool {
+        self.to_ground && matches!(self.join(), Join::Stair(_))
+    }
+
     /// Without its floors, which only a survey can number.
-    pub fn describe(&self) -> Bridge {
+    pub fn describe(&self, kind: Kind) -> Bridge {
+        let name = self.base().get_name().to_string();
         Bridge {
-            name: self.base().get_name().to_string(),
-            kind: if self.kind == Self::KIND_LADDER { Kind::Ladder } else { Kind::Bridge },
+            name,
+            kind,
             floors: [None; 2],
-            ends: [
-                self.use_from_end.then(|| self.from_end.core()),
-                self.use_to_end.then(|| self.to_end.core()),
-            ],
+            ends: self.ends(),
             sag: self.sag,
             width: self.width,
         }
     }
 
+    pub fn describe_stair(&self, kind: StairKind) -> Stair {
+        let (name, to_ground) = (self.base().get_name().to_string(), self.to_ground);
+        Stair { name, kind, floors: [None; 2], ends: self.ends(), width: self.width, to_ground }
+    }
+
     pub fn adopt(&mut self, bridge: &Bridge) {
-        (self.kind, self.sag, self.width) = (bridge.kind as i64, bridge.sag, bridge.width);
-        [self.use_from_end, self.use_to_end] = bridge.ends.map(|end| end.is_some());
-        [self.from_end, self.to_end] = bridge.ends.map(|end| end.unwrap_or_default().engine());
+        self.sag = bridge.sag;
+        self.adopt_way(Join::Span(bridge.kind), bridge.ends, bridge.width);
+    }
+
+    pub fn adopt_stair(&mut self, stair: &Stair) {
+        self.to_ground = stair.to_ground;
+        self.adopt_way(Join::Stair(stair.kind), stair.ends, stair.width);
+    }
+
+    fn adopt_way(&mut self, join: Join, ends: [Option<Vec2>; 2], width: f32) {
+        (self.kind, self.width) = (Self::kind_of(join), width);
+        [self.use_from_end, self.use_to_end] = ends.map(|end| end.is_some());
+        self.from_end = ends[0].map_or(self.from_end, ToEngine::engine);
+        self.to_end = ends[1].map_or(self.to_end, ToEngine::engine);
+    }
+
+    fn ends(&self) -> [Option<Vec2>; 2] {
+        [
+            self.use_from_end.then(|| self.from_end.core()),
+            self.use_to_end.then(|| self.to_end.core()),
+        ]
+    }
+
+    fn change_kind(&mut self) {
+        self.base_mut().notify_property_list_changed();
+        self.changed();
+    }
+
+    fn is_unused(&self, property: &str) -> bool {
+        match property {
+            "sag" => self.kind != Self::KIND_BRIDGE,
+            "width" => self.kind == Self::KIND_LADDER,
+            "to_ground" => matches!(self.join(), Join::Span(_)),
+            _ => false,
+        }
     }
 }

@@ -2,6 +2,7 @@ use godot::prelude::*;
 use shikake_core::mori::Shape;
 
 use super::is_marker;
+use super::shape::has_shape;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::properties::accessors;
 
@@ -68,58 +69,4 @@ accessors! {
 
 is_marker!(MoriFloor, may_be_anchored: false, hides: is_unused);
 
-impl MoriFloor {
-    pub fn set_outline(&mut self, shape: &Shape) {
-        match *shape {
-            Shape::Circle { radius } => (self.shape, self.radius) = (Self::SHAPE_CIRCLE, radius),
-            Shape::Rectangle { size } => {
-                (self.shape, self.size) = (Self::SHAPE_RECTANGLE, size.engine())
-            }
-            Shape::Sector { radius, angle } => {
-                (self.shape, self.radius, self.angle) = (Self::SHAPE_SECTOR, radius, angle)
-            }
-            Shape::Polygon(ref corners) => {
-                (self.shape, self.polygon) =
-                    (Self::SHAPE_POLYGON, corners.iter().map(|corner| corner.engine()).collect())
-            }
-        }
-    }
-
-    fn reshape(&mut self) {
-        // So that there are corners to drag.
-        if self.shape == Self::SHAPE_POLYGON
-            && self.polygon.is_empty()
-            && self.base().is_part_of_edited_scene()
-        {
-            self.polygon = (0..5u8)
-                .map(|corner| {
-                    Vector2::from_angle(f32::from(corner) * std::f32::consts::TAU / 5.0)
-                        * self.radius
-                })
-                .collect();
-        }
-        self.base_mut().notify_property_list_changed();
-        self.changed();
-    }
-
-    fn is_unused(&self, property: &str) -> bool {
-        match property {
-            "radius" => !matches!(self.shape, Self::SHAPE_CIRCLE | Self::SHAPE_SECTOR),
-            "size" => self.shape != Self::SHAPE_RECTANGLE,
-            "angle" => self.shape != Self::SHAPE_SECTOR,
-            "polygon" => self.shape != Self::SHAPE_POLYGON,
-            _ => false,
-        }
-    }
-
-    pub fn outline(&self) -> Shape {
-        match self.shape {
-            Self::SHAPE_RECTANGLE => Shape::Rectangle { size: self.size.core() },
-            Self::SHAPE_SECTOR => Shape::Sector { radius: self.radius, angle: self.angle },
-            Self::SHAPE_POLYGON => {
-                Shape::Polygon(self.polygon.as_slice().iter().map(|corner| corner.core()).collect())
-            }
-            _ => Shape::Circle { radius: self.radius },
-        }
-    }
-}
+has_shape!(MoriFloor);

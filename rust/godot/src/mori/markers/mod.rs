@@ -4,7 +4,9 @@ mod anchor;
 mod bridge;
 mod crown;
 mod floor;
+mod house;
 mod joint;
+mod shape;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,10 +16,14 @@ pub use bridge::MoriBridge;
 pub use crown::MoriCrown;
 pub use floor::MoriFloor;
 use godot::prelude::*;
+pub use house::MoriHouse;
 pub use joint::MoriJoint;
 
 use super::generator::MoriGenerator;
 use crate::support::scene;
+
+pub const CLASSES: [&str; 6] =
+    ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor"];
 
 /// Counts changes to any marker. An anchored tree does not know its generator, so generators watch this.
 static EDITS: AtomicU64 = AtomicU64::new(1);
@@ -41,8 +47,9 @@ fn warnings_for(marker: &Gd<Node3D>, may_be_anchored: bool) -> PackedStringArray
 }
 
 /// What every marker does: it warns of its faults, and tells when it has changed.
+/// `follows` names what else it does then.
 macro_rules! is_marker {
-    ($class:ident, may_be_anchored: $anchored:literal $(, hides: $hides:ident)?) => {
+    ($class:ident, may_be_anchored: $anchored:literal $(, hides: $hides:ident)? $(, follows: $follows:ident)?) => {
         #[godot_api]
         impl INode3D for $class {
             fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -54,6 +61,9 @@ macro_rules! is_marker {
                 if what == ENTER_TREE {
                     self.base_mut().set_notify_transform(true);
                 }
+                $(if matches!(what, READY | PATH_RENAMED) {
+                    self.$follows();
+                })?
                 if matches!(what, ENTER_TREE | EXIT_TREE | TRANSFORM_CHANGED) {
                     super::note_edit();
                 }
@@ -70,6 +80,7 @@ macro_rules! is_marker {
             fn changed(&mut self) {
                 super::note_edit();
                 self.base_mut().update_gizmos();
+                $(self.$follows();)?
             }
         }
     };

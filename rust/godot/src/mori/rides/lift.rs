@@ -1,12 +1,12 @@
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{CollisionShape3D, CylinderShape3D, StaticBody3D};
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
-use shikake_core::mori::{Part, rides};
+use shikake_core::mori::{Part, Transport, rides};
 
 use crate::grab::ThrowGrabbable;
-use crate::mori::materials;
+use crate::mori::{markers, materials, surroundings};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{meshes, scene};
@@ -62,9 +62,9 @@ pub struct MoriLift {
 accessors! {
     MoriLift,
     set {
-        set_bottom(bottom: f32) in -10_000.0..=10_000.0;
-        set_top(top: f32) in -10_000.0..=10_000.0;
-        set_radius(radius: f32) in 0.5..=100.0;
+        set_bottom(bottom: f32) in -10_000.0..=10_000.0 => changed;
+        set_top(top: f32) in -10_000.0..=10_000.0 => changed;
+        set_radius(radius: f32) in 0.5..=100.0 => changed;
         set_sensitivity(sensitivity: f32) in 0.0..=1000.0;
         set_top_speed(top_speed: f32) in 0.1..=100.0;
     }
@@ -73,7 +73,11 @@ accessors! {
 #[godot_api]
 impl INode3D for MoriLift {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        match what {
+            Node3DNotification::PARENTED => self.base_mut().set_notify_local_transform(true),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => self.changed(),
+            _ => self.dispatch(what),
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -86,6 +90,14 @@ impl INode3D for MoriLift {
 
 impl Lifecycle for MoriLift {
     const FRAMES: bool = true;
+
+    fn on_enter(&mut self) {
+        surroundings::set_ride(self.to_gd().upcast(), true);
+    }
+
+    fn on_exit(&mut self) {
+        surroundings::set_ride(self.to_gd().upcast(), false);
+    }
 
     fn on_frame(&mut self, delta: f64) {
         let (mut disc, mut ball) = self.parts();
@@ -126,6 +138,17 @@ impl MoriLift {
 }
 
 impl MoriLift {
+    pub fn transport(&self, place: Affine3A) -> Transport {
+        let [bottom, top] =
+            [self.bottom, self.top.max(self.bottom)].map(|it| place.transform_point3(Vec3::Y * it));
+        Transport::Lift { bottom, top, radius: self.radius }
+    }
+
+    /// A village's navigation links follow it.
+    fn changed(&self) {
+        markers::note_edit();
+    }
+
     fn confine(&self, height: f32) -> f32 {
         height.max(self.bottom.min(self.top)).min(self.top.max(self.bottom))
     }

@@ -7,6 +7,7 @@ mod station;
 use glam::Vec3;
 use godot::classes::Material;
 use godot::prelude::*;
+pub use lift::MoriLift;
 pub use railway::MoriRailway;
 use shikake_core::mesh::{Mesh, Ring};
 

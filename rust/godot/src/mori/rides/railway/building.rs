@@ -1,9 +1,11 @@
 //! The rope, the posts and the buttons.
 
-use glam::Vec3;
+use crate::mori::markers;
+use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
 use shikake_core::mori::Part;
+use shikake_core::mori::Transport;
 use shikake_core::mori::rides::Route;
 
 use super::MoriRailway;
@@ -19,14 +21,7 @@ impl MoriRailway {
         if std::mem::replace(&mut self.seen, now) == now {
             return;
         }
-        let children = self.base().get_children();
-        let stations =
-            children.iter_shared().filter_map(|child| child.try_cast::<MoriStation>().ok());
-        let stations: Vec<_> = stations
-            .map(|station| {
-                (station.get_position().core().min(Vec3::MAX), station.bind().post_height)
-            })
-            .collect();
+        let stations = self.stations();
         let plan = Some((self.is_loop, stations.clone()));
         if std::mem::replace(&mut self.plan, plan.clone()) == plan {
             return;
@@ -46,7 +41,25 @@ impl MoriRailway {
         self.fittings.replace(fittings.clone()).into_iter().for_each(|mut old| old.queue_free());
         scene::add_internal(&mut self.base_mut(), &fittings);
         self.base_mut().update_configuration_warnings();
+        markers::note_edit();
         signals::send(self.base().instance_id(), "rebuilt");
+    }
+
+    pub fn transport(&self, place: Affine3A) -> Transport {
+        let posts = self.stations().into_iter().filter(|(_, height)| *height > 0.0);
+        Transport::Railway(
+            posts.map(|(rope, height)| place.transform_point3(rope - Vec3::Y * height)).collect(),
+        )
+    }
+
+    /// Each one's place and the height of its post.
+    fn stations(&self) -> Vec<(Vec3, f32)> {
+        let children = self.base().get_children();
+        let stations =
+            children.iter_shared().filter_map(|child| child.try_cast::<MoriStation>().ok());
+        stations
+            .map(|it| (it.get_position().core().min(Vec3::MAX), it.bind().post_height))
+            .collect()
     }
 }
 

@@ -10,6 +10,7 @@ use shikake_core::mori::rides::{Ride, Route};
 
 use super::station::{self};
 use crate::grab::ThrowGrabbable;
+use crate::mori::surroundings;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -91,6 +92,14 @@ impl INode3D for MoriRailway {
 
 impl Lifecycle for MoriRailway {
     const FRAMES: bool = true;
+
+    fn on_enter(&mut self) {
+        surroundings::set_ride(self.to_gd().upcast(), true);
+    }
+
+    fn on_exit(&mut self) {
+        surroundings::set_ride(self.to_gd().upcast(), false);
+    }
 
     fn on_frame(&mut self, delta: f64) {
         self.refresh();

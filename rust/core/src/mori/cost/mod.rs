@@ -3,10 +3,13 @@
 //! The unit is a triangle. Work that leaves none, such as uniting a heap of floors, is counted as
 //! the triangles that would take as long. The weights are fitted to `cargo xtask bench limits`.
 
+mod additions;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::deck::{self, Index, lift};
 use super::layout::{Kind, Layout, MAX_CORNERS, is_in_range};
+use super::near::Bounds;
 use super::tree;
 use crate::random::Random;
 
@@ -35,8 +38,6 @@ pub struct TooCostly {
     pub limit: u64,
     pub cause: &'static str,
 }
-
-type Bounds = (Vec3, Vec3);
 
 struct Bill {
     limit: u64,
@@ -100,6 +101,11 @@ impl Layout {
     /// About how many triangles it has, collision included, unless that is over `limit`.
     pub fn estimate_cost(&self, limit: u64) -> Result<u64, TooCostly> {
         let mut bill = Bill { limit, total: 0.0, largest: (0.0, "") };
+        self.add_to(&mut bill).map(|_| bill.total as u64)
+    }
+
+    /// Returns the floors, as it has measured them.
+    fn add_to(&self, bill: &mut Bill) -> Result<Vec<Plot>, TooCostly> {
         let crowns = self.crowns.iter().map(|crown| {
             crown.attractors as f32 * (PER_ATTRACTOR + PER_ATTRACTOR_AND_LEAF * crown.leaves)
         });
@@ -162,7 +168,7 @@ impl Layout {
             near as f32 * (2.0 + crown.attractors as f32 * (2.0 + crown.leaves) * 0.01)
         });
         bill.add("crowns that grow round many floors and bridges", dodging)?;
-        Ok(bill.total as u64)
+        Ok(plots)
     }
 
     fn plot(&self, index: usize) -> Plot {

@@ -1,5 +1,7 @@
 //! Flat regions, in X and Z, and the operations on them.
 
+mod places;
+
 use std::f32::consts::TAU;
 use std::sync::OnceLock;
 
@@ -14,7 +16,7 @@ use i_triangle::i_overlay::mesh::float::style::{LineJoin, OutlineStyle};
 use rstar::primitives::Line;
 use rstar::{AABB, RTree};
 
-use super::layout::{Floor, MAX_CORNERS, OUT_OF_RANGE, Shape, is_in_range};
+use crate::mori::layout::{Floor, MAX_CORNERS, OUT_OF_RANGE, Shape, is_in_range};
 
 type Contour = Vec<[f64; 2]>;
 
@@ -35,6 +37,15 @@ fn point(corner: [f64; 2]) -> Vec2 {
 
 fn ends(line: &Line<[f32; 2]>) -> [Vec2; 2] {
     [line.from.into(), line.to.into()]
+}
+
+fn closest_on([from, to]: [Vec2; 2], target: Vec2) -> Vec2 {
+    let share = (target - from).dot(to - from) / from.distance_squared(to).max(1e-12);
+    from.lerp(to, share.clamp(0.0, 1.0))
+}
+
+pub(super) fn distance_to_segment(point: Vec2, segment: [Vec2; 2]) -> f32 {
+    closest_on(segment, point).distance(point)
 }
 
 impl Shape {
@@ -83,6 +94,12 @@ impl Outline {
         Self::new(contour.simplify_shape(FillRule::NonZero).concat())
     }
 
+    pub(super) fn of_disc(center: Vec2, radius: f32) -> Self {
+        Self::of_polygon(
+            (0..12u8).map(|side| center + Vec2::from_angle(f32::from(side) * TAU / 12.0) * radius),
+        )
+    }
+
     pub fn of_floor(floor: &Floor) -> Result<Self, &'static str> {
         let corners = floor.shape.corners();
         if corners.len() > MAX_CORNERS {
@@ -113,6 +130,18 @@ impl Outline {
         Self::new(
             self.contours
                 .overlay(&other.contours, OverlayRule::Difference, FillRule::NonZero)
+                .concat(),
+        )
+    }
+
+    /// What the two have in common.
+    pub(super) fn within(&self, other: &Self) -> Self {
+        if self.is_empty() || other.is_empty() {
+            return Self::default();
+        }
+        Self::new(
+            self.contours
+                .overlay(&other.contours, OverlayRule::Intersect, FillRule::NonZero)
                 .concat(),
         )
     }
@@ -154,8 +183,8 @@ impl Outline {
     }
 
     pub fn inset(&self, distance: f32) -> Self {
-        if self.is_empty() {
-            return Self::default();
+        if self.is_empty() || distance == 0.0 {
+            return self.clone();
         }
         let style = OutlineStyle::new(-f64::from(distance))
             .line_join(LineJoin::Miter(std::f64::consts::FRAC_PI_3));
@@ -208,13 +237,7 @@ impl Outline {
 
     /// The point of the boundary that is closest to `target`.
     pub fn closest(&self, target: Vec2) -> Option<Vec2> {
-        let on_edge = |[from, to]: [Vec2; 2]| {
-            from.lerp(
-                to,
-                ((target - from).dot(to - from) / from.distance_squared(to).max(1e-12))
-                    .clamp(0.0, 1.0),
-            )
-        };
+        let on_edge = |edge| closest_on(edge, target);
         if let Some(index) = self.index().filter(|_| target.is_finite()) {
             return index.nearest_neighbor(target.into()).map(ends).map(on_edge);
         }
@@ -242,6 +265,15 @@ impl Outline {
             return Default::default();
         }
         let mesh = self.contours.triangulate().to_triangulation::<u32>();
+        (mesh.points.into_iter().map(point).collect(), mesh.indices)
+    }
+
+    /// The same with as few slivers as can be, which takes longer.
+    pub(super) fn triangulate_evenly(&self) -> (Vec<Vec2>, Vec<u32>) {
+        if self.is_empty() {
+            return Default::default();
+        }
+        let mesh = self.contours.triangulate().into_delaunay().to_triangulation::<u32>();
         (mesh.points.into_iter().map(point).collect(), mesh.indices)
     }
 }

@@ -1,0 +1,157 @@
+//! What each deck gets once the ways and houses are placed: supports, doors and props.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::deck::{Deck, Index};
+use super::fittings::Neighbours;
+use super::house::{self, Door};
+use super::memo::{Memo, key_of};
+use super::near::{self, Arrival, Near};
+use super::plan::Plan;
+use super::scatter::{Placed, Yard};
+use super::stair::Stairway;
+use super::supports::Supports;
+
+/// A deck has many neighbours if it is made of many floors.
+const MOST_NEAR: usize = 256;
+
+#[derive(Default)]
+pub struct Fitout<'a> {
+    pub neighbours: Neighbours<'a>,
+    /// The stairs that go down from it, and those that go up.
+    pub down: Vec<&'a Stairway>,
+    pub up: Vec<&'a Stairway>,
+    /// Each of `neighbours.spans` with its end that is here.
+    pub span_ends: Vec<usize>,
+    pub supports: Arc<Supports>,
+    /// The feet of other decks' posts that stand on it.
+    pub posts: Vec<Vec3>,
+    pub furniture: Arc<Furniture>,
+}
+
+#[derive(Default)]
+pub struct Furniture {
+    /// For each of its houses.
+    pub doors: Vec<Vec<Door>>,
+    pub props: Vec<Placed>,
+}
+
+impl Fitout<'_> {
+    pub fn opened<'d>(&self, deck: &'d Deck) -> Cow<'d, Deck> {
+        deck.opened(self.down.iter().map(|way| &way.opening))
+    }
+
+    fn arrivals(&self) -> Vec<Arrival> {
+        let spans =
+            self.neighbours.spans.iter().zip(&self.span_ends).map(|(span, &end)| span.arrival(end));
+        let heads = self.down.iter().map(|way| way.arrivals()[0]);
+        spans.chain(heads).chain(self.up.iter().map(|way| way.arrivals()[1])).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Fitter {
+    supports: Memo<Supports>,
+    furniture: Memo<Furniture>,
+}
+
+impl Fitter {
+    /// For each of the plan's decks.
+    pub fn fit_out<'a>(&mut self, plan: &'a Plan) -> Vec<Fitout<'a>> {
+        let mut fitouts: Vec<Fitout> = plan.decks.iter().map(|_| Fitout::default()).collect();
+        for &(span, decks) in plan.spans.iter().flatten() {
+            for (end, deck) in decks.into_iter().enumerate() {
+                fitouts[deck].neighbours.spans.push(span);
+                fitouts[deck].span_ends.push(end);
+            }
+        }
+        for laid in plan.stairs.iter().flatten() {
+            fitouts[laid.upper].down.push(&laid.way);
+            laid.lower.into_iter().for_each(|lower| fitouts[lower].up.push(&laid.way));
+        }
+        for fitout in &mut fitouts {
+            fitout.neighbours.stairs = [&fitout.down[..], &fitout.up].concat();
+        }
+        for (house, deck) in &plan.houses {
+            fitouts[*deck].neighbours.houses.push(house);
+        }
+        if plan.design.look.details || plan.design.look.stand_on_terrain {
+            self.add_supports(plan, &mut fitouts);
+        }
+        self.add_furniture(plan, &mut fitouts);
+        fitouts
+    }
+
+    fn add_supports(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
+        let (look, terrain) = (plan.design.look, &plan.design.scene.terrain);
+        let mut floors = vec![Vec::new(); plan.decks.len()];
+        for home in plan.homes.iter().flatten().filter(|_| look.stand_on_terrain) {
+            floors[home.deck].push(&home.floor);
+        }
+        let job = |(index, deck): (usize, &Arc<Deck>)| {
+            let depth = if look.stand_on_terrain { 100.0 } else { 8.0 };
+            let near = plan.some_near(near::around(deck, depth, -0.4), MOST_NEAR);
+            let ground: Vec<u64> =
+                floors[index].iter().map(|floor| terrain.key(floor.index)).collect();
+            (key_of((deck.key, near.key, ground, look.details)), (index, near))
+        };
+        let jobs: Vec<_> = plan.decks.iter().enumerate().map(job).collect();
+        let all = self.supports.resolve(&jobs, |(index, near)| {
+            let floors = &floors[*index];
+            let ground = |at: Vec2| {
+                let floor = floors.iter().find(|floor| floor.outline.contains(at));
+                terrain.height(floor.unwrap_or(&floors[0]).index, at)
+            };
+            let deck = fitouts[*index].opened(&plan.decks[*index]);
+            Supports::find(&deck, near, look.details, look.stand_on_terrain.then_some(&ground))
+        });
+        for (index, supports) in all.into_iter().enumerate() {
+            for &[_, foot] in &supports.posts {
+                let below = plan.decks_near((foot, foot)).into_iter();
+                below.for_each(|deck| fitouts[deck].posts.push(foot));
+            }
+            fitouts[index].supports = supports;
+        }
+    }
+
+    fn add_furniture(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
+        let (density, seed) = (plan.design.look.prop_density, plan.layout.settings.seed);
+        let taken = &plan.design.scene.taken;
+        let taken_index = Index::new(taken.iter().map(|&at| (at, at)));
+        let job = |index: usize| {
+            let (deck, fitout) = (&plan.decks[index], &fitouts[index]);
+            let bounds = near::around(deck, 1.0, 4.5);
+            let near = plan.some_near(bounds, MOST_NEAR);
+            let users =
+                taken_index.some_near(bounds, 4 * MOST_NEAR).into_iter().map(|at| taken[at]);
+            let taken: Vec<Vec3> = users.chain(fitout.posts.iter().copied()).collect();
+            let houses: Vec<u64> = fitout.neighbours.houses.iter().map(|house| house.key).collect();
+            (key_of((deck.key, near.key, houses, &taken, density, seed)), (index, near, taken))
+        };
+        let is_furnished =
+            |&index: &usize| density > 0.0 || !fitouts[index].neighbours.houses.is_empty();
+        let jobs: Vec<_> = (0..fitouts.len()).filter(is_furnished).map(job).collect();
+        let all =
+            self.furniture.resolve(&jobs, |(index, near, taken): &(usize, Near, Vec<Vec3>)| {
+                let fitout = &fitouts[*index];
+                let (deck, arrivals) = (fitout.opened(&plan.decks[*index]), fitout.arrivals());
+                let houses = &fitout.neighbours.houses;
+                let posts: Vec<Vec2> = fitout.posts.iter().map(|post| post.xz()).collect();
+                let doors: Vec<_> = houses
+                    .iter()
+                    .map(|it| house::find_doors(it, &deck, &arrivals, &posts, near))
+                    .collect();
+                let houses: Vec<_> =
+                    houses.iter().copied().zip(doors.iter().map(Vec::as_slice)).collect();
+                let yard = Yard { deck: &deck, near, houses: &houses, taken };
+                let props = if density > 0.0 { yard.scatter(seed, density) } else { Vec::new() };
+                Furniture { doors, props }
+            });
+        for ((_, (index, ..)), furniture) in jobs.iter().zip(all) {
+            fitouts[*index].furniture = furniture;
+        }
+    }
+}

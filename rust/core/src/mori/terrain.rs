@@ -1,0 +1,116 @@
+//! The ground below a village, sampled where something is to stand on it.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, uvec2};
+
+use super::deck::lift;
+use super::design::{Design, StairKind};
+use super::memo::key_of;
+use super::outline::Outline;
+
+/// A patch has no more than this many cells along a side.
+const MOST_CELLS: f32 = 64.0;
+/// A tree's foot is this far below the ground, and as far again for each metre of its radius.
+const BURIED: f32 = 0.3;
+
+/// Gives the height of the ground below a point, if there is any.
+pub type Probe<'a> = dyn FnMut(Vec3) -> Option<f32> + 'a;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Terrain {
+    /// Its height wherever nothing was found.
+    pub level: f32,
+    /// By floor.
+    patches: BTreeMap<usize, Patch>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+struct Patch {
+    origin: Vec2,
+    cell: f32,
+    columns: usize,
+    heights: Vec<f32>,
+}
+
+impl Terrain {
+    pub fn height(&self, floor: usize, at: Vec2) -> f32 {
+        let Some(patch) = self.patches.get(&floor) else { return self.level };
+        let last = uvec2(patch.columns as u32, (patch.heights.len() / patch.columns) as u32) - 1;
+        let place = ((at - patch.origin) / patch.cell).max(Vec2::ZERO).min(last.as_vec2() - 1e-3);
+        let (first, share) = (place.y as usize * patch.columns + place.x as usize, place.fract());
+        let along = |first: usize| {
+            patch.heights[first] + (patch.heights[first + 1] - patch.heights[first]) * share.x
+        };
+        along(first) + (along(first + patch.columns) - along(first)) * share.y
+    }
+
+    pub(super) fn key(&self, floor: usize) -> u64 {
+        key_of((self.level, self.patches.get(&floor)))
+    }
+
+    /// Samples the ground below a floor, and `reach` beyond it.
+    fn add(&mut self, floor: usize, outline: &Outline, top: f32, reach: f32, probe: &mut Probe) {
+        let (low, high) = outline.bounds();
+        let cell = (((high - low).max_element() + 2.0 * reach) / MOST_CELLS).ceil();
+        // On a fixed grid, so that a floor that is dragged asks for the same points again.
+        let origin = ((low - reach) / cell).floor() * cell;
+        let counts = ((high + reach - origin) / cell).ceil().as_uvec2().max(uvec2(1, 1)) + 1;
+        let heights = (0..counts.x * counts.y).map(|index| {
+            let at = origin + uvec2(index % counts.x, index / counts.x).as_vec2() * cell;
+            probe(lift(at, top)).unwrap_or(self.level)
+        });
+        let patch = Patch { origin, cell, columns: counts.x as usize, heights: heights.collect() };
+        self.patches.insert(floor, patch);
+    }
+}
+
+impl Design {
+    /// Finds the ground for stairs that go down to it and, with `stand_on_terrain`, for posts and trees.
+    pub fn find_ground(&mut self, probe: &mut Probe) {
+        let mut slopes: BTreeMap<usize, f32> = BTreeMap::new();
+        if self.look.stand_on_terrain {
+            slopes.extend((0..self.layout.floors.len()).map(|floor| (floor, 0.0)));
+            self.plant_trees(probe);
+        }
+        for stair in self.stairs.iter().filter(|stair| stair.to_ground) {
+            let Some(floor) = stair.floors[0] else { continue };
+            // Metres out for each metre down, with some to spare for ground that falls away.
+            let slope = match stair.kind {
+                StairKind::Spiral => 0.4,
+                StairKind::Stairs => 2.5,
+                StairKind::Ramp => 5.5,
+            };
+            slopes.entry(floor).and_modify(|most| *most = most.max(slope)).or_insert(slope);
+        }
+        let terrain = &mut self.scene.terrain;
+        for (index, slope) in slopes {
+            let Some(floor) = self.layout.floors.get(index) else { continue };
+            let Ok(outline) = Outline::of_floor(floor) else { continue };
+            let (middle, top) = (floor.transform.translation.xz(), floor.transform.translation.y);
+            let top = top.floor() - 1.0;
+            let depth = top - probe(lift(middle, top)).unwrap_or(terrain.level);
+            terrain.add(index, &outline, top, slope * (depth.clamp(0.0, 100.0) + 3.0), probe);
+        }
+    }
+
+    /// Moves each root up or down to the ground that is below its first limb.
+    fn plant_trees(&mut self, probe: &mut Probe) {
+        let joints = &mut self.layout.joints;
+        let mut tops = vec![f32::INFINITY; joints.len()];
+        for joint in joints.iter() {
+            let top = joint.parent.and_then(|parent| tops.get_mut(parent));
+            top.into_iter().for_each(|top| *top = top.min(joint.position.y));
+        }
+        for (root, top) in joints.iter_mut().zip(tops) {
+            let from = root.position.with_y(top);
+            if root.parent.is_none()
+                && top > root.position.y
+                && from.is_finite()
+                && let Some(ground) = probe(from)
+            {
+                root.position.y = ground - BURIED * (1.0 + root.radius);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds the terrain below a village by its collision, and remembers it.
+
+use glam::Vec3;
+use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::output::BODY_MARK;
+use crate::support::convert::ToEngine;
+use crate::support::physics;
+
+const DEEPEST: f32 = 1_000.0;
+/// A ray goes on through this many things that are not ground.
+const MOST_PASSED: usize = 16;
+const MOST_REMEMBERED: usize = 1 << 20;
+
+#[derive(Default)]
+pub struct Ground {
+    known: FxHashMap<[u32; 3], Option<f32>>,
+    /// Whether a height was wanted at a time when physics could not be asked.
+    pub has_gaps: bool,
+}
+
+impl Ground {
+    pub fn forget(&mut self) {
+        self.known.clear();
+    }
+
+    /// Gives the height of the ground below a point, both in `village`'s space.
+    pub fn probe<'a>(
+        &'a mut self,
+        village: &Gd<Node3D>,
+        mask: u32,
+    ) -> impl FnMut(Vec3) -> Option<f32> + use<'a> {
+        if self.known.len() > MOST_REMEMBERED {
+            self.forget();
+        }
+        let (village, is_in_tree) = (village.clone(), village.is_inside_tree());
+        let mut space = std::cell::LazyCell::new(move || {
+            let space = (is_in_tree && physics::can_be_asked())
+                .then(|| physics::space_of(&village))
+                .flatten()?;
+            Some((space, village.get_global_transform()))
+        });
+        move |from| {
+            let key = from.to_array().map(f32::to_bits);
+            if let Some(&height) = self.known.get(&key) {
+                return height;
+            }
+            let Some((space, place)) = &mut *space else {
+                self.has_gaps = true;
+                return None;
+            };
+            let [from, to] = [from, from - Vec3::Y * DEEPEST].map(|end| *place * end.engine());
+            let height = cast(space, from, to, mask).map(|hit| (place.affine_inverse() * hit).y);
+            self.known.insert(key, height);
+            height
+        }
+    }
+}
+
+fn cast(
+    space: &mut PhysicsDirectSpaceState3D,
+    from: Vector3,
+    to: Vector3,
+    mask: u32,
+) -> Option<Vector3> {
+    let mut query = PhysicsRayQueryParameters3D::create_ex(from, to).collision_mask(mask).done()?;
+    let mut passed = Array::new();
+    while passed.len() < MOST_PASSED {
+        let hit = space.intersect_ray(&query);
+        let position = hit.get("position")?.to();
+        let is_passed = |body: Gd<Object>| {
+            let moving = ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D", "PhysicalBone3D"];
+            body.has_meta(BODY_MARK) || moving.into_iter().any(|class| body.is_class(class))
+        };
+        if !hit.at("collider").try_to().is_ok_and(is_passed) {
+            return Some(position);
+        }
+        passed.push(hit.at("rid").to::<Rid>());
+        query.set_exclude(&passed);
+    }
+    None
+}

@@ -1,0 +1,60 @@
+//! What a village takes from the rest of its scene: rides, and places that the user has taken.
+
+use glam::Vec3;
+use godot::prelude::*;
+use shikake_core::mori::Transport;
+
+use super::markers;
+use super::rides::{MoriLift, MoriRailway};
+use super::survey::place_in;
+use crate::support::convert::ToCore;
+use crate::support::roster::Roster;
+
+thread_local! {
+    static RIDES: Roster<Node3D> = const { Roster::new() };
+}
+
+/// For a ride to call as it enters the tree, and as it leaves.
+pub fn set_ride(ride: Gd<Node3D>, is_there: bool) {
+    RIDES.with(|rides| rides.set_member(ride, is_there));
+    markers::note_edit();
+}
+
+/// Those in the generator's world, in its space.
+pub fn transports(generator: &Gd<Node3D>) -> Vec<Transport> {
+    if !generator.is_inside_tree() {
+        return Vec::new();
+    }
+    let inward = generator.get_global_transform().affine_inverse();
+    let transport = |ride: Gd<Node3D>| {
+        let place = (inward * ride.get_global_transform()).core();
+        match_class! { ride,
+            lift @ MoriLift => Some(lift.bind().transport(place)),
+            railway @ MoriRailway => Some(railway.bind().transport(place)),
+            _ => None,
+        }
+    };
+    RIDES
+        .with(|rides| rides.in_world_of(generator, |_| true))
+        .into_iter()
+        .filter_map(transport)
+        .collect()
+}
+
+/// Where there are things below the generator that are no markers, and do not just group others.
+pub fn taken(generator: &Gd<Node>) -> Vec<Vec3> {
+    let (mut places, mut waiting) =
+        (Vec::new(), Vec::from_iter(generator.get_children().iter_shared()));
+    while let Some(node) = waiting.pop() {
+        let is_scene = !node.get_scene_file_path().is_empty();
+        let class = node.get_class().to_string();
+        let is_group = matches!(&class[..], "Node" | "Node3D" | "MoriRailway" | "MoriLights");
+        if markers::CLASSES.contains(&&class[..]) || (is_group && !is_scene) {
+            waiting.extend(node.get_children().iter_shared());
+        } else if node.is_class("Node3D") && !node.has_meta(super::bake::MARK) {
+            places.push(place_in(generator, &node).translation.into());
+        }
+    }
+    places.retain(|place: &Vec3| place.is_finite());
+    places
+}
