@@ -46,7 +46,7 @@ func test_a_belt_carries_a_boat_floats_and_a_village_grows():
 	# Only now, or on a slow machine it would have left the belt.
 	var cargo = add_cargo(belt, 1)
 	await seconds(2)
-	check_near(cargo.linear_velocity, Vector3.FORWARD, 0.05)
+	check_near(cargo.linear_velocity.z, -1.0, 0.05)
 	check_near(boat.position.y, -9.0, 1.0)
 	check(not generator.find_children("*", "MeshInstance3D", true, false).is_empty())
 

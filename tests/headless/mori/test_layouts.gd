@@ -1,7 +1,7 @@
 extends TestCase
 ## A layout comes back whole.
 
-const CLASSES = ["MoriFloor", "MoriBridge", "MoriJoint", "MoriCrown", "MoriTreeAnchor", "Node3D"]
+const CLASSES = ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor", "Node3D"]
 
 var path = "user://layout_%d.json" % OS.get_process_id()
 var random = RandomNumberGenerator.new()
@@ -50,6 +50,7 @@ func random_value(property):
 		PackedVector2Array([Vector2.ZERO, Vector2(at.x, 0), Vector2.DOWN]),
 	}
 	var by_name = {
+		wall_height = 3.5, kind = random.randi() % 5,
 		steps = 5, attractors = 333, seed = random.randi() << 20, shape = random.randi() % 4
 	}
 	return by_name.get(property.name, values.get(property.type))
@@ -120,6 +121,23 @@ func test_a_layout_that_went_through_gdscripts_json_is_the_same():
 	edit_file(func(_data): pass)
 	check('"steps":8.0' in FileAccess.get_file_as_string(path))
 	check_alike(loaded(), original)
+
+
+func test_a_grown_village_comes_back_with_its_look_even_without_its_nodes():
+	var original = new_generator()
+	original.railing_style = MoriGenerator.RAILING_PICKETS
+	original.grow_village(Vector2(70, 50), 2)
+	original.get_node("Lights").free()
+	original.save_layout(path)
+	check_alike(loaded(), original)
+	edit_file(func(data): data.erase("nodes"))
+	var copy = loaded()
+	check_eq([copy.railing_style, copy.prop_density, copy.use_navigation], [1, 0.5, true])
+	var bakes = [copy, original].map(func(generator): return generator.bake())
+	generators.append_array(bakes)
+	for part in ["Houses_0_0/Roof", "Chunk_0_0/Deck"]:
+		var boxes = bakes.map(func(baked): return baked.get_node(part).get_aabb())
+		check_near(boxes[0].size, boxes[1].size, 0.01, part)
 
 
 func test_an_edited_layout_wins_and_keeps_the_rest():

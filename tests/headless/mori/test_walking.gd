@@ -1,73 +1,5 @@
-extends TestCase
-## Every bridge can be walked, or says why not.
-
-const SPEED = 4.0
-
-var generator
-
-
-func before_each():
-	generator = add(MoriGenerator.new(), {auto_update = false})
-
-
-func add_floor(at, properties = {}):
-	properties.position = at
-	return add(MoriFloor.new(), properties, generator)
-
-
-func add_bridge(from, to, properties = {}):
-	properties.merge({from_floor = from, to_floor = to})
-	return add(MoriBridge.new(), properties, generator)
-
-
-func add_trunk(at, radius):
-	var root = add(
-		MoriJoint.new(), {position = at + Vector3.DOWN * 9, scale = Vector3.ONE * radius}, generator
-	)
-	add(MoriJoint.new(), {position = Vector3.UP * 18 / radius}, root)
-
-
-## A point of the deck that is straight on from a bridge's end, and half a metre from the edge.
-func beyond(end, inward):
-	for step_back in 40:
-		var at = end + inward * step_back * 0.05
-		# Only a deck has anything this far below its top.
-		if cast_ray(at + Vector3.DOWN, at + Vector3.DOWN * 0.2):
-			return at + inward * 0.45
-	return end
-
-
-## Sends a capsule over each bridge and back, all at once. Returns the bridges that stopped one.
-func walk(bridges):
-	await seconds(0.05)
-	var walks = []
-	for bridge in bridges:
-		var points = generator.get_bridge_points(bridge)
-		var onward = (points[-1] - points[0]).slide(Vector3.UP).normalized()
-		var start = beyond(points[0], -onward)
-		var walker = add_character(start + Vector3.UP * 0.02)
-		walker.collision_layer = 0
-		walker.get_child(0).position.y = 0.9
-		walker.get_child(0).shape.radius = 0.3
-		walker.get_child(0).shape.height = 1.8
-		walks.append(
-			{bridge = bridge, walker = walker, goals = [beyond(points[-1], onward), start]}
-		)
-	for tick in 900:
-		await get_tree().physics_frame
-		for each in walks:
-			var way = each.goals[0] - each.walker.position
-			var fall = each.walker.velocity.y - 9.8 / 60
-			each.walker.velocity = (
-				(way * Vector3(30, 0, 30)).limit_length(SPEED) + Vector3.UP * fall
-			)
-			each.walker.move_and_slide()
-			if way.length() < 0.15:
-				each.goals.pop_front()
-		walks = walks.filter(func(each): return not each.goals.is_empty())
-		if walks.is_empty():
-			break
-	return walks.map(func(each): return "%s at %s" % [each.bridge.name, each.walker.position])
+extends "village_case.gd"
+## Every way can be walked, or says why not.
 
 
 func test_bridges_meet_a_rectangle_at_any_heading():
@@ -159,3 +91,53 @@ func test_the_one_bridge_that_a_crowded_corner_blocks_is_the_one_that_is_named()
 	expect_message('MoriBridge43": it cannot be walked')
 	var stuck = await walk(random_village(17))
 	check_eq(stuck.map(func(text): return text.get_slice(" ", 0)), ["MoriBridge43"])
+
+
+## Floors beside and above one another, joined by every kind of stair.
+func random_stairs(seed_value):
+	var random = RandomNumberGenerator.new()
+	random.seed = seed_value
+	var stairs = []
+	for index in 36:
+		var at = Vector3(index % 6, 0, index / 6) * 70
+		var kind = [MoriBridge.KIND_STAIRS, MoriBridge.KIND_RAMP, MoriBridge.KIND_SPIRAL][index % 3]
+		var is_stacked = kind == MoriBridge.KIND_SPIRAL or index % 2 == 0
+		var lower = random_floor(random, at)
+		var upper = add_floor(at + Vector3.UP * random.randf_range(3, 7), {radius = 5})
+		if is_stacked:
+			lower.scale = Vector3.ONE * 1.6
+			lower.angle = 5.5
+		else:
+			upper.position += at_angle(random.randf(), random.randf_range(10, 18), -2)
+		var floors = [lower, upper] if index % 4 < 2 else [upper, lower]
+		var width = random.randf_range(0.9, 1.8)
+		stairs.append(add_bridge(floors[0], floors[1], {kind = kind, width = width}))
+	generator.generate()
+	return stairs
+
+
+func test_every_stair_of_a_random_village_is_walked_both_ways():
+	check_eq(await walk(random_stairs(5)), [])
+
+
+func test_every_way_of_a_grown_village_is_walked_both_ways():
+	add_box(StaticBody3D.new(), Vector3(200, 1, 200), {position = Vector3.DOWN * 6})
+	generator.grow_village(Vector2(100, 100), 7)
+	generator.generate()
+	check_eq(await walk(generator.find_children("*", "MoriBridge")), [])
+
+
+func test_a_stair_that_cannot_be_built_or_walked_says_why():
+	var causes = {
+		"nothing to climb": func(stair): stair.to_floor.position.y = 0,
+		"narrower than": func(stair): stair.width = 0.5,
+		"over 60 m high": func(stair): stair.to_floor.position.y = 70,
+		"one floor above the other": func(stair): stair.kind = MoriBridge.KIND_SPIRAL,
+		"no flight fits": func(stair): stair.to_floor.radius = 0.5,
+	}
+	for cause in causes:
+		var at = Vector3.BACK * generator.get_child_count() * 10
+		var floors = [add_floor(at), add_floor(at + Vector3(14, 3, 0))]
+		causes[cause].call(add_bridge(floors[0], floors[1], {kind = MoriBridge.KIND_STAIRS}))
+		expect_message(cause)
+	generator.generate()

@@ -57,7 +57,8 @@ impl Mesh {
     /// A quad that faces both ways.
     pub fn add_sheet(&mut self, [a, b, c, d]: [Vec3; 4]) {
         self.add_face([a, b, c, d], Vec2::ZERO);
-        self.add_face([d, c, b, a], Vec2::ZERO);
+        // With the same diagonal, or the back of a twisted quad would stand out of its front.
+        self.add_face([a, d, c, b], Vec2::ZERO);
     }
 
     /// Level triangles from corners in X and Z, which are also their UVs. Those given have positive area.

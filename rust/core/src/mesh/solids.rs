@@ -117,6 +117,13 @@ impl Mesh {
         self.stitch_rows(first, sides + 1);
     }
 
+    /// A round timber, with its grain along it.
+    pub(crate) fn add_log(&mut self, rings: &[Ring], sides: usize) {
+        let first = self.uvs.len();
+        self.add_tube(rings, sides, TAU * rings[0].radius);
+        self.uvs[first..].iter_mut().for_each(|uv| *uv = Vec2::new(uv.y, -uv.x));
+    }
+
     /// Closes a tube beyond `ring` with a dome, `bulge` radii high. A negative one closes its start.
     pub fn add_cap(&mut self, ring: &Ring, sides: usize, u_span: f32, bulge: f32) {
         let mut rings = [0.0, 0.5, 0.85, 1.0].map(|rise: f32| Ring {

@@ -100,7 +100,7 @@ fn add_side(span: &Span, side: f32, has_details: bool, piece: &mut Piece) {
         let post =
             Ring::along(&[-0.4, HANDRAIL_HEIGHT + 0.12].map(|y| foot + aside + Vec3::Y * y), 0.08);
         let mesh = piece.mesh_mut(Part::Trim);
-        mesh.add_tube(&post, 10, 0.5);
+        mesh.add_log(&post, 10);
         mesh.add_cap(&post[0], 10, 0.5, -0.3);
         mesh.add_cap(&post[1], 10, 0.5, 0.8);
         for rise in [0.06, HANDRAIL_HEIGHT].into_iter().filter(|_| has_details) {

@@ -234,7 +234,9 @@ pub fn deck_navigation<'a>(deck: &'a Deck, fitout: &'a Fitout) -> Job<'a> {
     let (tongues, obstacles) = (tongues(fitout), obstacles(fitout));
     let stairs: Vec<u64> = fitout.neighbours.stairs.iter().map(|way| way.key).collect();
     let key = key_of((deck.key, stairs, &tongues, &obstacles));
-    let build = move || navigation::of_deck(&fitout.opened(deck), &fitout.up, &tongues, &obstacles);
+    let build = move || {
+        navigation::of_deck(&fitout.opened(deck), &fitout.neighbours.stairs, &tongues, &obstacles)
+    };
     Job::new(Layer::Navigation, Vec3::ZERO, key, build)
 }
 

@@ -28,8 +28,8 @@ impl Design {
             Join::Span(kind) => format!("{kind:?}"),
             Join::Stair(kind) => format!("{kind:?}"),
         };
-        let (name, floors) =
-            (format!("{word}To{}", self.layout.floors[floors[1]].name), floors.map(Some));
+        let [from, to] = floors.map(|floor| &self.layout.floors[floor].name);
+        let (name, floors) = (format!("{from}{word}To{to}"), floors.map(Some));
         match join {
             Join::Span(kind) => {
                 self.layout.bridges.push(Bridge { name, kind, floors, width, ..Bridge::default() })
@@ -102,7 +102,10 @@ impl Builder {
         let home = plan.home(Some(floor)).map_err(|_| "a house needs a sound floor")?;
         let (deck, marker) = (&plan.decks[home.deck], design.layout.floors[floor].transform);
         let near = plan.near(near::around(deck, 3.0, 3.0));
-        let stairs = near.stairs.iter().map(|way| way.footprint(deck.height - 3.0, 0.5));
+        let stairs = near
+            .stairs
+            .iter()
+            .flat_map(|way| [way.footprint(deck.height, 1.0), way.opening.inset(-0.5)]);
         let taken: Vec<Outline> =
             near.houses.iter().map(|it| it.outline.inset(-1.0)).chain(stairs).collect();
         let free = home.floor.outline.without(&Outline::union(&taken));

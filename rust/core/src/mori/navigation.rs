@@ -18,8 +18,13 @@ use super::stair::Stairway;
 
 /// The middle of a character keeps this far from whatever is solid.
 pub const AGENT_RADIUS: f32 = 0.3;
+/// Paths hug corners, and a CharacterBody3D that grazes a wall on a slope stops.
+const SLACK: f32 = 0.06;
 /// Godot takes corners in one cell of 0.25 m for the same, so no two are closer than its diagonal.
 const WELD: f32 = 0.36;
+
+/// In square metres.
+const LEAST_PART: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum LinkKind {
@@ -48,7 +53,7 @@ pub struct Tongue {
 }
 
 fn narrowed(width: f32) -> f32 {
-    (width / 2.0 - AGENT_RADIUS).max(WELD * 0.55)
+    (width / 2.0 - AGENT_RADIUS - 2.0 * SLACK).max(WELD * 0.55)
 }
 
 impl Strip {
@@ -90,7 +95,7 @@ pub struct Obstacle {
 
 impl Obstacle {
     fn outline(&self) -> Outline {
-        let ([from, to], reach) = (self.ends, self.radius + AGENT_RADIUS);
+        let ([from, to], reach) = (self.ends, self.radius + AGENT_RADIUS + SLACK);
         let along = (to - from).normalize_or(Vec2::X) * reach;
         let aside = along.perp();
         let cap = |end: Vec2, way: f32| {
@@ -101,7 +106,7 @@ impl Obstacle {
     }
 }
 
-/// `deck` has its openings cut, and `stairs` are those that stand on it.
+/// `deck` has its openings cut, and `stairs` are those that end on it.
 pub fn of_deck(
     deck: &Deck,
     stairs: &[&Stairway],
@@ -109,14 +114,17 @@ pub fn of_deck(
     obstacles: &[Obstacle],
 ) -> Piece {
     let below: Vec<Outline> =
-        stairs.iter().map(|way| way.footprint(deck.height, AGENT_RADIUS)).collect();
-    let open = deck.whole.inset(RIM_WIDTH / 2.0 + AGENT_RADIUS).without(&Outline::union(&below));
+        stairs.iter().map(|way| way.footprint(deck.height, AGENT_RADIUS + SLACK)).collect();
+    let open = deck
+        .whole
+        .inset(RIM_WIDTH / 2.0 + AGENT_RADIUS + 2.0 * SLACK)
+        .without(&Outline::union(&below));
     let tongue = |&Tongue { corners, reach }: &Tongue| {
         let [left, right] = corners.map(|corner| corner.xz());
         Outline::of_polygon([left, right, right + reach, left + reach])
     };
     let open = Outline::union(&[vec![open], tongues.iter().map(tongue).collect()].concat());
-    let trunks = deck.whole.without(&deck.outline).inset(-AGENT_RADIUS);
+    let trunks = deck.whole.without(&deck.outline).inset(-AGENT_RADIUS - 2.0 * SLACK);
     let solid = [vec![trunks], obstacles.iter().map(Obstacle::outline).collect()].concat();
     let (corners, indices) = open.without(&Outline::union(&solid)).triangulate_evenly();
     let height = deck.height + 0.05;
@@ -127,7 +135,10 @@ pub fn of_deck(
         .map(|it: &[u32; 3]| it.map(|index| lift(corners[index as usize], height)));
     let mut piece = Piece::default();
     let pinned = tongues.iter().flat_map(|tongue| tongue.corners);
-    piece.walkable = weld_within(pinned.collect(), triangles, f32::INFINITY);
+    let triangles = weld_within(pinned.collect(), triangles, f32::INFINITY);
+    // A character that was put on a scrap in a corner could never leave it.
+    piece.walkable =
+        parts(&triangles).into_iter().filter(|part| area(part) > LEAST_PART).flatten().collect();
     piece
 }
 
@@ -234,20 +245,18 @@ pub fn indexed(triangles: &[[Vec3; 3]]) -> (Vec<Vec3>, Vec<[u32; 3]>) {
     (corners, triangles)
 }
 
-/// The area of the largest part that cannot be reached from the rest, without links.
-pub fn stranded_area(triangles: &[[Vec3; 3]]) -> f32 {
+/// The triangles, in groups that hang together by their edges.
+pub fn parts(triangles: &[[Vec3; 3]]) -> Vec<Vec<[Vec3; 3]>> {
     let (mut first_at, mut joints) = (FxHashMap::default(), Vec::new());
     for (index, &[a, b, c]) in indexed(triangles).1.iter().enumerate() {
         for [a, b] in [[a, b], [b, c], [c, a]] {
             joints.push([*first_at.entry([a.min(b), a.max(b)]).or_insert(index), index]);
         }
     }
-    let area = |&index: &usize| {
-        let [a, b, c] = triangles[index];
-        (b - a).cross(c - a).length() / 2.0
-    };
-    let parts = deck::groups(triangles.len(), joints.into_iter());
-    let mut areas: Vec<f32> = parts.iter().map(|part| part.iter().map(area).sum()).collect();
-    areas.sort_by(|a, b| b.total_cmp(a));
-    areas.get(1).copied().unwrap_or(0.0)
+    let groups = deck::groups(triangles.len(), joints.into_iter()).into_iter();
+    groups.map(|group| group.into_iter().map(|index| triangles[index]).collect()).collect()
+}
+
+fn area(triangles: &[[Vec3; 3]]) -> f32 {
+    triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum()
 }

@@ -119,7 +119,7 @@ fn add_pot(piece: &mut Piece, place: Affine3A, size: f32) {
 fn add_banner(piece: &mut Piece, place: Affine3A, tint: Tint) {
     let at = |x: f32, y: f32, z: f32| place.transform_point3(vec3(x, y, z));
     let wood = piece.mesh_mut(Part::Trim);
-    wood.add_tube(&turned(place, 1.0, &[(-0.35, 0.045), (3.4, 0.035), (3.55, 0.0)]), 6, 0.3);
+    wood.add_log(&turned(place, 1.0, &[(-0.35, 0.045), (3.4, 0.035), (3.55, 0.0)]), 6);
     wood.add_beam(at(0.0, 3.2, -0.08), at(0.0, 3.2, 0.85), 0.04, 0.04);
     let cloth = piece.mesh_mut(Surface::Paint);
     let point = |column: u8, row: u8| {

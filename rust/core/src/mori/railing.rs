@@ -68,7 +68,7 @@ fn add_bay(
         Railing::Pickets => {
             let gaps = (length / PICKET_SPACING).round();
             for along in (1..gaps as u32).map(|picket| (picket as f32 + vary(0.06)) / gaps) {
-                wood.add_tube(&Ring::along(&[at(along, 0.16), at(along, 0.97)], 0.022), 4, 0.1);
+                wood.add_log(&Ring::along(&[at(along, 0.16), at(along, 0.97)], 0.022), 4);
             }
         }
         Railing::Crosses if length > 0.5 => {

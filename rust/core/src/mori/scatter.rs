@@ -1,4 +1,4 @@
-//! Scatters props along a deck's railing and round its houses' walls, where they are in nobody's way.
+//! Scatters props along a deck's railing and round its trunks and its houses' walls, where they are in nobody's way.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
@@ -8,6 +8,7 @@ use super::design::Prop;
 use super::house::{Building, Door};
 use super::memo::key_of;
 use super::near::Near;
+use super::outline::Outline;
 use super::slab::{DECK_TOP, RIM_TOP, RIM_WIDTH};
 use crate::random::Random;
 
@@ -88,6 +89,13 @@ impl Yard<'_> {
             for (at, inward) in house.outline.spots(SPACING, MOST_PLACES) {
                 try_at(at + inward * 0.1, inward, Some(house), &[Bench, Bench, Barrel], 0.7);
                 try_at(at - inward * 0.12, -inward, None, &[Barrel, Pot, Pot, Bench], 0.7);
+            }
+        }
+        for trunk in self.near.trunks(deck.height + 0.3) {
+            for (at, inward) in
+                Outline::of_disc(trunk.center, trunk.girth + RIM_WIDTH).spots(SPACING, MOST_PLACES)
+            {
+                try_at(at, -inward, None, &[Bench, Bench, Pot], 0.9);
             }
         }
         for (at, inward) in deck.whole.spots(SPACING, MOST_PLACES) {

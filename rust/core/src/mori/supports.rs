@@ -12,7 +12,7 @@ use super::slab::BEAM_BOTTOM;
 use crate::mesh::Ring;
 
 /// How far from a trunk's bark struts hold a deck, in metres.
-pub const STRUT_REACH: f32 = 6.5;
+pub const STRUT_REACH: f32 = 8.0;
 const POST_SPACING: f32 = 4.5;
 const MOST_POSTS: usize = 200;
 
@@ -117,7 +117,7 @@ impl Supports {
             let rings = Ring::along(&[foot, top], post_radius(top.y - foot.y));
             piece.collision.add_tube(&rings, 6, 1.0);
             let wood = piece.mesh_mut(Part::Trim);
-            wood.add_tube(&rings, 8, 1.0);
+            wood.add_log(&rings, 8);
             // Knee braces, where they are above people's heads.
             let knee = (top.y - foot.y - HEADROOM).min(0.7);
             for way in

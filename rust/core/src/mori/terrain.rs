@@ -58,7 +58,9 @@ impl Terrain {
         let counts = ((high + reach - origin) / cell).ceil().as_uvec2().max(uvec2(1, 1)) + 1;
         let heights = (0..counts.x * counts.y).map(|index| {
             let at = origin + uvec2(index % counts.x, index / counts.x).as_vec2() * cell;
-            probe(lift(at, top)).unwrap_or(self.level)
+            // Beside the floor, a hill may be higher than it.
+            let higher = (reach > 0.0).then_some(lift(at, top + reach));
+            probe(lift(at, top)).or_else(|| probe(higher?)).unwrap_or(self.level)
         });
         let patch = Patch { origin, cell, columns: counts.x as usize, heights: heights.collect() };
         self.patches.insert(floor, patch);

@@ -58,6 +58,7 @@ struct Work<'a> {
     frame: Affine3A,
     name: String,
     ground: f32,
+    attempt: u64,
 }
 
 impl Plot {
@@ -84,7 +85,8 @@ impl Plot {
         } else {
             format!("{purpose:?}{}", number + 1)
         };
-        let mut work = Work { design, random, frame, name, ground: self.ground };
+        let mut work =
+            Work { design, random, frame, name, ground: self.ground, attempt: self.attempt };
         match purpose {
             Use::Plaza => work.plaza(),
             Use::Roundhouse => work.roundhouse(),
@@ -166,10 +168,20 @@ impl Work<'_> {
     }
 
     fn plaza(&mut self) {
-        let plaza = self.floor("", Vec2::ZERO, 0.0, 8.3);
+        let plaza = self.floor("", Vec2::ZERO, 0.0, 8.6);
         let lookout = self.floor("Lookout", Vec2::ZERO, 5.6, 5.6);
         self.tree(Vec2::ZERO, 1.75, 11.0);
         self.design.join(Join::Stair(StairKind::Spiral), [plaza, lookout], 1.3);
+        if self.attempt <= PATIENCE {
+            let shape = Shape::Rectangle { size: vec2(2.6, 3.8) };
+            self.house(
+                "Stall",
+                self.place(vec2(6.3, 0.0), 0.0),
+                shape,
+                &[Roof::Gable, Roof::Hip],
+            )
+            .wall_height = 2.5;
+        }
     }
 
     fn roundhouse(&mut self) {

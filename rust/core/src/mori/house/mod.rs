@@ -141,7 +141,7 @@ impl Building {
         for (index, room) in self.rooms.iter().enumerate() {
             // Roofs in one plane would flicker.
             let eaves_height = self.base + self.wall_height + 0.013 * (index % 8) as f32;
-            roof::add(&mut piece, room, eaves_height, trunks);
+            roof::add(&mut piece, room, &self.outline, eaves_height, trunks);
         }
         piece
     }

@@ -74,8 +74,8 @@ pub fn height_at(room: &Room, at: Vec2) -> f32 {
     profile(&room.house, reach, reach - (at - middle).dot(across).abs())
 }
 
-/// `top` is the height of the walls' top.
-pub fn add(piece: &mut Piece, room: &Room, top: f32, trunks: &[Trunk]) {
+/// `top` is the height of the walls' top, and `walls` are those of its whole building.
+pub fn add(piece: &mut Piece, room: &Room, walls: &Outline, top: f32, trunks: &[Trunk]) {
     let (house, reach) = (&room.house, reach(room));
     let count = |length: f32| (length / COURSE).round().clamp(1.0, MOST_COURSES);
     let outer = (0..count(house.eaves) as u32)
@@ -84,7 +84,7 @@ pub fn add(piece: &mut Piece, room: &Room, top: f32, trunks: &[Trunk]) {
     let lines: Vec<f32> = outer.filter(|&line| line < 0.0).chain(inner).collect();
     let holes: Vec<Outline> =
         trunks.iter().map(|it| Outline::of_disc(it.center, it.radius * 0.6)).collect();
-    let roofer = Roofer { room, top, reach, holes: Outline::union(&holes) };
+    let roofer = Roofer { room, walls, top, reach, holes: Outline::union(&holes) };
     match house.roof {
         Roof::Gable => roofer.add_gable(piece, &lines),
         _ => roofer.add_hips(piece, &lines),
@@ -104,6 +104,7 @@ pub fn add(piece: &mut Piece, room: &Room, top: f32, trunks: &[Trunk]) {
 
 struct Roofer<'a> {
     room: &'a Room,
+    walls: &'a Outline,
     top: f32,
     reach: f32,
     holes: Outline,
@@ -123,6 +124,8 @@ impl Roofer<'_> {
         share: &dyn Fn(Vec2) -> f32,
         has_underside: bool,
     ) {
+        // Eaves hang below the ceiling, so they stop where another room begins.
+        let region = if high <= 0.0 { &region.without(self.walls) } else { region };
         let (corners, indices) = region.without(&self.holes).triangulate();
         let shares: Vec<f32> = corners.iter().map(|&corner| share(corner)).collect();
         let [bottom, top] = [low, high].map(|line| self.level(line));

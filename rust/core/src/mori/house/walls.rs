@@ -88,7 +88,7 @@ pub fn add(piece: &mut Piece, building: &Building, doors: &[Door], trunks: &[Tru
         }
         doorways(edge, doors).into_iter().for_each(|ends| wall.doorway(ends));
         let corner = [-0.12, height].map(|rise| lift(from, base + rise));
-        piece.mesh_mut(Part::Trim).add_tube(&Ring::along(&corner, 0.115), 8, 0.7);
+        piece.mesh_mut(Part::Trim).add_log(&Ring::along(&corner, 0.115), 8);
     }
     add_floor_and_ceiling(piece, building, trunks);
 }

@@ -151,9 +151,12 @@ impl Stairway {
 
     /// Where it leaves no room to walk on a deck at `height`, and `margin` round that.
     pub(super) fn footprint(&self, height: f32, margin: f32) -> Outline {
-        let is_low = |station: &&Station| station.at.y < height + HEADROOM + 0.3;
+        let is_low = |station: &&Station| (-1.0..HEADROOM + 0.3).contains(&(station.at.y - height));
         let low: Vec<Station> = self.stations.iter().filter(is_low).copied().collect();
-        let axis = self.axis.map(|[_, foot]| Outline::of_disc(foot.xz(), self.newel + margin));
+        let axis = self
+            .axis
+            .filter(|_| self.newel > 0.0)
+            .map(|[_, foot]| Outline::of_disc(foot.xz(), self.newel + margin));
         Outline::union([strip(&low, 0.05).inset(-margin)].iter().chain(&axis))
     }
 }

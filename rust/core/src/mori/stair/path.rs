@@ -1,5 +1,7 @@
 //! Even steps, and the walk that puts stations along them.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Station;
@@ -79,6 +81,15 @@ impl Path {
             self.at += lift(self.ahead * pitch.going, -drop);
             self.mark();
         }
+    }
+
+    /// The `turn` after which it heads for a point.
+    pub fn turn_towards(&self, target: Vec2) -> Option<f32> {
+        let hand = self.ahead.perp_dot(target - self.at.xz()).signum();
+        let radius = (self.width + WELL) / 2.0;
+        let from_pivot = target - self.at.xz() - self.ahead.perp() * hand * radius;
+        let slant = Some(radius / from_pivot.length()).filter(|sine| *sine < 1.0)?.asin();
+        Some(hand * (hand * self.ahead.angle_to(from_pivot) + slant).rem_euclid(TAU))
     }
 
     /// A level landing that turns right by `angle`.

@@ -95,10 +95,12 @@ impl Site<'_> {
     }
 
     fn has_ends(&self, way: &Stairway) -> bool {
-        self.ends(way).all(|(end, deck)| {
-            let aside = end.inward.perp() * (end.half_width - 0.05);
-            [aside, -aside].iter().all(|&aside| deck.outline.contains(end.ahead(0.0) + aside))
-        })
+        let foot = way.arrivals()[1].at;
+        (self.foot_height(foot.xz()) - foot.y).abs() < 0.15
+            && self.ends(way).all(|(end, deck)| {
+                let aside = end.inward.perp() * (end.half_width - 0.05);
+                [aside, -aside].iter().all(|&aside| deck.outline.contains(end.ahead(0.0) + aside))
+            })
     }
 
     fn hindrance_at_ends(&self, way: &Stairway) -> Option<&'static str> {

@@ -26,6 +26,8 @@ enum Course {
     Along(f32),
     /// Half way out, and back beside itself.
     Back(f32),
+    /// Out for a share of its steps, and then towards a point. It fits more of them into a short gap.
+    Bent(f32, Vec2),
 }
 
 #[derive(Clone, Copy)]
@@ -52,6 +54,10 @@ fn foot_of(site: &Site, start: Start, pitch: Pitch) -> Vec2 {
                 start.ahead * (0.3 + turn / 2.0) + start.ahead.perp() * hand * (turn / 2.0 + run)
             }
             Course::Back(hand) => start.ahead.perp() * hand * turn,
+            Course::Bent(share, target) => {
+                let bend = start.ahead * (share * run + turn / 2.0);
+                bend + (target - start.head - bend).normalize_or_zero() * (1.0 - share) * run
+            }
         }
 }
 
@@ -76,6 +82,7 @@ fn rated(site: &Site, start: Start, slant: f32) -> (f32, Start) {
         Course::Through => 2.0,
         Course::Along(_) => 3.0,
         Course::Back(_) => 4.0,
+        Course::Bent(share, _) => 5.0 + 3.0 * share,
     };
     (plainness + 0.3 * gap + 2.0 * slant + 4.0 * site.miss(start.head, foot), start)
 }
@@ -98,6 +105,11 @@ fn from_edges(site: &Site) -> Vec<(f32, Start)> {
     for (head, inward) in heads {
         let turns = [-1.0, 1.0].map(|hand| [Course::Along(hand), Course::Back(hand)]);
         for course in [Course::Straight].into_iter().chain(turns.into_iter().flatten()) {
+            starts.push(rated(site, Start { head, ahead: -inward, course }, 0.0));
+        }
+        for course in
+            target.into_iter().flat_map(|it| [0.15, 0.3, 0.45].map(|share| Course::Bent(share, it)))
+        {
             starts.push(rated(site, Start { head, ahead: -inward, course }, 0.0));
         }
         if let Some(ahead) = target.and_then(|target| (target - head).try_normalize()) {
@@ -173,6 +185,13 @@ fn lay(site: &Site, start: Start) -> Option<Stairway> {
             path.level(0.3);
             path.turn(hand * PI);
         }
+        Course::Bent(share, target) => {
+            let first = (share * steps as f32).ceil() as usize;
+            path.descend(pitch, first);
+            steps -= first;
+            path.level(0.3);
+            path.turn(path.turn_towards(target).filter(|angle| (0.3..PI).contains(&angle.abs()))?);
+        }
     }
     let run = pitch.run(steps);
     let [before, after] = match site.bottom {
@@ -199,6 +218,5 @@ fn lay(site: &Site, start: Start) -> Option<Stairway> {
         Course::Through => sides.all(|side| deck.depth(side.xz()) > 0.5),
         _ => sides.all(|side| !site.top.deck.whole.contains(side.xz())),
     };
-    let foot = way.arrivals()[1].at;
-    (fits && (site.foot_height(foot.xz()) - foot.y).abs() < 0.25).then_some(way)
+    fits.then_some(way)
 }

@@ -20,14 +20,7 @@ pub fn build(way: &Stairway, look: &Look, floor_thickness: f32) -> Piece {
     let (mut piece, mut random) = (Piece::default(), Random::new(way.key));
     for pair in way.stations.windows(2) {
         add_board(piece.mesh_mut(Part::Trim), way.kind, [pair[0], pair[1]], &mut random);
-        // The slope runs over the noses of the steps, so nothing stumbles.
-        let [above, below] = [pair[0], pair[1]];
-        piece.collision.add_sheet([
-            above.point(-1.0),
-            above.point(1.0),
-            below.point(1.0),
-            below.point(-1.0),
-        ]);
+        add_slope(&mut piece.collision, [pair[0], pair[1]]);
     }
     let knots = way.knots();
     for side in [-1.0, 1.0] {
@@ -64,6 +57,22 @@ pub fn build(way: &Stairway, look: &Look, floor_thickness: f32) -> Piece {
         add_core(&mut piece, way, axis, &knots);
     }
     piece
+}
+
+/// It runs over the noses of the steps, so nothing stumbles.
+fn add_slope(mesh: &mut Mesh, [above, below]: [Station; 2]) {
+    // A spiral is steepest at its inside, and one triangle would carry that slope right across.
+    let is_twisted = above.at.y != below.at.y && above.aside != below.aside;
+    let lanes: u8 = if is_twisted { 5 } else { 1 };
+    for lane in 0..lanes {
+        let [left, right] = [lane, lane + 1].map(|it| 2.0 * f32::from(it) / f32::from(lanes) - 1.0);
+        mesh.add_sheet([
+            above.point(left),
+            above.point(right),
+            below.point(right),
+            below.point(left),
+        ]);
+    }
 }
 
 /// A step is level with the lower of its stations, and a ramp's board runs from one to the other.

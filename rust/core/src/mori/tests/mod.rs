@@ -25,6 +25,31 @@ fn trunk(from: Vec3, to: Vec3) -> Vec<Joint> {
     ]
 }
 
+/// All its batches as one, and what became of its markers.
+fn built(design: &Design) -> (Piece, Report) {
+    let mut pieces = Vec::new();
+    let report = Builder::default().build_design(
+        design,
+        &[],
+        &Progress::default(),
+        |batch| batch.piece,
+        |piece| pieces.push(piece),
+    );
+    (Piece::merged(&pieces), report.unwrap())
+}
+
+/// The heights at which a mesh crosses the upright line through a point.
+fn heights_at(mesh: &crate::mesh::Mesh, at: Vec2) -> Vec<f32> {
+    let height = |corners: [Vec3; 3]| {
+        let [a, b, c] = corners.map(|corner| vec2(corner.x, corner.z) - at);
+        let weights = vec3(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
+        let weights = weights / weights.element_sum();
+        (weights.is_finite() && weights.min_element() >= 0.0)
+            .then(|| weights.dot(corners.map(|it| it.y).into()))
+    };
+    mesh.faces().filter_map(height).collect()
+}
+
 /// The area of the decks and their rims, seen from above.
 fn top_area(village: &Village) -> f32 {
     let village = village.merged();
@@ -165,7 +190,7 @@ fn a_layout_round_trips_and_bad_files_name_the_cause() {
         layout
     );
     for (from, to, cause) in [
-        ("\"version\": 1", "\"version\": 2", "version 2"),
+        ("\"version\": 1", "\"version\": 3", "version 2"),
         ("shikake-mori", "other", "not a Mori layout"),
         ("\"sag\": 0.05", "\"sag\": 7", "bridges[0].sag has to be from 0 to 1"),
         ("\"sag\"", "\"sagg\"", "unknown field `sagg`"),
@@ -217,8 +242,11 @@ fn a_crown_fills_its_volume_follows_the_seed_and_leaves_headroom() {
     );
 }
 
+mod growing;
+mod houses;
 mod properties;
 mod released;
+mod stairs;
 
 #[test]
 fn a_village_of_two_thousand_bridged_floors_is_within_the_default_limit() {

@@ -38,7 +38,10 @@ impl MoriGenerator {
                 self.adopt_look(look);
                 self.edit(|generator| {
                     archive::plant(generator, &design);
-                    let lights = planting::named::<MoriLights>("", "Lights");
+                    let mut lights = planting::named::<MoriLights>("", "Lights");
+                    // From afar, those of a whole village would drown it in their glow.
+                    lights.set("spacing", &1.1.to_variant());
+                    lights.set("radius", &0.11.to_variant());
                     planting::put(generator, generator, &lights, Affine3A::IDENTITY);
                 });
                 true

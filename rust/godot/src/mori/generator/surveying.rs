@@ -67,11 +67,11 @@ impl MoriGenerator {
 
     /// With physics on a thread of its own, what it knows has to serve until the next tick.
     pub(super) fn forget_ground(&mut self) {
-        if self.base().is_inside_tree() && !physics::can_be_asked() {
-            self.base_mut().set_physics_process_internal(true);
-        } else {
+        if physics::can_be_asked() {
             self.ground.forget();
         }
+        // A body that was moved in this frame is not yet where it will be.
+        self.base_mut().set_physics_process_internal(true);
         self.outdate();
     }
 
