@@ -33,6 +33,7 @@ func _play() -> void:
 	await _wait(6.0)
 	await _shoot("mori", Vector3(-14.5, 5.5, 30.0), Vector3(-0.5, 4.8, -3.0))
 	await _shoot("mori_deck", Vector3(-12.5, 1.1, 1.1), Vector3(8.0, 3.2, -1.0))
+	await _shoot("mori_house", Vector3(-13.6, 4.2, -12.2), Vector3(-20.0, 4.0, -17.5))
 	_camera.position = Vector3(2.0, 1.6, 12.0)
 	await _wait(3.0)
 	await _shoot("furnishings", Vector3(1.9, 1.7, 9.9), Vector3(0.3, 1.2, 3.0))

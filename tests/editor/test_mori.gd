@@ -118,6 +118,40 @@ func test_a_village_is_made_with_buttons_and_every_step_is_undone_and_redone():
 	check_near(float(state()[1]) / states[-1][1], 1.0, 0.02)
 
 
+func test_a_grown_village_and_what_is_added_to_it_are_undone():
+	await settle()
+	var bare = state()
+	await press("Grow Village")
+	check(generator.use_navigation and generator.find_children("*", "MoriHouse").size() >= 4)
+	history().undo()
+	await settle()
+	check(state() == bare and not generator.use_navigation, "undoing the village")
+	var floors = [await press("Floor"), await press("Floor")]
+	floors[1].position.y = 4
+	await settle()
+	for step in [["Join", floors], ["House", [floors[0]]], ["Way to the Ground", [floors[1]]]]:
+		var before = state()
+		await press(step[0], step[1])
+		check(state()[1] > before[1], step[0] + " built nothing")
+		history().undo()
+		await settle()
+		check(state() == before, "undoing " + step[0])
+
+
+func test_handles_size_a_house_and_place_its_door():
+	place(MoriFloor.new(), {}, generator)
+	var house = place(MoriHouse.new(), {size = Vector2(3, 2)}, generator)
+	await drag_handle(house, Vector3.RIGHT * 1.5, Vector3.RIGHT * 2)
+	check_near(house.size, Vector2(4, 2), 0.11)
+	await drag_handle(house, Vector3.FORWARD * 1.6, Vector3.LEFT * 2)
+	check(house.use_door and house.door.distance_to(Vector2.LEFT * 2) < 0.1, str(house.door))
+	history().undo()
+	check(not house.use_door)
+	house.position.x = 9
+	await settle()
+	check("on a floor" in await warning_of(house))
+
+
 func test_the_preview_follows_a_moved_floor():
 	await press("Starter Village")
 	var bridge = generator.get_node("BridgeToEast")

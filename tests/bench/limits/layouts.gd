@@ -16,6 +16,9 @@ const KINDS = {
 	"joints": 19999,
 	"heaped trunks": 10000,
 	"crowns among floors": 1000,
+	"houses": 5000,
+	"heaped houses": 5000,
+	"stairs": 5000,
 }
 
 
@@ -101,3 +104,18 @@ static func add_one(layout, kind, index):
 				add_trunk(layout, place, 64)
 		"heaped trunks":
 			add_trunk(layout, jitter(index))
+
+
+## The whole file, with what version 2 has beside the layout.
+static func file(kind, count):
+	var all = {format = "shikake-mori-layout", version = 2, stairs = [], houses = []}
+	all.layout = make(kind, count)
+	for index in count if kind in ["houses", "heaped houses", "stairs"] else 0:
+		var place = jitter(index) if kind == "heaped houses" else spread(index, 30)
+		all.layout.floors.append({transform = at(place)})
+		if kind == "stairs":
+			all.layout.floors.append({transform = at(place + Vector3(index % 3 * 7, 5, 0))})
+			all.stairs.append({floors = [2 * index, 2 * index + 1]})
+		else:
+			all.houses.append({transform = at(place), roof = ["gable", "dome"][index % 2]})
+	return all

@@ -7,11 +7,9 @@ const Layouts = preload("layouts.gd")
 func _initialize():
 	var arguments = OS.get_cmdline_user_args()
 	var path = "user://limit_%d.json" % OS.get_process_id()
-	var layout = Layouts.make(arguments[0].replace("_", " "), int(arguments[1]))
+	var layout = Layouts.file(arguments[0].replace("_", " "), int(arguments[1]))
 	var file = FileAccess.open(path, FileAccess.WRITE)
-	file.store_string(
-		JSON.stringify({format = "shikake-mori-layout", version = 1, layout = layout})
-	)
+	file.store_string(JSON.stringify(layout))
 	file.close()
 	var generator = MoriGenerator.new()
 	var started = Time.get_ticks_msec()

@@ -7,6 +7,7 @@ const SPACING = 22.0
 func run():
 	# First, while there is no freed memory for it to fit into.
 	var small = await village_costs(1)
+	compare("the village in MiB, against the release", small.memory, release("memory"), 0.5)
 	var csg = await best_of(csg_cost)
 	var meshes = await best_of(floors_cost.bind(false))
 	compare("200 floors with holes and trim in ms, against CSG discs", meshes, csg, 1.0 / 20)
@@ -16,6 +17,53 @@ func run():
 	var large = await village_costs(10)
 	compare("ten times the village in ms", large.build, small.build, 12.0)
 	compare("ten times the village in MiB", large.memory, small.memory, 12.0)
+
+	var grown = await grown_costs(100)
+	say("laying out 100 by 100 m: %.0f ms" % grown.layout)
+	compare("moving a house in ms, against a full build", grown.house, grown.build, 0.1)
+	compare("moving a stair in ms, against a full build", grown.stair, grown.build, 0.1)
+	var wide = await grown_costs(316)
+	compare("ten times the area in ms", wide.layout + wide.build, grown.layout + grown.build, 12.0)
+
+
+func run_on_release():
+	note_release("memory", (await village_costs(1)).memory)
+
+
+## Each house and each stair is dragged through four places, and the costs are the means of all those.
+func grown_costs(side):
+	var costs = {layout = INF, build = INF}
+	for attempt in 3:
+		var generator = add(root, MoriGenerator.new(), Vector3.ZERO)
+		generator.auto_update = false
+		costs.layout = minf(costs.layout, timed(generator.grow_village.bind(Vector2.ONE * side, 1)))
+		costs.build = minf(costs.build, timed(generator.generate))
+		if attempt == 0 and side == 100:
+			costs.house = await drag_cost(generator, "*House", nudge_house)
+			costs.stair = await drag_cost(generator, "*Stairs*", nudge_stair)
+		generator.free()
+	return costs
+
+
+func nudge_house(house, _step):
+	house.translate(Vector3.LEFT * 0.1)
+
+
+func nudge_stair(stair, step):
+	var end = stair.get_parent().get_bridge_points(stair)[0]
+	var at = stair.from_floor.to_local(end).rotated(Vector3.UP, 0.06 if step < 2 else -0.06)
+	stair.from_end = Vector2(at.x, at.z)
+	stair.use_from_end = true
+
+
+func drag_cost(generator, pattern, nudge):
+	var moves = []
+	for marker in generator.find_children(pattern):
+		for step in 4:
+			nudge.call(marker, step)
+			moves.append(timed(generator.generate))
+			await process_frame
+	return mean(moves)
 
 
 func best_of(measure):
@@ -66,6 +114,8 @@ func csg_cost():
 func floors_with_trunks(count, trunks):
 	var generator = add(root, MoriGenerator.new(), Vector3.ZERO)
 	generator.auto_update = false
+	# The release has none, and nor have the CSG discs.
+	generator.set("details", false)
 	for index in count:
 		add(generator, MoriFloor.new(), place(index, count))
 	for index in trunks:

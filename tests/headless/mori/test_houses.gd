@@ -107,3 +107,5 @@ func test_a_users_scenes_stand_for_props_which_follow_the_seed_and_keep_clear():
 	check_eq(places.call(), before)
 	generator.seed = 1
 	check(places.call() != before)
+	deck.props = false
+	check(places.call().all(func(at): return at.length() > 15), "a floor without props has some")

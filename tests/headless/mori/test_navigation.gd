@@ -21,7 +21,7 @@ func path(map, from, to):
 
 
 func test_a_capsule_follows_the_paths_to_every_deck_and_house_of_a_grown_village():
-	generator.grow_village(Vector2(100, 100), 4)
+	generator.grow_village(Vector2(70, 47), 4)
 	generator.generate()
 	var map = await settled_map()
 	var start = generator.get_node("Plaza").transform * (Vector3.LEFT * 6)

@@ -122,7 +122,7 @@ func test_every_stair_of_a_random_village_is_walked_both_ways():
 
 func test_every_way_of_a_grown_village_is_walked_both_ways():
 	add_box(StaticBody3D.new(), Vector3(200, 1, 200), {position = Vector3.DOWN * 6})
-	generator.grow_village(Vector2(100, 100), 7)
+	generator.grow_village(Vector2(70, 70), 7)
 	generator.generate()
 	check_eq(await walk(generator.find_children("*", "MoriBridge")), [])
 

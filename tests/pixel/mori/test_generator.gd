@@ -26,3 +26,22 @@ func test_decks_bridge_bark_and_leaves_are_drawn():
 	var leaf = color_at(image, Vector3(-7, 10.5, 1))
 	check(leaf.g > leaf.r and leaf.g > leaf.b, "%s is not a leaf" % leaf)
 	check_color(color_at(image, Vector3(7, 8, 0)), Color.BLUE)
+
+
+func test_a_house_has_glowing_windows_and_the_tint_of_its_roof():
+	environment.background_color = Color.BLACK
+	var generator = add(MoriGenerator.new(), {railings = false, lamp_spacing = 0}, stage)
+	add(MoriFloor.new(), {}, generator)
+	var properties = {size = Vector2(4.2, 3), use_door = true, door = Vector2.UP * 3}
+	var house = add(MoriHouse.new(), properties, generator)
+	generator.generate()
+	camera.look_at_from_position(Vector3(0, 3, 6), Vector3.UP * 2)
+	var night = await picture()
+	check(color_at(night, Vector3(0.2, 1.35, 1.5)).r > 0.7, "the window is dark")
+	check(color_at(night, Vector3(1.5, 0.6, 1.5)).r < 0.1, "the wall glows")
+	add_sun(Vector3(0, -1, -1))
+	for tint in [MoriHouse.TINT_RUSSET, MoriHouse.TINT_SLATE]:
+		house.roof_tint = tint
+		generator.generate()
+		var color = color_at(await picture(), Vector3(0.5, 3.5, 0.75))
+		check_eq(color.r > color.b, tint == MoriHouse.TINT_RUSSET, str(color))

@@ -191,7 +191,7 @@ pub enum Transport {
     },
 }
 
-/// What the game's scene adds. No layout file holds it.
+/// What the game's scene adds. A layout file's design does not hold it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
@@ -199,6 +199,8 @@ pub struct Scene {
     pub transports: Vec<Transport>,
     /// Where the user has put things, which props keep clear of.
     pub taken: Vec<Vec3>,
+    /// The floors that get no props at all.
+    pub bare_floors: Vec<usize>,
     /// Whether lamps are only placed, for a scene of the user's to stand there.
     pub has_own_lamps: bool,
     /// The same for each of `Prop::ALL`.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::deck::{Deck, Index};
+use super::deck::{Deck, Floor, Index};
 use super::fittings::Neighbours;
 use super::house::{self, Door};
 use super::memo::{Memo, key_of};
@@ -121,6 +121,10 @@ impl Fitter {
         let (density, seed) = (plan.design.look.prop_density, plan.layout.settings.seed);
         let taken = &plan.design.scene.taken;
         let taken_index = Index::new(taken.iter().map(|&at| (at, at)));
+        let mut bare: Vec<Vec<&Floor>> = vec![Vec::new(); fitouts.len()];
+        for home in plan.design.scene.bare_floors.iter().flat_map(|&floor| plan.home(Some(floor))) {
+            bare[home.deck].push(&home.floor);
+        }
         let job = |index: usize| {
             let (deck, fitout) = (&plan.decks[index], &fitouts[index]);
             let bounds = near::around(deck, 1.0, 4.5);
@@ -129,7 +133,11 @@ impl Fitter {
                 taken_index.some_near(bounds, 4 * MOST_NEAR).into_iter().map(|at| taken[at]);
             let taken: Vec<Vec3> = users.chain(fitout.posts.iter().copied()).collect();
             let houses: Vec<u64> = fitout.neighbours.houses.iter().map(|house| house.key).collect();
-            (key_of((deck.key, near.key, houses, &taken, density, seed)), (index, near, taken))
+            let bare: Vec<u64> = bare[index].iter().map(|floor| floor.key).collect();
+            (
+                key_of((deck.key, near.key, houses, bare, &taken, density, seed)),
+                (index, near, taken),
+            )
         };
         let is_furnished =
             |&index: &usize| density > 0.0 || !fitouts[index].neighbours.houses.is_empty();
@@ -147,7 +155,13 @@ impl Fitter {
                 let houses: Vec<_> =
                     houses.iter().copied().zip(doors.iter().map(Vec::as_slice)).collect();
                 let yard = Yard { deck: &deck, near, houses: &houses, taken };
-                let props = if density > 0.0 { yard.scatter(seed, density) } else { Vec::new() };
+                let mut props =
+                    if density > 0.0 { yard.scatter(seed, density) } else { Vec::new() };
+                props.retain(|it| {
+                    bare[*index]
+                        .iter()
+                        .all(|floor| floor.outline.depth(it.place.translation.xz()) < -0.3)
+                });
                 Furniture { doors, props }
             });
         for ((_, (index, ..)), furniture) in jobs.iter().zip(all) {

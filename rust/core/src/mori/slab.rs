@@ -24,8 +24,7 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
     let mut piece = Piece::default();
     for outer in deck.outline.parts() {
         let within_rim = outer.inset(RIM_WIDTH);
-        let mut flat = |region: &Outline, faces: &[(Part, f32)]| {
-            let triangles = region.triangulate();
+        let mut flat = |triangles: (Vec<Vec2>, Vec<u32>), faces: &[(Part, f32)]| {
             for &(part, height) in faces {
                 piece.mesh_mut(part).add_level(&triangles, level(height), height >= DECK_TOP);
                 // Nothing meets the steps underneath, so the collision has a plain bottom.
@@ -36,17 +35,17 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
             }
         };
         let (top, within_beam) = if within_rim.is_empty() {
-            flat(&outer, &[(Part::Deck, DECK_TOP), (Part::Underside, RIM_BOTTOM)]);
+            flat(outer.triangulate(), &[(Part::Deck, DECK_TOP), (Part::Underside, RIM_BOTTOM)]);
             (DECK_TOP, Outline::default())
         } else {
             let within_beam = outer.inset(BEAM_REACH);
             flat(
-                &outer.around(&within_rim),
+                outer.band_to(&within_rim),
                 &[(Part::Trim, RIM_TOP), (Part::Underside, RIM_BOTTOM)],
             );
-            flat(&within_rim, &[(Part::Deck, DECK_TOP)]);
-            flat(&within_rim.around(&within_beam), &[(Part::Trim, BEAM_BOTTOM)]);
-            flat(&within_beam, &[(Part::Underside, DECK_BOTTOM)]);
+            flat(within_rim.triangulate(), &[(Part::Deck, DECK_TOP)]);
+            flat(within_rim.band_to(&within_beam), &[(Part::Trim, BEAM_BOTTOM)]);
+            flat(within_beam.triangulate(), &[(Part::Underside, DECK_BOTTOM)]);
             (RIM_TOP, within_beam)
         };
         for (region, start, end) in [

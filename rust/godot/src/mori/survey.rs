@@ -94,6 +94,7 @@ impl Survey {
             floor @ MoriFloor => {
                 let (shape, railing) = (floor.bind().outline(), floor.bind().railing);
                 self.design.layout.floors.push(Floor { name: floor.get_name().to_string(), transform, shape, railing });
+                self.design.scene.bare_floors.extend((!floor.bind().props).then_some(self.floors.len()));
                 self.floors.push(floor);
             },
             bridge @ MoriBridge => self.bridges.push(bridge),

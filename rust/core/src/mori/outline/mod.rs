@@ -1,5 +1,6 @@
 //! Flat regions, in X and Z, and the operations on them.
 
+mod mitre;
 mod places;
 
 use std::f32::consts::TAU;
@@ -185,6 +186,9 @@ impl Outline {
     pub fn inset(&self, distance: f32) -> Self {
         if self.is_empty() || distance == 0.0 {
             return self.clone();
+        }
+        if let Some(mitred) = self.mitred(distance.into()) {
+            return mitred;
         }
         let style = OutlineStyle::new(-f64::from(distance))
             .line_join(LineJoin::Miter(std::f64::consts::FRAC_PI_3));

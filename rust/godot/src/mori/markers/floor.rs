@@ -38,6 +38,11 @@ pub struct MoriFloor {
     #[var(set)]
     #[init(val = true)]
     pub railing: bool,
+    /// Whether the generator may scatter props on it.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub props: bool,
     base: Base<Node3D>,
 }
 
@@ -49,6 +54,7 @@ accessors! {
         set_size(size: Vector2) in 0.0..=2000.0 => changed;
         set_angle(angle: f32) in 0.0..=std::f64::consts::TAU => changed;
         set_polygon(polygon: PackedVector2Array) => changed;
+        set_props(props: bool) => changed;
         set_railing(railing: bool) => changed;
     }
     with {
