@@ -30,7 +30,7 @@ func run_on_release():
 	note_release("memory", (await village_costs(1)).memory)
 
 
-## Each house and each stair is dragged through four places, and the costs are the means of all those.
+## Each house and each stair is dragged through four places, and their mean is its cost.
 func grown_costs(side):
 	var costs = {layout = INF, build = INF}
 	for attempt in 3:

@@ -38,7 +38,10 @@ func test_terrain_that_gets_its_collision_late_is_found():
 	generator.stand_on_terrain = true
 	add_floor(Vector3.ZERO)
 	generator.generate()
-	add(CSGBox3D.new(), {size = Vector3(30, 1, 30), use_collision = true, position = Vector3.DOWN * 5})
+	add(
+		CSGBox3D.new(),
+		{size = Vector3(30, 1, 30), use_collision = true, position = Vector3.DOWN * 5}
+	)
 	await seconds(0.1)
 	while generator.is_busy():
 		await frames()

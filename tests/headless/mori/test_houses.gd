@@ -100,7 +100,9 @@ func test_a_users_scenes_stand_for_props_which_follow_the_seed_and_keep_clear():
 		all.sort()
 		return all
 	var before = places.call()
-	check(before.all(func(at): return at.distance_to(Vector3.RIGHT * 14) > 1.6), "one is in the gate")
+	check(
+		before.all(func(at): return at.distance_to(Vector3.RIGHT * 14) > 1.6), "one is in the gate"
+	)
 	var thing = add(MeshInstance3D.new(), {position = before[0]}, generator)
 	check(places.call().all(func(at): return at.distance_to(before[0]) > 1.2))
 	thing.free()

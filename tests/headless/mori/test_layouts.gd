@@ -1,7 +1,9 @@
 extends TestCase
 ## A layout comes back whole.
 
-const CLASSES = ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor", "Node3D"]
+const CLASSES = [
+	"MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor", "Node3D"
+]
 
 var path = "user://layout_%d.json" % OS.get_process_id()
 var random = RandomNumberGenerator.new()
@@ -50,8 +52,12 @@ func random_value(property):
 		PackedVector2Array([Vector2.ZERO, Vector2(at.x, 0), Vector2.DOWN]),
 	}
 	var by_name = {
-		wall_height = 3.5, kind = random.randi() % 5,
-		steps = 5, attractors = 333, seed = random.randi() << 20, shape = random.randi() % 4
+		wall_height = 3.5,
+		kind = random.randi() % 5,
+		steps = 5,
+		attractors = 333,
+		seed = random.randi() << 20,
+		shape = random.randi() % 4
 	}
 	return by_name.get(property.name, values.get(property.type))
 

@@ -89,7 +89,9 @@ func follow(routes):
 				each.goals.pop_front()
 				each.erase("patience")
 			elif each.patience < 0:
-				stuck.append("%s at %s, short of %s" % [each.name, each.walker.position, each.goals[0]])
+				stuck.append(
+					"%s at %s, short of %s" % [each.name, each.walker.position, each.goals[0]]
+				)
 				each.goals = []
 		walks = walks.filter(func(each): return not each.goals.is_empty())
 	return stuck

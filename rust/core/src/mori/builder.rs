@@ -78,6 +78,9 @@ pub struct Builder {
     pieces: FxHashMap<u64, Built<Arc<Piece>>>,
 }
 
+/// Each with its job's key.
+type Pieces = Vec<(u64, Built<Arc<Piece>>)>;
+
 /// The jobs of one batch.
 struct Lot<'a> {
     cell: IVec2,
@@ -128,7 +131,7 @@ impl Builder {
         let lots = lots_of(jobs::of(&plan, &fitouts));
         progress.total.store(lots.iter().map(|lot| lot.jobs.len()).sum(), Relaxed);
         let built: Vec<_> = lots.par_iter().map(|lot| self.pieces_of(lot, progress)).collect();
-        let chunk = |(lot, pieces): (&Lot, &Vec<(u64, Built<Arc<Piece>>)>)| Chunk {
+        let chunk = |(lot, pieces): (&Lot, &Pieces)| Chunk {
             cell: lot.cell,
             is_crowns: lot.layer == Layer::Crowns,
             key: lot.key,
@@ -201,7 +204,7 @@ impl Builder {
         Ok(CrownSite::new(&plan, index)?.grow()?.joints())
     }
 
-    fn pieces_of(&self, lot: &Lot, progress: &Progress) -> Vec<(u64, Built<Arc<Piece>>)> {
+    fn pieces_of(&self, lot: &Lot, progress: &Progress) -> Pieces {
         let piece = |job: &Job| {
             let piece =
                 self.pieces.get(&job.key).cloned().unwrap_or_else(|| (job.build)().map(Arc::new));

@@ -1,10 +1,12 @@
 //! Railings and lamps, along the rim of a deck.
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+use serde::Serialize;
 
 use super::deck::{Deck, Index, lift};
 use super::design::Design;
 use super::house::Building;
+use super::layout::Settings;
 use super::piece::{Part, Piece, Surface};
 use super::railing;
 use super::slab::{RIM_TOP, RIM_WIDTH};
@@ -31,7 +33,7 @@ struct Spot {
 }
 
 /// What railings and lamps make room for.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Neighbours<'a> {
     /// Those that end on the deck.
     pub spans: Vec<Span>,
@@ -39,10 +41,24 @@ pub struct Neighbours<'a> {
     pub houses: Vec<&'a Building>,
 }
 
-pub fn add(piece: &mut Piece, deck: &Deck, neighbours: &Neighbours, design: &Design) {
-    let settings = &design.layout.settings;
+/// Where a deck's lamps and posts stand.
+#[derive(Default, Serialize)]
+pub struct Fittings {
+    lamps: Vec<Affine3A>,
+    railings: Vec<Vec<Vec3>>,
+}
+
+impl Fittings {
+    pub fn add_to(&self, piece: &mut Piece, design: &Design) {
+        self.lamps.iter().for_each(|&place| add_lamp(piece, place, !design.scene.has_own_lamps));
+        self.railings.iter().for_each(|posts| railing::add(piece, posts, &design.look));
+    }
+}
+
+pub fn place(deck: &Deck, neighbours: &Neighbours, settings: &Settings) -> Fittings {
+    let mut fittings = Fittings::default();
     if !settings.railings && settings.lamp_spacing <= 0.0 {
-        return;
+        return fittings;
     }
     let height = deck.height + RIM_TOP * settings.floor_thickness;
     let gates: Vec<(&Span, usize)> =
@@ -65,7 +81,7 @@ pub fn add(piece: &mut Piece, deck: &Deck, neighbours: &Neighbours, design: &Des
                 .iter()
                 .any(|house| house.blocks(foot + Vec3::Y * (tall - 0.5), 1.5 * margin))
     };
-    for contour in deck.whole.inset(RIM_WIDTH / 2.0).contours() {
+    for contour in deck.whole.inset_in_general(RIM_WIDTH / 2.0).contours() {
         let mut spots = spots_along(&contour);
         let length = spots.len() as f32 * STEP;
         let lamps = if settings.lamp_spacing > 0.0 {
@@ -78,11 +94,9 @@ pub fn add(piece: &mut Piece, deck: &Deck, neighbours: &Neighbours, design: &Des
                 stretch[stretch.len() / 3..].iter().find(|spot| is_free(spot, LAMP_MARGIN))
             {
                 let turn = Quat::from_rotation_y((-spot.inward.x).atan2(-spot.inward.y));
-                add_lamp(
-                    piece,
-                    Affine3A::from_rotation_translation(turn, lift(spot.at, height)),
-                    !design.scene.has_own_lamps,
-                );
+                fittings
+                    .lamps
+                    .push(Affine3A::from_rotation_translation(turn, lift(spot.at, height)));
             }
         }
         if settings.railings {
@@ -90,12 +104,11 @@ pub fn add(piece: &mut Piece, deck: &Deck, neighbours: &Neighbours, design: &Des
             let first = spots.iter().position(is_gap).unwrap_or(0);
             spots.rotate_left(first);
             spots.push(spots[0]);
-            spots
-                .split(is_gap)
-                .filter(|run| run.len() > 2)
-                .for_each(|run| railing::add(piece, &posts_of(run, height), &design.look));
+            let runs = spots.split(is_gap).filter(|run| run.len() > 2);
+            fittings.railings.extend(runs.map(|run| posts_of(run, height)));
         }
     }
+    fittings
 }
 
 fn spots_along(contour: &[Vec2]) -> Vec<Spot> {

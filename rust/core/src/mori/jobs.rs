@@ -7,7 +7,7 @@ use super::crown::{self, Skeleton};
 use super::deck::{Deck, lift};
 use super::design::Prop;
 use super::fitout::Fitout;
-use super::fittings::{self, Neighbours};
+use super::fittings;
 use super::house;
 use super::layout::{Crown, Kind};
 use super::memo::key_of;
@@ -106,18 +106,18 @@ fn middle_of(deck: &Deck) -> Vec3 {
 
 fn add_deck<'a>(jobs: &mut Vec<Job<'a>>, plan: &'a Plan, deck: &'a Deck, fitout: &'a Fitout) {
     let (design, settings) = (plan.design, &plan.layout.settings);
-    let mut neighbours: Neighbours = fitout.neighbours.clone();
-    // One that is well inside leaves the deck as it is when it moves.
-    neighbours.houses.retain(|house| house.is_near_edge_of(&fitout.opened(deck)));
-    let keys =
-        neighbours.stairs.iter().map(|it| it.key).chain(neighbours.houses.iter().map(|it| it.key));
+    let neighbours = &fitout.neighbours;
+    // Most moves of a house move no lamp or post, and so leave its deck as it is.
+    let placed = (!neighbours.houses.is_empty())
+        .then(|| fittings::place(&fitout.opened(deck), neighbours, settings));
+    let keys = neighbours.stairs.iter().map(|it| it.key);
     let style = (
         settings.floor_thickness,
         settings.railings,
         settings.lamp_spacing,
         design.scene.has_own_lamps,
     );
-    let key = key_of((deck.key, &neighbours.spans, Vec::from_iter(keys), style));
+    let key = key_of((deck.key, &neighbours.spans, Vec::from_iter(keys), &placed, style));
     let inputs = (key, design.look.details, design.look.railing_style);
     jobs.push(Job::new(Layer::Decks, middle_of(deck), inputs, move || {
         let deck = fitout.opened(deck);
@@ -125,7 +125,7 @@ fn add_deck<'a>(jobs: &mut Vec<Job<'a>>, plan: &'a Plan, deck: &'a Deck, fitout:
         if design.look.details {
             slab::add_joists(&mut piece, &deck, settings.floor_thickness);
         }
-        fittings::add(&mut piece, &deck, &neighbours, design);
+        fittings::place(&deck, neighbours, settings).add_to(&mut piece, design);
         piece
     }));
     let supports = &*fitout.supports;

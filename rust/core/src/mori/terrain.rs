@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, uvec2};
 
-use super::deck::lift;
+use super::deck::{Index, lift};
 use super::design::{Design, StairKind};
+use super::layout::{Floor, Layout};
 use super::memo::key_of;
 use super::outline::Outline;
+use super::plan::MOST_NEAR;
+use super::supports::STRUT_REACH;
+use super::tree::{self, Limb};
 
 /// A patch has no more than this many cells along a side.
 const MOST_CELLS: f32 = 64.0;
@@ -72,14 +76,14 @@ impl Design {
     pub fn find_ground(&mut self, probe: &mut Probe) {
         let mut slopes: BTreeMap<usize, f32> = BTreeMap::new();
         if self.look.stand_on_terrain {
-            slopes.extend((0..self.layout.floors.len()).map(|floor| (floor, 0.0)));
             self.plant_trees(probe);
+            slopes.extend(self.floors_beyond_trunks().into_iter().map(|floor| (floor, 0.0)));
         }
         for stair in self.stairs.iter().filter(|stair| stair.to_ground) {
             let Some(floor) = stair.floors[0] else { continue };
             // Metres out for each metre down, with some to spare for ground that falls away.
             let slope = match stair.kind {
-                StairKind::Spiral => 0.4,
+                StairKind::Spiral => 0.15,
                 StairKind::Stairs => 2.5,
                 StairKind::Ramp => 5.5,
             };
@@ -94,6 +98,25 @@ impl Design {
             let depth = top - probe(lift(middle, top)).unwrap_or(terrain.level);
             terrain.add(index, &outline, top, slope * (depth.clamp(0.0, 100.0) + 3.0), probe);
         }
+    }
+
+    /// Those that may need posts.
+    fn floors_beyond_trunks(&self) -> Vec<usize> {
+        let Layout { floors, joints, settings, .. } = &self.layout;
+        let limbs = tree::limbs(joints, settings.gnarl, &mut Vec::new());
+        let index = Index::new(limbs.iter().map(Limb::bounds));
+        let is_held = |floor: &Floor| {
+            let Ok(outline) = Outline::of_floor(floor) else { return true };
+            let ((low, high), level) = (outline.bounds(), floor.transform.translation.y - 1.0);
+            let near = index.some_near((lift(low, level), lift(high, level)), MOST_NEAR);
+            near.into_iter().filter_map(|limb| limbs[limb].trunk_at(level)).any(|trunk| {
+                let is_in_reach = |[corner, _]: [Vec2; 2]| {
+                    corner.distance(trunk.center) < trunk.radius + STRUT_REACH + 0.5
+                };
+                outline.contains(trunk.center) && outline.edges().all(is_in_reach)
+            })
+        };
+        (0..floors.len()).filter(|&floor| !is_held(&floors[floor])).collect()
     }
 
     /// Moves each root up or down to the ground that is below its first limb.

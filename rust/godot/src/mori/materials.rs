@@ -23,7 +23,7 @@ fn wood(part: Surface) -> (Color, f32, Vector2, f32) {
         Surface::Rope => (Color::from_rgb(0.78, 0.67, 0.47), 0.0, Vector2::new(0.25, 0.02), 0.3),
         Surface::Bark => (Color::from_rgb(0.40, 0.32, 0.26), 0.0, Vector2::new(0.17, 1.3), 1.0),
         Surface::Leaves => (Color::from_rgb(0.38, 0.56, 0.2), 0.0, Vector2::ONE, 0.0),
-        Surface::Wall => (Color::from_rgb(0.86, 0.79, 0.64), 0.0, Vector2::new(0.3, 0.3), 0.08),
+        Surface::Wall => (Color::from_rgb(0.86, 0.79, 0.64), 0.0, Vector2::new(0.025, 0.025), 0.12),
         Surface::Roof => (Color::from_rgb(0.58, 0.29, 0.2), 0.2, Vector2::new(0.6, 0.03), 0.25),
         Surface::Interior => {
             (Color::from_rgb(0.72, 0.55, 0.37), 0.24, Vector2::new(1.0, 0.04), 0.15)

@@ -136,8 +136,12 @@ pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
             (&prepared.tangents[part as usize], &style.materials[part as usize]);
         meshes::add_surface_with(&mut mesh, piece.mesh(part), tangents, Some(material));
         instance.set_mesh(&mesh);
-        // Ropes are too thin for a shadow map, and a lamp's light is inside its paper, and rooms are inside walls.
-        if matches!(part, Surface::Rope | Surface::Lamp | Surface::Interior) {
+        // Ropes are too thin for a shadow map, a lamp's light is inside its paper, and rooms are inside
+        // walls. Pots and banners are not worth the draw calls.
+        let is_plant = part == Surface::Leaves && prepared.layer == Layer::Houses;
+        if is_plant
+            || matches!(part, Surface::Rope | Surface::Lamp | Surface::Interior | Surface::Paint)
+        {
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         }
         add_named(&format!("{part:?}"), instance.upcast());

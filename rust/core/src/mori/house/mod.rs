@@ -10,7 +10,7 @@ pub use doors::{Door, find as find_doors};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use walls::solid_lengths;
 
-use super::deck::{self, Deck, Index, lift};
+use super::deck::{self, Index, lift};
 use super::design::House;
 use super::layout::{Floor, Shape};
 use super::memo::{Memo, key_of};
@@ -122,12 +122,6 @@ impl Building {
         point.clamp(self.bounds.0, self.bounds.1).distance(point) <= margin
             && height > -0.3
             && self.rooms.iter().any(is_in)
-    }
-
-    /// Whether railings or lamps may have to make room for it.
-    pub fn is_near_edge_of(&self, deck: &Deck) -> bool {
-        let reach = self.outline.bounds().0.x - self.bounds.0.x + 1.0;
-        !self.outline.inset(-reach).without(&deck.whole).is_empty()
     }
 
     /// Where its roofs are, for finding the trunks that go through them.

@@ -88,3 +88,34 @@ impl Outline {
         (corners, indices)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(400))]
+
+        #[test]
+        fn it_gives_what_the_general_way_does(
+            radii in prop::collection::vec(2f32..5.0, 3..9),
+            hole in (-3f32..3.0, 0.2f32..3.0),
+            distance in -1f32..2.0,
+        ) {
+            let step = std::f32::consts::TAU / radii.len() as f32;
+            let corners = radii.iter().zip(0u8..).map(|(&radius, it)| Vec2::from_angle(step * f32::from(it)) * radius);
+            let outline = Outline::of_polygon(corners).without(&Outline::of_disc(Vec2::X * hole.0, hole.1));
+            let (inset, general) = (outline.inset(distance), outline.inset_in_general(distance));
+            prop_assert!((inset.area() - general.area()).abs() < 0.01, "{inset:?} {general:?}");
+            let (corners, indices) = outline.band_to(&outline.inset(distance.abs()));
+            let area = |&[a, b, c]: &[u32; 3]| {
+                let [a, b, c] = [a, b, c].map(|index| corners[index as usize]);
+                f64::from((b - a).perp_dot(c - a).abs()) / 2.0
+            };
+            let band: f64 = indices.as_chunks().0.iter().map(area).sum();
+            prop_assert!((band + outline.inset(distance.abs()).area() - outline.area()).abs() < 0.01);
+        }
+    }
+}

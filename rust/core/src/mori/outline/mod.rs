@@ -116,11 +116,11 @@ impl Outline {
     }
 
     pub fn union<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> Self {
-        let contours: Vec<Contour> =
-            outlines.into_iter().flat_map(|outline| outline.contours.clone()).collect();
-        if contours.is_empty() {
-            return Self::default();
+        let outlines: Vec<&Self> = outlines.into_iter().filter(|it| !it.is_empty()).collect();
+        if outlines.len() < 2 {
+            return outlines.first().map_or_else(Self::default, |&only| only.clone());
         }
+        let contours: Vec<Contour> = outlines.iter().flat_map(|it| it.contours.clone()).collect();
         Self::new(contours.simplify_shape(FillRule::NonZero).concat())
     }
 
@@ -189,6 +189,14 @@ impl Outline {
         }
         if let Some(mitred) = self.mitred(distance.into()) {
             return mitred;
+        }
+        self.inset_in_general(distance)
+    }
+
+    /// Its contours start at the corners that saved villages count their lamps from.
+    pub(super) fn inset_in_general(&self, distance: f32) -> Self {
+        if self.is_empty() {
+            return Self::default();
         }
         let style = OutlineStyle::new(-f64::from(distance))
             .line_join(LineJoin::Miter(std::f64::consts::FRAC_PI_3));

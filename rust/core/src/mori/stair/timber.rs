@@ -30,7 +30,11 @@ pub fn build(way: &Stairway, look: &Look, floor_thickness: f32) -> Piece {
                 [pair[0], pair[1]].map(|end| end - Vec3::Y * (STRINGER_DEPTH / 2.0 - 0.02));
             piece.mesh_mut(Part::Trim).add_beam(from, to, 0.07, STRINGER_DEPTH);
         }
-        railing::add(&mut piece, &edge, look);
+        // The post at an end serves for a knot that is just beside it.
+        let ends = [edge[0], edge[edge.len() - 1]];
+        let is_apart =
+            |post: &Vec3| ends.contains(post) || ends.iter().all(|end| end.distance(*post) > 0.45);
+        railing::add(&mut piece, &Vec::from_iter(edge.iter().copied().filter(is_apart)), look);
     }
     for (index, end) in way.arrivals().into_iter().enumerate() {
         let is_on_ground = index == 1 && way.is_on_ground;
