@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::clearance::Arrival;
 use super::deck::{Deck, Floor, Index};
 use super::fittings::Neighbours;
-use super::house::{self, Door};
+use super::house::{Door, doors};
 use super::memo::{Memo, key_of};
-use super::near::{self, Arrival, Near};
+use super::near::{self, Near};
 use super::plan::Plan;
 use super::scatter::{Placed, Yard};
 use super::stair::Stairway;
@@ -150,7 +151,7 @@ impl Fitter {
                 let posts: Vec<Vec2> = fitout.posts.iter().map(|post| post.xz()).collect();
                 let doors: Vec<_> = houses
                     .iter()
-                    .map(|it| house::find_doors(it, &deck, &arrivals, &posts, near))
+                    .map(|it| doors::find(it, &deck, &arrivals, &posts, near))
                     .collect();
                 let houses: Vec<_> =
                     houses.iter().copied().zip(doors.iter().map(Vec::as_slice)).collect();

@@ -12,10 +12,11 @@ use super::house;
 use super::layout::{Crown, Kind};
 use super::memo::key_of;
 use super::navigation::{self, Obstacle, Strip, Tongue};
-use super::near::{Near, Trunk};
+use super::near::Near;
 use super::piece::{Chunk, Piece};
 use super::plan::{Built, Plan};
 use super::span::Span;
+use super::tree::Trunk;
 use super::{bridge, ladder, props, slab, stair};
 use crate::mesh::Ring;
 

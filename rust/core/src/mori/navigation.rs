@@ -10,7 +10,7 @@ use super::deck::{self, Deck, Index, lift};
 use super::design::Transport;
 use super::layout::Kind;
 use super::outline::Outline;
-use super::piece::Piece;
+use super::piece::{Link, LinkKind, Piece};
 use super::plan::Plan;
 use super::slab::RIM_WIDTH;
 use super::span::Span;
@@ -25,21 +25,6 @@ const WELD: f32 = 0.36;
 
 /// In square metres.
 const LEAST_PART: f32 = 0.3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub enum LinkKind {
-    Ladder,
-    Railway,
-    Lift,
-    /// From the foot of a stair onto the ground, for a navigation mesh of the user's own there.
-    Ground,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Link {
-    pub kind: LinkKind,
-    pub ends: [Vec3; 2],
-}
 
 /// The left and right edges of a way's walkable strip, from one end to the other.
 #[derive(Clone, Serialize)]

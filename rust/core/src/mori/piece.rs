@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, IVec2, Vec3};
+use serde::Serialize;
 
 use super::design::Prop;
-use super::navigation::Link;
 use crate::mesh::Mesh;
 
 /// What a surface is made of.
@@ -68,6 +68,21 @@ impl From<Part> for Surface {
     fn from(part: Part) -> Self {
         Self::ALL[part as usize]
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum LinkKind {
+    Ladder,
+    Railway,
+    Lift,
+    /// From the foot of a stair onto the ground, for a navigation mesh of the user's own there.
+    Ground,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Link {
+    pub kind: LinkKind,
+    pub ends: [Vec3; 2],
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

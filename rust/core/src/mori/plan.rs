@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::clearance::Bounds;
 use super::deck::{Deck, Floor, Index, lift};
 use super::design::Design;
 use super::house::Building;
 use super::layout::{Fault, Layout};
 use super::memo::key_of;
-use super::near::{Bounds, Near};
+use super::near::Near;
 use super::span::Span;
 use super::stair::{Laid, Stairway};
 use super::tree::Limb;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::deck::{self, Deck, Floor, Index};
 use super::design::Design;
-use super::house::Houses;
+use super::house::placing::Houses;
 use super::layout::{Fault, Layout, Marker};
 use super::memo::{Memo, key_of};
 use super::outline::Outline;
 use super::plan::{Built, Home, Plan};
-use super::stair::Stairs;
+use super::stair::laying::Stairs;
 use super::tree::{self, Limb};
 use super::ways::Ways;
 

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
 
 use super::abutment::{Abutment, Gap, Mouth};
+use super::clearance::Arrival;
 use super::deck::{Deck, lift};
 use super::layout::{Bridge, Kind};
-use super::near::Arrival;
 use super::outline::Outline;
 use super::slab::{DECK_TOP, RIM_TOP};
 

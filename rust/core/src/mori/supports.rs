@@ -5,10 +5,12 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::Serialize;
 
+use super::clearance::HEADROOM;
 use super::deck::{Deck, lift};
-use super::near::{HEADROOM, Near, Trunk};
+use super::near::Near;
 use super::piece::{Part, Piece};
 use super::slab::BEAM_BOTTOM;
+use super::tree::Trunk;
 use crate::mesh::Ring;
 
 /// How far from a trunk's bark struts hold a deck, in metres.

@@ -6,7 +6,6 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use serde::Serialize;
 
 use super::layout::{Fault, Joint, Marker, OUT_OF_RANGE, is_in_range};
-use super::near::Trunk;
 use super::outline::Outline;
 use super::piece::{Part, Piece};
 use crate::mesh::{Mesh, Ring};
@@ -32,6 +31,15 @@ pub struct Limb {
     bark: Bark,
     is_root: bool,
     is_tip: bool,
+}
+
+/// A trunk where it passes through a level.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Trunk {
+    pub center: Vec2,
+    pub radius: f32,
+    /// To its outermost bark.
+    pub girth: f32,
 }
 
 pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb> {

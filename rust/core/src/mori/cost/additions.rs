@@ -58,7 +58,7 @@ impl Design {
         let run = (from.height - to).abs().min(60.0)
             * if stair.kind == StairKind::Ramp { 4.5 } else { 2.0 };
         Some(
-            PER_STAIR * (1.0 + (from.corners.len() + corners) as f32 / 200.0)
+            PER_STAIR * (1.0 + run / 30.0 + (from.corners.len() + corners) as f32 / 200.0)
                 + (run + 10.0) * PER_METRE_OF_STAIR,
         )
     }

@@ -7,9 +7,9 @@ mod additions;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::clearance::Bounds;
 use super::deck::{self, Index, lift};
 use super::layout::{Kind, Layout, MAX_CORNERS, is_in_range};
-use super::near::Bounds;
 use super::tree;
 use crate::random::Random;
 

@@ -1,11 +1,11 @@
 //! Puts a building's doors on the sides that people come from.
 
 use glam::{Vec2, Vec3Swizzles};
-use serde::Serialize;
 
-use super::Building;
+use super::{Building, Door};
+use crate::mori::clearance::Arrival;
 use crate::mori::deck::{Deck, lift};
-use crate::mori::near::{Arrival, Near};
+use crate::mori::near::Near;
 use crate::mori::outline::Outline;
 
 const WIDTH: f32 = 1.2;
@@ -14,14 +14,6 @@ const LEAST_WIDTH: f32 = 0.85;
 const JAMB: f32 = 0.12;
 /// Someone who is about to go through stands this far from it.
 const STEP: f32 = 0.6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Door {
-    /// The middle of its threshold.
-    pub at: Vec2,
-    pub outward: Vec2,
-    pub width: f32,
-}
 
 impl Door {
     /// In a wall, as near to `target` as it fits.

@@ -1,31 +1,28 @@
 //! Houses. Those that touch are one building, with one outer wall and a roof for each.
 
-mod doors;
+pub mod doors;
+pub mod placing;
 mod roof;
 mod walls;
 
 use std::sync::Arc;
 
-pub use doors::{Door, find as find_doors};
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::Serialize;
 pub use walls::solid_lengths;
 
-use super::deck::{self, Index, lift};
+use super::clearance::Bounds;
+use super::deck::lift;
 use super::design::House;
 use super::layout::{Floor, Shape};
-use super::memo::{Memo, key_of};
-use super::near::{Bounds, Trunk};
 use super::outline::Outline;
 use super::piece::Piece;
-use super::plan::{Built, Plan};
-use super::slab::RIM_TOP;
+use super::tree::Trunk;
 
 /// A round wall is made of straight ones of about this length, each with room for a door.
 const SIDE: f32 = 1.6;
 const LARGEST: f32 = 60.0;
 const MOST_CORNERS: usize = 200;
-/// Its marker may be this far above or below its deck.
-const SLACK: f32 = 1.5;
 
 /// One sound house marker.
 pub struct Room {
@@ -33,6 +30,14 @@ pub struct Room {
     outline: Outline,
     /// From its walls to the point that is furthest inside.
     depth: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Door {
+    /// The middle of its threshold.
+    pub at: Vec2,
+    pub outward: Vec2,
+    pub width: f32,
 }
 
 pub struct Building {
@@ -66,7 +71,7 @@ impl Shape {
 }
 
 impl Room {
-    fn new(house: &House) -> Built<Self> {
+    fn new(house: &House) -> Result<Self, &'static str> {
         let corners = house.shape.wall_corners();
         if corners.len() > MOST_CORNERS {
             return Err("its polygon has over 200 corners");
@@ -139,65 +144,4 @@ impl Building {
         }
         piece
     }
-}
-
-#[derive(Default)]
-pub struct Houses {
-    rooms: Memo<Built<Arc<Room>>>,
-    buildings: Memo<Building>,
-}
-
-impl Houses {
-    pub fn place(&mut self, plan: &mut Plan) {
-        let jobs: Vec<_> = plan.design.houses.iter().map(|house| (key_of(house), house)).collect();
-        let rooms = self.rooms.resolve(&jobs, |house| Room::new(house).map(Arc::new));
-        let mut sound: Vec<(u64, Arc<Room>, usize)> = Vec::new();
-        for ((key, _), room) in jobs.iter().zip(rooms) {
-            let placed = Built::clone(&room)
-                .and_then(|room| Ok((*key, room.clone(), deck_below(plan, &room)?)));
-            plan.house_faults.push(placed.as_ref().err().copied());
-            sound.extend(placed);
-        }
-        let reach = |(_, room, deck): &(u64, Arc<Room>, usize)| {
-            let ((low, high), height) = (room.outline.bounds(), plan.decks[*deck].height);
-            (lift(low - 0.1, height), lift(high + 0.1, height))
-        };
-        let index = Index::new(sound.iter().map(reach));
-        let links = sound.iter().enumerate().flat_map(|(later, it)| {
-            let (near, sound) = (index.some_near(reach(it), 16).into_iter(), &sound);
-            let touches = move |&earlier: &usize| {
-                earlier < later
-                    && sound[earlier].2 == it.2
-                    && it.1.outline.inset(-0.15).touches(&sound[earlier].1.outline)
-            };
-            near.filter(touches).map(move |earlier| [earlier, later])
-        });
-        let job = |group: Vec<usize>| {
-            let deck = sound[group[0]].2;
-            let base =
-                plan.decks[deck].height + RIM_TOP * plan.layout.settings.floor_thickness + 0.012;
-            let key = key_of((Vec::from_iter(group.iter().map(|&slot| sound[slot].0)), base));
-            (
-                key,
-                (key, Vec::from_iter(group.iter().map(|&slot| sound[slot].1.clone())), base, deck),
-            )
-        };
-        let jobs: Vec<_> = deck::groups(sound.len(), links).into_iter().map(job).collect();
-        let buildings = self
-            .buildings
-            .resolve(&jobs, |(key, rooms, base, _)| Building::new(*key, rooms.clone(), *base));
-        plan.set_houses(buildings.into_iter().zip(jobs.iter().map(|(_, job)| job.3)).collect());
-    }
-}
-
-fn deck_below(plan: &Plan, room: &Room) -> Built<usize> {
-    let (middle, height) = (room.outline.middle(), room.house.transform.translation.y);
-    let near = plan.decks_near((lift(middle, height - SLACK), lift(middle, height + SLACK)));
-    let gap = |deck: &usize| (plan.decks[*deck].height - height).abs();
-    let below = near
-        .into_iter()
-        .filter(|deck| gap(deck) <= SLACK && plan.decks[*deck].whole.contains(middle));
-    below
-        .min_by(|a, b| gap(a).total_cmp(&gap(b)))
-        .ok_or("its middle has to be on a floor, within 1.5 m of its height")
 }

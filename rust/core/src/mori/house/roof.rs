@@ -8,9 +8,9 @@ use super::Room;
 use crate::mesh::{Mesh, Ring};
 use crate::mori::deck::lift;
 use crate::mori::design::{House, Roof};
-use crate::mori::near::Trunk;
 use crate::mori::outline::Outline;
 use crate::mori::piece::{Part, Piece, Surface};
+use crate::mori::tree::Trunk;
 
 /// Seen from above, in metres.
 const COURSE: f32 = 0.33;

@@ -5,10 +5,10 @@ use glam::{Vec2, Vec3, vec2};
 use super::{Building, Door};
 use crate::mesh::Ring;
 use crate::mori::deck::lift;
-use crate::mori::fittings;
-use crate::mori::near::Trunk;
+use crate::mori::lamp;
 use crate::mori::outline::{Outline, distance_to_segment};
 use crate::mori::piece::{Part, Piece, Surface};
+use crate::mori::tree::Trunk;
 
 /// Panels are this far to each side of the outline, and timbers this far.
 const PANEL: f32 = 0.03;
@@ -198,7 +198,7 @@ fn add_floor_and_ceiling(piece: &mut Piece, building: &Building, trunks: &[Trunk
     for room in &building.rooms {
         let (heart, _) = room.outline.without(&Outline::union(&trunks)).heart();
         let center = lift(heart, top - 0.4);
-        fittings::add_lantern(piece, center, Surface::Interior);
+        lamp::add_lantern(piece, center, Surface::Interior);
         piece.lights.push(center);
     }
 }

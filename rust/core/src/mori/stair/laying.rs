@@ -5,36 +5,16 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::site::{Bottom, Site};
-use super::{Stairway, spiral, straight};
+use super::{Laid, Stairway, spiral, straight};
+use crate::mori::clearance::{Arrival, Bounds};
 use crate::mori::deck::lift;
 use crate::mori::design::{Stair, StairKind};
 use crate::mori::memo::{Memo, key_of};
-use crate::mori::near::{Arrival, Bounds, Near};
+use crate::mori::near::Near;
 use crate::mori::plan::{Built, Plan};
 use crate::mori::span::Landing;
 
 const HIGHEST: f32 = 60.0;
-
-/// A stair, and the decks that it joins.
-#[derive(Clone)]
-pub struct Laid {
-    pub way: Arc<Stairway>,
-    pub(crate) upper: usize,
-    pub(crate) lower: Option<usize>,
-    /// Whether its marker's first floor is the upper.
-    starts_at_head: bool,
-}
-
-impl Laid {
-    /// Along the middle of the walkway, from its marker's first floor on.
-    pub fn points(&self) -> Vec<Vec3> {
-        let mut points: Vec<Vec3> = self.way.stations.iter().map(|station| station.at).collect();
-        if !self.starts_at_head {
-            points.reverse();
-        }
-        points
-    }
-}
 
 #[derive(Default)]
 pub struct Stairs([Memo<Built<Arc<Stairway>>>; 2]);

@@ -1,20 +1,21 @@
 //! Stairs, ramps and spirals. Each is a row of stations from its head down to its foot.
 
-mod laying;
+pub mod laying;
 mod path;
 mod site;
 mod spiral;
 mod straight;
 mod timber;
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use laying::{Laid, Stairs};
 use serde::Serialize;
 pub use timber::build;
 
+use super::clearance::{Arrival, Bounds, HEADROOM};
 use super::deck::lift;
 use super::design::StairKind;
-use super::near::{Arrival, Bounds, HEADROOM};
 use super::outline::{Outline, distance_to_segment};
 use super::railing;
 
@@ -158,6 +159,27 @@ impl Stairway {
             .filter(|_| self.newel > 0.0)
             .map(|[_, foot]| Outline::of_disc(foot.xz(), self.newel + margin));
         Outline::union([strip(&low, 0.05).inset(-margin)].iter().chain(&axis))
+    }
+}
+
+/// A stair, and the decks that it joins.
+#[derive(Clone)]
+pub struct Laid {
+    pub way: Arc<Stairway>,
+    pub(crate) upper: usize,
+    pub(crate) lower: Option<usize>,
+    /// Whether its marker's first floor is the upper.
+    starts_at_head: bool,
+}
+
+impl Laid {
+    /// Along the middle of the walkway, from its marker's first floor on.
+    pub fn points(&self) -> Vec<Vec3> {
+        let mut points: Vec<Vec3> = self.way.stations.iter().map(|station| station.at).collect();
+        if !self.starts_at_head {
+            points.reverse();
+        }
+        points
     }
 }
 

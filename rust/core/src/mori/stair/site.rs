@@ -3,11 +3,12 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Stairway, Station, strip};
+use crate::mori::clearance::{Arrival, HEADROOM};
 use crate::mori::deck::{Deck, lift};
 use crate::mori::design::StairKind;
 use crate::mori::hindrance::{self, IN_DECK, IN_HOUSE, IN_LIMB, IN_WAY, NARROW};
 use crate::mori::memo::key_of;
-use crate::mori::near::{Arrival, HEADROOM, Near};
+use crate::mori::near::Near;
 use crate::mori::outline::Outline;
 use crate::mori::slab::{BEAM_BOTTOM, RIM_TOP};
 use crate::mori::span::Landing;

@@ -7,8 +7,9 @@ use glam::{Vec2, Vec3Swizzles};
 use super::path::Pitch;
 use super::site::{Bottom, Site};
 use super::{Stairway, Station};
+use crate::mori::clearance::HEADROOM;
 use crate::mori::deck::lift;
-use crate::mori::near::{HEADROOM, Trunk};
+use crate::mori::tree::Trunk;
 
 /// The middle of the way is at least this far from the axis, or one turn would leave no headroom
 /// and no deck to step off onto.
