@@ -30,7 +30,11 @@ static func extremes_of(property: Dictionary) -> Array:
 			TYPE_INT:
 				var is_mask: bool = (
 					property.hint
-					in [PROPERTY_HINT_LAYERS_3D_RENDER, PROPERTY_HINT_LAYERS_3D_PHYSICS]
+					in [
+						PROPERTY_HINT_LAYERS_3D_RENDER,
+						PROPERTY_HINT_LAYERS_3D_PHYSICS,
+						PROPERTY_HINT_LAYERS_3D_NAVIGATION
+					]
 				)
 				var whole: int = int(clampf(extreme, -4e18, 4e18)) if not is_nan(extreme) else 2
 				values.append(whole & 0xFFFFFFFF if is_mask else whole)
