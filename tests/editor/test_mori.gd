@@ -152,6 +152,19 @@ func test_handles_size_a_house_and_place_its_door():
 	check("on a floor" in await warning_of(house))
 
 
+func test_a_prop_that_is_too_large_for_its_room_gets_a_warning():
+	place(MoriFloor.new(), {}, generator)
+	var model = MeshInstance3D.new()
+	model.mesh = BoxMesh.new()
+	var packed = PackedScene.new()
+	packed.pack(model)
+	model.free()
+	generator.barrel_scene = packed
+	generator.generate()
+	await settle()
+	check("barrel_scene is 1.00 by 1.00 m" in await warning_of(generator))
+
+
 func test_the_preview_follows_a_moved_floor():
 	await press("Starter Village")
 	var bridge = generator.get_node("BridgeToEast")

@@ -48,22 +48,6 @@ func test_a_way_that_cannot_be_walked_says_why():
 	generator.generate()
 
 
-func random_floor(random, at):
-	var properties = {rotation = Vector3.UP * random.randf() * TAU, shape = random.randi() % 4}
-	properties.radius = random.randf_range(3, 4.5)
-	properties.size = Vector2(random.randf_range(3, 8), random.randf_range(3, 8))
-	properties.angle = random.randf_range(1.5, 5.5)
-	properties.polygon = PackedVector2Array(
-		range(6).map(
-			func(corner): return Vector2.from_angle(corner * TAU / 6) * random.randf_range(2.5, 4.5)
-		)
-	)
-	var deck = add_floor(at, properties)
-	if deck.shape == MoriFloor.SHAPE_CIRCLE:
-		add_trunk(at + at_angle(random.randf(), random.randf() * 2), 0.6)
-	return deck
-
-
 ## Returns its bridges.
 func random_village(seed_value):
 	var random = RandomNumberGenerator.new()

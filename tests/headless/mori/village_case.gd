@@ -27,6 +27,22 @@ func add_trunk(at, radius):
 	add(MoriJoint.new(), {position = Vector3.UP * 18 / radius}, root)
 
 
+func random_floor(random, at):
+	var properties = {rotation = Vector3.UP * random.randf() * TAU, shape = random.randi() % 4}
+	properties.radius = random.randf_range(3, 4.5)
+	properties.size = Vector2(random.randf_range(3, 8), random.randf_range(3, 8))
+	properties.angle = random.randf_range(1.5, 5.5)
+	properties.polygon = PackedVector2Array(
+		range(6).map(
+			func(corner): return Vector2.from_angle(corner * TAU / 6) * random.randf_range(2.5, 4.5)
+		)
+	)
+	var deck = add_floor(at, properties)
+	if deck.shape == MoriFloor.SHAPE_CIRCLE:
+		add_trunk(at + at_angle(random.randf(), random.randf() * 2), 0.6)
+	return deck
+
+
 ## A point of the deck that is straight on from a bridge's end, and half a metre from the edge.
 func beyond(end, inward):
 	for step_back in 40:

@@ -9,9 +9,10 @@ use glam::IVec2;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::crown_site::CrownSite;
 use super::design::Design;
 use super::fitout::Fitter;
-use super::jobs::{self, CrownSite, Job, Layer};
+use super::jobs::{self, Job, Layer};
 use super::layout::{Fault, Joint, Layout, Marker, TooLarge};
 use super::memo::key_of;
 use super::piece::{Chunk, Piece};
@@ -53,6 +54,8 @@ pub struct Batch {
     /// The same for the same contents.
     pub key: u64,
     pub piece: Piece,
+    /// Its collision in parts, in order: the key of each, and how many triangles it has.
+    pub solids: Vec<(u64, usize)>,
 }
 
 /// What became of a design's markers.
@@ -166,9 +169,15 @@ impl Builder {
         let is_edit = new.len() <= MOST_EDITED && !shown.is_empty();
         let build = |lot: &&Lot| {
             let mut pieces = self.pieces_of(lot, progress);
-            let piece = Piece::merged(pieces.iter().filter_map(|(_, piece)| piece.as_deref().ok()));
+            let sound = || pieces.iter().filter_map(|(key, it)| Some((*key, it.as_deref().ok()?)));
+            let piece = Piece::merged(sound().map(|(_, piece)| piece));
+            let solids = sound().map(|(key, piece)| (key, piece.collision.triangles.len()));
+            let solids = solids.filter(|&(_, count)| count > 0).collect();
             pieces.retain(|(_, piece)| is_edit || piece.is_err() || lot.layer == Layer::Navigation);
-            (prepare(Batch { cell: lot.cell, layer: lot.layer, key: lot.key, piece }), pieces)
+            (
+                prepare(Batch { cell: lot.cell, layer: lot.layer, key: lot.key, piece, solids }),
+                pieces,
+            )
         };
         let (mut kept, mut ready) = (Vec::new(), Vec::new());
         for some in new.chunks(rayon::current_num_threads()).chain([&[][..]]) {

@@ -1,6 +1,5 @@
 //! Floors, united into decks.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
@@ -21,7 +20,7 @@ pub struct Floor {
     pub outline: Arc<Outline>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Deck {
     /// The same for the same floors and limbs.
     pub key: u64,
@@ -131,13 +130,10 @@ impl Deck {
     }
 
     /// With holes for stairs to come up through.
-    pub fn opened<'a>(&self, openings: impl Iterator<Item = &'a Outline>) -> Cow<'_, Self> {
+    pub fn opened<'a>(&self, key: u64, openings: impl Iterator<Item = &'a Outline>) -> Self {
         let holes = Outline::union(openings);
-        if holes.is_empty() {
-            return Cow::Borrowed(self);
-        }
         let [whole, outline] = [&self.whole, &self.outline].map(|it| it.without(&holes));
-        Cow::Owned(Self { whole, outline, open: self.open.clone(), ..*self })
+        Self { key, whole, outline, open: self.open.clone(), ..*self }
     }
 
     /// Whether a point is within `margin` of the deck or of the room above it.

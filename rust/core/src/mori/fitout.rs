@@ -1,13 +1,12 @@
-//! What each deck gets once the ways and houses are placed: supports, doors and props.
+//! What each deck gets once the ways and houses are placed: openings, supports, railings, doors and props.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::clearance::Arrival;
 use super::deck::{Deck, Floor, Index};
-use super::fittings::Neighbours;
+use super::fittings::{self, Fittings, Neighbours};
 use super::house::{Door, doors};
 use super::memo::{Memo, key_of};
 use super::near::{self, Near};
@@ -21,6 +20,9 @@ const MOST_NEAR: usize = 256;
 
 #[derive(Default)]
 pub struct Fitout<'a> {
+    /// With holes for stairs to come up through.
+    pub deck: Arc<Deck>,
+    pub fittings: Arc<Fittings>,
     pub neighbours: Neighbours<'a>,
     /// The stairs that go down from it, and those that go up.
     pub down: Vec<&'a Stairway>,
@@ -41,10 +43,6 @@ pub struct Furniture {
 }
 
 impl Fitout<'_> {
-    pub fn opened<'d>(&self, deck: &'d Deck) -> Cow<'d, Deck> {
-        deck.opened(self.down.iter().map(|way| &way.opening))
-    }
-
     fn arrivals(&self) -> Vec<Arrival> {
         let spans =
             self.neighbours.spans.iter().zip(&self.span_ends).map(|(span, &end)| span.arrival(end));
@@ -55,6 +53,8 @@ impl Fitout<'_> {
 
 #[derive(Default)]
 pub struct Fitter {
+    opened: Memo<Deck>,
+    fittings: Memo<Fittings>,
     supports: Memo<Supports>,
     furniture: Memo<Furniture>,
 }
@@ -62,7 +62,11 @@ pub struct Fitter {
 impl Fitter {
     /// For each of the plan's decks.
     pub fn fit_out<'a>(&mut self, plan: &'a Plan) -> Vec<Fitout<'a>> {
-        let mut fitouts: Vec<Fitout> = plan.decks.iter().map(|_| Fitout::default()).collect();
+        let mut fitouts: Vec<Fitout> = plan
+            .decks
+            .iter()
+            .map(|deck| Fitout { deck: deck.clone(), ..Fitout::default() })
+            .collect();
         for &(span, decks) in plan.spans.iter().flatten() {
             for (end, deck) in decks.into_iter().enumerate() {
                 fitouts[deck].neighbours.spans.push(span);
@@ -79,11 +83,44 @@ impl Fitter {
         for (house, deck) in &plan.houses {
             fitouts[*deck].neighbours.houses.push(house);
         }
+        self.open_decks(&mut fitouts);
+        self.add_fittings(plan, &mut fitouts);
         if plan.design.look.details || plan.design.look.stand_on_terrain {
             self.add_supports(plan, &mut fitouts);
         }
         self.add_furniture(plan, &mut fitouts);
         fitouts
+    }
+
+    fn open_decks(&mut self, fitouts: &mut [Fitout]) {
+        let job = |(index, fitout): (usize, &Fitout)| {
+            let openings = fitout.down.iter().filter(|way| !way.opening.is_empty());
+            let keys: Vec<u64> = openings.map(|way| way.key).collect();
+            let key = key_of((fitout.deck.key, &keys));
+            (!keys.is_empty()).then_some((key, (key, index)))
+        };
+        let jobs: Vec<_> = fitouts.iter().enumerate().filter_map(job).collect();
+        let all = self.opened.resolve(&jobs, |&(key, index)| {
+            let Fitout { deck, down, .. } = &fitouts[index];
+            deck.opened(key, down.iter().map(|way| &way.opening))
+        });
+        for ((_, (_, index)), deck) in jobs.into_iter().zip(all) {
+            fitouts[index].deck = deck;
+        }
+    }
+
+    fn add_fittings(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
+        let settings = &plan.layout.settings;
+        let style = (settings.floor_thickness, settings.railings, settings.lamp_spacing);
+        let key = |Fitout { deck, neighbours, .. }: &Fitout| {
+            let stairs = neighbours.stairs.iter().map(|way| way.key);
+            let keys: Vec<u64> = stairs.chain(neighbours.houses.iter().map(|it| it.key)).collect();
+            key_of((deck.key, &neighbours.spans, keys, style))
+        };
+        let jobs: Vec<_> = fitouts.iter().map(|fitout| (key(fitout), fitout)).collect();
+        let all =
+            self.fittings.resolve(&jobs, |it| fittings::place(&it.deck, &it.neighbours, settings));
+        fitouts.iter_mut().zip(all).for_each(|(fitout, fittings)| fitout.fittings = fittings);
     }
 
     fn add_supports(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
@@ -97,7 +134,7 @@ impl Fitter {
             let near = plan.some_near(near::around(deck, depth, -0.4), MOST_NEAR);
             let ground: Vec<u64> =
                 floors[index].iter().map(|floor| terrain.key(floor.index)).collect();
-            (key_of((deck.key, near.key, ground, look.details)), (index, near))
+            (key_of((fitouts[index].deck.key, near.key, ground, look.details)), (index, near))
         };
         let jobs: Vec<_> = plan.decks.iter().enumerate().map(job).collect();
         let all = self.supports.resolve(&jobs, |(index, near)| {
@@ -106,8 +143,12 @@ impl Fitter {
                 let floor = floors.iter().find(|floor| floor.outline.contains(at));
                 terrain.height(floor.unwrap_or(&floors[0]).index, at)
             };
-            let deck = fitouts[*index].opened(&plan.decks[*index]);
-            Supports::find(&deck, near, look.details, look.stand_on_terrain.then_some(&ground))
+            Supports::find(
+                &fitouts[*index].deck,
+                near,
+                look.details,
+                look.stand_on_terrain.then_some(&ground),
+            )
         });
         for (index, supports) in all.into_iter().enumerate() {
             for &[_, foot] in &supports.posts {
@@ -146,16 +187,16 @@ impl Fitter {
         let all =
             self.furniture.resolve(&jobs, |(index, near, taken): &(usize, Near, Vec<Vec3>)| {
                 let fitout = &fitouts[*index];
-                let (deck, arrivals) = (fitout.opened(&plan.decks[*index]), fitout.arrivals());
+                let (deck, arrivals) = (&*fitout.deck, fitout.arrivals());
                 let houses = &fitout.neighbours.houses;
                 let posts: Vec<Vec2> = fitout.posts.iter().map(|post| post.xz()).collect();
                 let doors: Vec<_> = houses
                     .iter()
-                    .map(|it| doors::find(it, &deck, &arrivals, &posts, near))
+                    .map(|it| doors::find(it, deck, &arrivals, &posts, near))
                     .collect();
                 let houses: Vec<_> =
                     houses.iter().copied().zip(doors.iter().map(Vec::as_slice)).collect();
-                let yard = Yard { deck: &deck, near, houses: &houses, taken };
+                let yard = Yard { deck, near, houses: &houses, taken };
                 let mut props =
                     if density > 0.0 { yard.scatter(seed, density) } else { Vec::new() };
                 props.retain(|it| {

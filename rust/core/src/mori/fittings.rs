@@ -46,9 +46,17 @@ pub struct Fittings {
 }
 
 impl Fittings {
-    pub fn add_to(&self, piece: &mut Piece, design: &Design) {
-        self.lamps.iter().for_each(|&place| add_lamp(piece, place, !design.scene.has_own_lamps));
-        self.railings.iter().for_each(|posts| railing::add(piece, posts, &design.look));
+    pub fn is_empty(&self) -> bool {
+        self.lamps.is_empty() && self.railings.is_empty()
+    }
+
+    pub fn build(&self, design: &Design) -> Piece {
+        let mut piece = Piece::default();
+        for &place in &self.lamps {
+            add_lamp(&mut piece, place, !design.scene.has_own_lamps);
+        }
+        self.railings.iter().for_each(|posts| railing::add(&mut piece, posts, &design.look));
+        piece
     }
 }
 

@@ -6,6 +6,7 @@ mod builder;
 mod clearance;
 mod cost;
 pub mod crown;
+mod crown_site;
 mod deck;
 mod design;
 pub mod file;
@@ -40,6 +41,7 @@ pub mod starter;
 mod supports;
 mod terrain;
 mod tree;
+mod walkways;
 mod ways;
 mod whole;
 

@@ -66,7 +66,7 @@ impl Strip {
         let triangles = rows
             .flat_map(|row| [[row[0][0], row[0][1], row[1][1]], [row[0][0], row[1][1], row[1][0]]]);
         let mut piece = Piece::default();
-        piece.walkable = weld([self.0[0], self.0[self.0.len() - 1]].concat(), triangles);
+        piece.walkable = weld([self.0[0], self.0[self.0.len() - 1]].concat(), triangles, 0.26);
         piece
     }
 }
@@ -120,19 +120,15 @@ pub fn of_deck(
         .map(|it: &[u32; 3]| it.map(|index| lift(corners[index as usize], height)));
     let mut piece = Piece::default();
     let pinned = tongues.iter().flat_map(|tongue| tongue.corners);
-    let triangles = weld_within(pinned.collect(), triangles, f32::INFINITY);
+    let triangles = weld(pinned.collect(), triangles, f32::INFINITY);
     // A character that was put on a scrap in a corner could never leave it.
     piece.walkable =
         parts(&triangles).into_iter().filter(|part| area(part) > LEAST_PART).flatten().collect();
     piece
 }
 
-fn weld(pinned: Vec<Vec3>, triangles: impl Iterator<Item = [Vec3; 3]>) -> Vec<[Vec3; 3]> {
-    weld_within(pinned, triangles, 0.26)
-}
-
 /// Moves each corner to the nearest that is kept, if one is near, and no more than `rise` above or below.
-fn weld_within(
+fn weld(
     mut kept: Vec<Vec3>,
     triangles: impl Iterator<Item = [Vec3; 3]>,
     rise: f32,

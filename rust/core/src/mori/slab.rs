@@ -38,7 +38,7 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
             flat(outer.triangulate(), &[(Part::Deck, DECK_TOP), (Part::Underside, RIM_BOTTOM)]);
             (DECK_TOP, Outline::default())
         } else {
-            let within_beam = outer.inset(BEAM_REACH);
+            let within_beam = recess(&outer);
             flat(
                 outer.band_to(&within_rim),
                 &[(Part::Trim, RIM_TOP), (Part::Underside, RIM_BOTTOM)],
@@ -60,6 +60,15 @@ pub fn build(deck: &Deck, thickness: f32) -> Piece {
         add_ramps(&mut piece.collision, &within_rim, level(RIM_TOP), level(DECK_TOP));
     }
     piece
+}
+
+/// The part of the underside that the beam leaves open. Hairlines round a trunk are left out.
+fn recess(outer: &Outline) -> Outline {
+    if outer.is_ring_within(BEAM_REACH + 0.15) {
+        Outline::default()
+    } else {
+        outer.inset(BEAM_REACH)
+    }
 }
 
 /// Across the boards, below the part of a deck that its beam leaves open.

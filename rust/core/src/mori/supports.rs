@@ -132,7 +132,7 @@ impl Supports {
     }
 }
 
-pub fn post_radius(length: f32) -> f32 {
+fn post_radius(length: f32) -> f32 {
     (0.11 + 0.008 * length).min(0.35)
 }
 

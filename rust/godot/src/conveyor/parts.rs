@@ -103,6 +103,7 @@ fn shapes(belt: &Belt) -> impl Iterator<Item = (Transform3D, Gd<Shape3D>)> {
         shape.set_points(&slab.corners.iter().map(|corner| corner.engine()).collect());
         (slab.transform.engine(), shape.upcast())
     });
-    let fittings = meshes::collision_chunks(&belt.fittings, CHUNK);
+    let fittings =
+        belt.fittings.triangles.chunks(CHUNK).map(|it| meshes::collision_part(&belt.fittings, it));
     slabs.chain(fittings.map(|shape| (Transform3D::IDENTITY, shape.upcast())))
 }

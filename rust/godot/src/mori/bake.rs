@@ -6,9 +6,10 @@ use godot::classes::{ArrayMesh, ImporterMesh, MeshInstance3D, Os};
 use godot::prelude::*;
 use shikake_core::mori::Layer;
 
-use super::output::{self, Style};
+use super::chunk::{self, Style};
 use super::planting;
 use super::worker::Prepared;
+use crate::support::meshes;
 
 /// The metadata by which a bake's root is known.
 pub const MARK: &str = "_mori_bake";
@@ -23,7 +24,9 @@ pub fn root() -> Gd<Node3D> {
 }
 
 pub fn add(root: &mut Gd<Node3D>, prepared: Prepared, style: &Style) {
-    let node = output::chunk_node(&prepared, style);
+    let solid = Some(&prepared.piece.collision).filter(|it| style.has_collision && !it.is_empty());
+    let shapes = Vec::from_iter(solid.map(|mesh| meshes::collision_shape(mesh).upcast()));
+    let node = chunk::node(&prepared, style, shapes);
     // The user's scenes are left as they are.
     let own = node
         .get_children()

@@ -5,7 +5,7 @@ use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::output::BODY_MARK;
+use super::chunk::BODY_MARK;
 use crate::support::convert::ToEngine;
 use crate::support::physics;
 
@@ -40,45 +40,60 @@ impl Ground {
             let space = (is_in_tree && physics::can_be_asked())
                 .then(|| physics::space_of(&village))
                 .flatten()?;
-            Some((space, village.get_global_transform()))
+            Some((Rays::new(space, mask), village.get_global_transform()))
         });
         move |from| {
             let key = from.to_array().map(f32::to_bits);
             if let Some(&height) = self.known.get(&key) {
                 return height;
             }
-            let Some((space, place)) = &mut *space else {
+            let Some((rays, place)) = &mut *space else {
                 self.has_gaps = true;
                 return None;
             };
             let [from, to] = [from, from - Vec3::Y * DEEPEST].map(|end| *place * end.engine());
-            let height = cast(space, from, to, mask).map(|hit| (place.affine_inverse() * hit).y);
+            let height = rays.cast(from, to).map(|hit| (place.affine_inverse() * hit).y);
             self.known.insert(key, height);
             height
         }
     }
 }
 
-fn cast(
-    space: &mut PhysicsDirectSpaceState3D,
-    from: Vector3,
-    to: Vector3,
-    mask: u32,
-) -> Option<Vector3> {
-    let mut query = PhysicsRayQueryParameters3D::create_ex(from, to).collision_mask(mask).done()?;
-    let mut passed = Array::new();
-    while passed.len() < MOST_PASSED {
-        let hit = space.intersect_ray(&query);
-        let position = hit.get("position")?.to();
-        let is_passed = |body: Gd<Object>| {
-            let moving = ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D", "PhysicalBone3D"];
-            body.has_meta(BODY_MARK) || moving.into_iter().any(|class| body.is_class(class))
-        };
-        if !hit.at("collider").try_to().is_ok_and(is_passed) {
-            return Some(position);
-        }
-        passed.push(hit.at("rid").to::<Rid>());
-        query.set_exclude(&passed);
+/// Each ray leaves out what an earlier one has found not to be ground.
+struct Rays {
+    space: Gd<PhysicsDirectSpaceState3D>,
+    query: Gd<PhysicsRayQueryParameters3D>,
+    passed: Array<Rid>,
+}
+
+impl Rays {
+    fn new(space: Gd<PhysicsDirectSpaceState3D>, mask: u32) -> Self {
+        let mut query = PhysicsRayQueryParameters3D::new_gd();
+        query.set_collision_mask(mask);
+        Self { space, query, passed: Array::new() }
     }
-    None
+
+    fn cast(&mut self, from: Vector3, to: Vector3) -> Option<Vector3> {
+        self.query.set_from(from);
+        self.query.set_to(to);
+        for passed_now in 0..MOST_PASSED {
+            let hit = self.space.intersect_ray(&self.query);
+            let position = hit.get("position")?.to();
+            if !hit.at("collider").try_to().is_ok_and(is_passed) {
+                return Some(position);
+            }
+            // The whole list is copied each time.
+            if passed_now == 0 && self.passed.len() >= 4 * MOST_PASSED {
+                self.passed.clear();
+            }
+            self.passed.push(hit.at("rid").to::<Rid>());
+            self.query.set_exclude(&self.passed);
+        }
+        None
+    }
+}
+
+fn is_passed(body: Gd<Object>) -> bool {
+    let moving = ["RigidBody3D", "CharacterBody3D", "AnimatableBody3D", "PhysicalBone3D"];
+    body.has_meta(BODY_MARK) || moving.into_iter().any(|class| body.is_class(class))
 }

@@ -2,6 +2,7 @@
 
 mod archive;
 mod bake;
+mod chunk;
 mod furnishings;
 mod generator;
 mod ground;

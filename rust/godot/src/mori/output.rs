@@ -2,46 +2,29 @@
 
 use std::time::{Duration, Instant};
 
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
-use godot::classes::light_3d::Param;
-use godot::classes::{
-    Area3D, ArrayMesh, BoxShape3D, CollisionShape3D, Material, MeshInstance3D, OmniLight3D,
-    Shape3D, StaticBody3D,
-};
+use godot::classes::Shape3D;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shikake_core::mori::{LANTERN, Layer, Prop, Surface};
 
-use super::navigation;
+use super::chunk::{self, Style};
 use super::worker::Prepared;
-use crate::grab;
-use crate::support::convert::ToEngine;
-use crate::support::names::Names;
 use crate::support::{meshes, scene};
 
-/// The metadata by which a village's bodies are told from the terrain.
-pub const BODY_MARK: &str = "_mori_body";
-
-/// What turns a chunk into nodes.
-#[derive(Clone, PartialEq)]
-pub struct Style {
-    pub materials: [Gd<Material>; Surface::COUNT],
-    pub has_collision: bool,
-    pub collision_layer: u32,
-    pub lamp_scene: Option<Gd<PackedScene>>,
-    pub has_lamp_lights: bool,
-    pub prop_scenes: [Option<Gd<PackedScene>>; Prop::ALL.len()],
-    pub navigation_layers: u32,
+struct Chunk {
+    key: u64,
+    node: Gd<Node3D>,
+    /// By their keys. Physics takes long over a new shape, so an edit keeps those that it can.
+    shapes: Vec<(u64, Gd<Shape3D>)>,
 }
 
 #[derive(Default)]
 pub struct Output {
     style: Option<Style>,
-    /// By name, each with its key.
-    chunks: FxHashMap<String, (u64, Gd<Node3D>)>,
+    /// By name.
+    chunks: FxHashMap<String, Chunk>,
     waiting: Vec<Prepared>,
     /// Those that are nodes already, and have only to be added.
-    staged: Vec<(String, u64, Gd<Node3D>)>,
+    staged: Vec<(String, Chunk)>,
     wanted: FxHashSet<u64>,
 }
 
@@ -50,12 +33,12 @@ impl Output {
     pub fn shown(&mut self, style: Style) -> Vec<u64> {
         self.waiting.clear();
         if self.style.replace(style.clone()) != Some(style) {
-            self.chunks.values_mut().for_each(|(key, _)| *key = 0);
+            self.chunks.values_mut().for_each(|chunk| chunk.key = 0);
         }
         self.chunks
             .values()
-            .filter(|(_, node)| node.is_instance_valid())
-            .map(|(key, _)| *key)
+            .filter(|chunk| chunk.node.is_instance_valid())
+            .map(|chunk| chunk.key)
             .collect()
     }
 
@@ -65,8 +48,24 @@ impl Output {
 
     /// Sends a chunk to the engine at once, so that its buffers can be freed. `show` has to follow.
     pub fn stage(&mut self, prepared: Prepared) {
-        let node = self.style.as_ref().map(|style| chunk_node(&prepared, style));
-        self.staged.extend(node.map(|node| (prepared.name, prepared.key, node)));
+        let Some(style) = &self.style else { return };
+        let shapes = if style.has_collision { self.shapes_of(&prepared) } else { Vec::new() };
+        let node = chunk::node(&prepared, style, shapes.iter().map(|it| it.1.clone()).collect());
+        self.staged.push((prepared.name, Chunk { key: prepared.key, node, shapes }));
+    }
+
+    fn shapes_of(&self, prepared: &Prepared) -> Vec<(u64, Gd<Shape3D>)> {
+        let old = self.chunks.get(&prepared.name).into_iter().flat_map(|chunk| &chunk.shapes);
+        let old: FxHashMap<u64, Gd<Shape3D>> = old.cloned().collect();
+        let mesh = &prepared.piece.collision;
+        let mut rest = &mesh.triangles[..];
+        let shape = |&(key, count): &(u64, usize)| {
+            let triangles;
+            (triangles, rest) = rest.split_at(count);
+            let new = || meshes::collision_part(mesh, triangles).upcast();
+            (key, old.get(&key).cloned().unwrap_or_else(new))
+        };
+        prepared.solids.iter().map(shape).collect()
     }
 
     pub fn keep_only(&mut self, keys: &[u64]) {
@@ -89,17 +88,15 @@ impl Output {
         self.add_staged(generator);
         if self.waiting.is_empty() {
             self.chunks
-                .extract_if(|_, (key, _)| !self.wanted.contains(key))
-                .for_each(|(_, (_, node))| discard(node));
+                .extract_if(|_, chunk| !self.wanted.contains(&chunk.key))
+                .for_each(|(_, chunk)| discard(chunk.node));
         }
     }
 
     fn add_staged(&mut self, generator: &mut Node) {
-        for (name, key, node) in self.staged.drain(..) {
-            self.chunks
-                .insert(name, (key, node.clone()))
-                .into_iter()
-                .for_each(|(_, old)| discard(old));
+        for (name, chunk) in self.staged.drain(..) {
+            let node = chunk.node.clone();
+            self.chunks.insert(name, chunk).into_iter().for_each(|old| discard(old.node));
             scene::add_internal(generator, &node);
         }
     }
@@ -110,86 +107,4 @@ fn discard(mut node: Gd<Node3D>) {
         node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
         node.queue_free();
     }
-}
-
-fn add_shape(parent: &mut Node, shape: Gd<Shape3D>) {
-    let mut collision = CollisionShape3D::new_alloc();
-    collision.set_shape(&shape);
-    collision.set_name("Shape");
-    parent.add_child(&collision);
-}
-
-pub fn chunk_node(prepared: &Prepared, style: &Style) -> Gd<Node3D> {
-    let piece = &prepared.piece;
-    let region = (prepared.layer == Layer::Navigation)
-        .then(|| navigation::region(piece, style.navigation_layers));
-    let mut chunk = region.flatten().unwrap_or_else(Node3D::new_alloc);
-    chunk.set_name(&prepared.name);
-    let mut names = Names::default();
-    let mut add_named = |name: &str, mut child: Gd<Node>| {
-        child.set_name(name);
-        names.add_child(&chunk, &child);
-    };
-    for part in Surface::ALL.into_iter().filter(|&part| !piece.mesh(part).is_empty()) {
-        let (mut mesh, mut instance) = (ArrayMesh::new_gd(), MeshInstance3D::new_alloc());
-        let (tangents, material) =
-            (&prepared.tangents[part as usize], &style.materials[part as usize]);
-        meshes::add_surface_with(&mut mesh, piece.mesh(part), tangents, Some(material));
-        instance.set_mesh(&mesh);
-        // Ropes are too thin for a shadow map, a lamp's light is inside its paper, and rooms are inside
-        // walls. Pots and banners are not worth the draw calls.
-        let is_plant = part == Surface::Leaves && prepared.layer == Layer::Houses;
-        if is_plant
-            || matches!(part, Surface::Rope | Surface::Lamp | Surface::Interior | Surface::Paint)
-        {
-            instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-        }
-        add_named(&format!("{part:?}"), instance.upcast());
-    }
-    if style.has_collision && !piece.collision.is_empty() {
-        let mut body = StaticBody3D::new_alloc();
-        body.set_meta(BODY_MARK, &true.to_variant());
-        body.set_collision_layer(style.collision_layer);
-        add_shape(&mut body, meshes::collision_shape(&piece.collision).upcast());
-        add_named("Body", body.upcast());
-    }
-    for place in piece.ladders.iter().filter(|_| style.has_collision).map(|place| place.engine()) {
-        let (mut area, mut shape) = (Area3D::new_alloc(), BoxShape3D::new_gd());
-        shape.set_size(place.basis.get_scale().abs());
-        area.set_transform(place.orthonormalized());
-        area.set_monitoring(false);
-        area.add_to_group_ex(grab::CLIMBABLE).persistent(true).done();
-        add_shape(&mut area, shape.upcast());
-        add_named("Ladder", area.upcast());
-    }
-    let lamps = piece.lamps.iter().map(|place| ("StreetLamp".to_owned(), &style.lamp_scene, place));
-    let props = piece
-        .props
-        .iter()
-        .map(|(prop, place)| (format!("{prop:?}"), &style.prop_scenes[*prop as usize], place));
-    for (name, scene, place) in lamps.chain(props) {
-        let Some(node) = scene.as_ref().and_then(|scene| scene.instantiate()) else { continue };
-        let spatial = node.clone().try_cast::<Node3D>();
-        // A model is often turned or scaled at its root.
-        spatial.into_iter().for_each(|mut node| {
-            let own =
-                if name == "StreetLamp" { Transform3D::IDENTITY } else { node.get_transform() };
-            node.set_transform(place.engine() * own)
-        });
-        add_named(&name, node);
-    }
-    let lamps = piece.lamps.iter().filter(|_| style.lamp_scene.is_none());
-    let lights = lamps
-        .map(|place| (place.transform_point3(LANTERN), 8.0))
-        .chain(piece.lights.iter().map(|&at| (at, 3.5)));
-    for (position, range) in lights.filter(|_| style.has_lamp_lights) {
-        let mut light = OmniLight3D::new_alloc();
-        light.set_position(position.engine());
-        light.set_color(Color::from_rgb(1.0, 0.68, 0.38));
-        light.set_param(Param::RANGE, range);
-        light.set_param(Param::ENERGY, range / 4.0);
-        light.set_enable_distance_fade(true);
-        add_named("LampLight", light.upcast());
-    }
-    chunk
 }

@@ -19,6 +19,7 @@ pub struct Prepared {
     pub name: String,
     pub layer: Layer,
     pub piece: Piece,
+    pub solids: Vec<(u64, usize)>,
     pub tangents: [Vec<Vec4>; Surface::COUNT],
 }
 
@@ -32,13 +33,20 @@ pub struct Worker {
     running: Option<(Job, Arc<Progress>)>,
 }
 
-fn prepare(Batch { cell, layer, key, piece }: Batch) -> Prepared {
+fn prepare(Batch { cell, layer, key, piece, solids }: Batch) -> Prepared {
     let name = match layer {
         Layer::Navigation => "Navigation".into(),
         Layer::Decks => format!("Chunk_{}_{}", cell.x, cell.y),
         _ => format!("{layer:?}_{}_{}", cell.x, cell.y),
     };
-    Prepared { key, name, layer, tangents: Surface::ALL.map(|it| piece.mesh(it).tangents()), piece }
+    Prepared {
+        key,
+        name,
+        layer,
+        tangents: Surface::ALL.map(|it| piece.mesh(it).tangents()),
+        piece,
+        solids,
+    }
 }
 
 /// Refuses what would cost too much, before it builds any of it.

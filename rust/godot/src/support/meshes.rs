@@ -65,22 +65,15 @@ pub fn arrays(mesh: &Mesh, tangents: &[glam::Vec4]) -> VarArray {
 }
 
 pub fn collision_shape(mesh: &Mesh) -> Gd<ConcavePolygonShape3D> {
-    let mut shape = ConcavePolygonShape3D::new_gd();
-    shape.set_faces(&packed(mesh.faces().flat_map(clockwise).map(ToEngine::engine)));
-    shape
+    collision_part(mesh, &mesh.triangles)
 }
 
-/// The same as several shapes, each of up to `size` triangles.
-pub fn collision_chunks(
-    mesh: &Mesh,
-    size: usize,
-) -> impl Iterator<Item = Gd<ConcavePolygonShape3D>> {
-    mesh.triangles.chunks(size).map(|triangles| {
-        let corners = triangles.iter().flat_map(|&triangle| clockwise(triangle));
-        let mut shape = ConcavePolygonShape3D::new_gd();
-        shape.set_faces(&packed(corners.map(|index| mesh.positions[index as usize].engine())));
-        shape
-    })
+/// The same for some of its triangles.
+pub fn collision_part(mesh: &Mesh, triangles: &[[u32; 3]]) -> Gd<ConcavePolygonShape3D> {
+    let corners = triangles.iter().flat_map(|&triangle| clockwise(triangle));
+    let mut shape = ConcavePolygonShape3D::new_gd();
+    shape.set_faces(&packed(corners.map(|index| mesh.positions[index as usize].engine())));
+    shape
 }
 
 /// Shows a mesh as an internal child.

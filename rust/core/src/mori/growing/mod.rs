@@ -91,7 +91,7 @@ fn faulty_floors(design: &Design, planner: &mut Planner, fitter: &mut Fitter) ->
     let fitouts = fitter.fit_out(&plan);
     let is_cut = |&floor: &usize| {
         let Ok(home) = plan.home(Some(floor)) else { return true };
-        let job = jobs::deck_navigation(&plan.decks[home.deck], &fitouts[home.deck]);
+        let job = jobs::deck_navigation(&fitouts[home.deck]);
         (job.build)().is_ok_and(|piece| navigation::parts(&piece.walkable).len() != 1)
     };
     let cut: Vec<usize> = (0..design.layout.floors.len()).into_par_iter().filter(is_cut).collect();

@@ -89,6 +89,10 @@ pub fn add(piece: &mut Piece, building: &Building, doors: &[Door], trunks: &[Tru
         doorways(edge, doors).into_iter().for_each(|ends| wall.doorway(ends));
         let corner = [-0.12, height].map(|rise| lift(from, base + rise));
         piece.mesh_mut(Part::Trim).add_log(&Ring::along(&corner, 0.115), 8);
+        // Its inner side has to be lit like the room.
+        let inward = lift(building.outline.middle() - from, 0.0).normalize_or_zero() * 0.04;
+        let lining = [0.0, height].map(|rise| lift(from, base + rise) + inward);
+        piece.mesh_mut(Surface::Interior).add_log(&Ring::along(&lining, 0.108), 8);
     }
     add_floor_and_ceiling(piece, building, trunks);
 }

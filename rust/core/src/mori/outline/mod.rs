@@ -276,6 +276,9 @@ impl Outline {
         if self.is_empty() {
             return Default::default();
         }
+        if let Some(ring) = self.zipped() {
+            return ring;
+        }
         let mesh = self.contours.triangulate().to_triangulation::<u32>();
         (mesh.points.into_iter().map(point).collect(), mesh.indices)
     }

@@ -327,10 +327,12 @@ impl INode3D for MoriGenerator {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_bare = self.base().get_child_count() == 0;
-        scene::warnings([(
+        let mut warnings = scene::warnings([(
             is_bare,
             "Press Grow Village or Floor above the 3D view, or add MoriFloor nodes below this one.",
-        )])
+        )]);
+        warnings.extend(self.prop_warnings());
+        warnings
     }
 }
 

@@ -1,11 +1,15 @@
 //! The generator's materials, and its other settings that shape no mesh.
 
+use glam::{Vec2, Vec3Swizzles};
+use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 use shikake_core::mori::{Prop, Surface};
 
 use super::MoriGenerator;
-use crate::mori::materials;
-use crate::mori::output::Style;
+use crate::mori::chunk::Style;
+use crate::mori::survey::place_in;
+use crate::mori::{materials, snapshot};
+use crate::support::convert::{ToCore, ToEngine};
 
 impl MoriGenerator {
     pub(super) fn style(&mut self, is_standard: bool) -> Style {
@@ -51,8 +55,37 @@ impl MoriGenerator {
         }
     }
 
+    /// For the user's props that are far larger than the room that they are given.
+    pub(super) fn prop_warnings(&self) -> impl Iterator<Item = GString> {
+        let warning = |(prop, scene): (Prop, Option<Gd<PackedScene>>)| {
+            let (size, room) = (footprint(&scene?)?, prop.extent() * 2.0);
+            let name = format!("{prop:?}").to_lowercase();
+            let is_too_large = prop != Prop::Banner && size.cmpgt(room * 1.25).any();
+            is_too_large.then(|| GString::from(&format!(
+                "{name}_scene is {:.2} by {:.2} m, and has room for {:.2} by {:.2}. Scale its root, or it will be in the way.",
+                size.x, size.y, room.x, room.y
+            )))
+        };
+        Prop::ALL.into_iter().zip(self.prop_scenes()).filter_map(warning)
+    }
+
     pub(super) fn prop_scenes(&self) -> [Option<Gd<PackedScene>>; Prop::ALL.len()] {
         [&self.barrel_scene, &self.bench_scene, &self.pot_scene, &self.banner_scene]
             .map(Clone::clone)
     }
+}
+
+/// The size in X and Z that a scene's meshes take up, round its origin.
+fn footprint(scene: &Gd<PackedScene>) -> Option<Vec2> {
+    let root = scene.instantiate()?;
+    let mut holder = Node::new_alloc();
+    holder.add_child(&root);
+    let reach = |node: Gd<Node>| {
+        let place = place_in(&holder, &node).engine();
+        let bounds = place * node.try_cast::<MeshInstance3D>().ok()?.get_aabb();
+        Some(bounds.position.abs().coord_max(bounds.end().abs()).core().xz())
+    };
+    let reach = snapshot::descendants(&holder).into_iter().filter_map(reach).reduce(Vec2::max);
+    holder.free();
+    Some(reach? * 2.0)
 }

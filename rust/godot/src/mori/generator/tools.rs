@@ -56,8 +56,7 @@ impl MoriGenerator {
         to: Gd<MoriFloor>,
         kind: i64,
     ) -> Gd<MoriBridge> {
-        let words = ["Bridge", "Ladder", "Stairs", "Ramp", "Spiral"];
-        let word = words.get(kind as usize).unwrap_or(&words[0]);
+        let word = &MoriBridge::word_for(kind);
         let mut bridge = planting::named::<MoriBridge>(&format!("{word}To{}", to.get_name()), word);
         for (property, value) in [
             ("from_floor", from.to_variant()),

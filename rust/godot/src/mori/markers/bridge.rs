@@ -110,6 +110,14 @@ impl MoriBridge {
         KINDS.iter().position(|&kind| kind == join).unwrap_or_default() as i64
     }
 
+    /// What a way of this kind is called.
+    pub fn word_for(kind: i64) -> String {
+        match KINDS.get(kind as usize).unwrap_or(&KINDS[0]) {
+            Join::Span(kind) => format!("{kind:?}"),
+            Join::Stair(kind) => format!("{kind:?}"),
+        }
+    }
+
     pub fn join(&self) -> Join {
         KINDS[self.kind as usize]
     }

@@ -26,7 +26,11 @@ impl ShikakePlayer {
         if self.is_at_ladder(rig) && !wants_jump {
             // Forward climbs, unless the player is looking down the ladder.
             let way = if rig.head.get_global_basis().col_c().y > 0.6 { -1.0 } else { 1.0 };
-            return walk * 0.4 + Vector3::UP * wish.y * way * CLIMBING_SPEED;
+            let rise = wish.y * way * CLIMBING_SPEED;
+            // On the way down, a step forward or back would lead off the ladder.
+            let aside = rig.heading() * Vector3::RIGHT * wish.x * self.walking_speed;
+            let walk = if rise < 0.0 && !body.is_on_floor() { aside } else { walk };
+            return walk * 0.4 + Vector3::UP * rise;
         }
         let velocity = body.get_velocity() + body.get_gravity() * step;
         if body.is_on_floor() {
