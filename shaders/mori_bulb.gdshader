@@ -2,6 +2,8 @@
 shader_type spatial;
 render_mode unshaded, blend_add, skip_vertex_transform, depth_draw_never, cull_disabled, shadows_disabled, fog_disabled;
 
+#include "mori_wind.gdshaderinc"
+
 const float LEAST_PIXELS = 4.0;
 
 uniform float radius;
@@ -27,7 +29,8 @@ vec3 color_at(vec3 place, float time) {
 }
 
 void vertex() {
-	vec3 middle = MODELVIEW_MATRIX[3].xyz;
+	float sway = length(MODEL_MATRIX[0].xyz) / length(MODEL_MATRIX[2].xyz) - 1.0;
+	vec3 middle = MODELVIEW_MATRIX[3].xyz + mat3(VIEW_MATRIX) * wind_push(MODEL_MATRIX[3].xyz, TIME) * sway;
 	float per_pixel = 2.0 * (PROJECTION_MATRIX * vec4(middle, 1.0)).w / abs(PROJECTION_MATRIX[1][1]) / VIEWPORT_SIZE.y;
 	float size = max(radius, per_pixel * LEAST_PIXELS);
 	// It is drawn a little nearer, so that its own rope does not cut it.

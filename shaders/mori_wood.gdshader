@@ -20,6 +20,22 @@ uniform float ribs = 0.0;
 
 const float BOARD_LENGTH = 2.6;
 
+#ifdef HANGS
+#include "mori_wind.gdshaderinc"
+
+// Lanterns and cloth. The vertex colour's alpha is how still a vertex is.
+void vertex() {
+	vec3 place = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+	float sway = 1.0 - COLOR.a;
+	vec3 push = wind_push(place, TIME) * sway * 0.7;
+	float ripple = sin(TAU * 1.3 * TIME + 4.0 * place.y + 2.0 * (place.x + place.z));
+	push.xz += vec2(0.08, -0.06) * ripple * sway * sway * wind_force(place, TIME);
+	// It rises as it swings out, and so keeps its length.
+	push.y = 0.3 * dot(push.xz, push.xz) / max(sway, 0.01);
+	VERTEX += push * mat3(MODEL_MATRIX) / length(MODEL_MATRIX[0].xyz);
+}
+#endif
+
 void fragment() {
 	vec2 footprint = fwidth(UV);
 	vec2 place = UV;
@@ -62,7 +78,7 @@ void fragment() {
 		float growth = noise_2d(UV * vec2(1.0, 0.5) + 7.0).x + 0.35 * upward + 0.3 * grain.x;
 		ALBEDO = mix(ALBEDO, vec3(0.07, 0.11, 0.03), smoothstep(1.05 - moss, 1.4 - moss, growth) * 0.65);
 	}
-	if (glow != vec3(0.0)) {
+	if (glow != vec3(0.0) && COLOR.r > 0.9) {
 		// Light comes through the middle, and is deeper in colour where it slants through the skin.
 		float slant = 1.0 - clamp(dot(NORMAL, VIEW), 0.0, 1.0);
 		float rib = ribs > 0.0 ? smoothstep(0.3, 0.5, abs(fract(UV.y * ribs) - 0.5)) : 0.0;

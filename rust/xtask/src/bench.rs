@@ -18,6 +18,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("gl_compatibility")),
     ("furnishings", Mode::Renderer("mobile")),
     ("mori", Mode::Physics("jolt")),
+    ("trees", Mode::Renderer("mobile")),
     ("limits", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("godot_physics")),
@@ -35,7 +36,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
 /// These run in the demo's project, and the rest in that of the tests.
 const IN_DEMO: &[&str] = &["world", "soak"];
 /// These are first run on the released library, whose figures they are then given.
-const AGAINST_RELEASE: &[&str] = &["conveyor", "mori"];
+const AGAINST_RELEASE: &[&str] = &["conveyor", "mori", "trees"];
 /// These are in `rust/bench`.
 const WITHOUT_ENGINE: &[&str] = &["throwing", "mori"];
 

@@ -102,7 +102,11 @@ impl Mesh {
         self.positions.extend(&other.positions);
         self.normals.extend(&other.normals);
         self.uvs.extend(&other.uvs);
-        self.shades.extend(&other.shades);
+        if !(self.shades.is_empty() && other.shades.is_empty()) {
+            self.shades.resize(first as usize, 1.0);
+            self.shades.extend(&other.shades);
+            self.shade_rest(1.0);
+        }
         self.triangles.extend(other.triangles.iter().map(|corners| corners.map(|i| i + first)));
     }
 

@@ -95,7 +95,7 @@ struct Lot<'a> {
 fn lots_of(jobs: Vec<Job>) -> Vec<Lot> {
     let mut lots: BTreeMap<_, Lot> = BTreeMap::new();
     for job in jobs {
-        let (cell, layer) = (job.cell(), job.layer);
+        let (cell, layer) = (job.cell, job.layer);
         let lot = lots.entry((layer, cell.to_array())).or_insert(Lot {
             cell,
             layer,
@@ -106,6 +106,11 @@ fn lots_of(jobs: Vec<Job>) -> Vec<Lot> {
         lot.jobs.push(job);
     }
     lots.into_values().collect()
+}
+
+/// Which of a job's crowns could not grow, and why.
+fn faults_of(piece: &Built<Arc<Piece>>) -> Vec<(usize, &'static str)> {
+    piece.as_ref().map_or_else(|&cause| vec![(0, cause)], |piece| piece.crown_faults.clone())
 }
 
 impl Village {
@@ -173,7 +178,11 @@ impl Builder {
             let piece = Piece::merged(sound().map(|(_, piece)| piece));
             let solids = sound().map(|(key, piece)| (key, piece.collision.triangles.len()));
             let solids = solids.filter(|&(_, count)| count > 0).collect();
-            pieces.retain(|(_, piece)| is_edit || piece.is_err() || lot.layer == Layer::Navigation);
+            pieces.retain(|(_, piece)| {
+                (is_edit && lot.layer != Layer::Trees)
+                    || !faults_of(piece).is_empty()
+                    || lot.layer == Layer::Navigation
+            });
             (
                 prepare(Batch { cell: lot.cell, layer: lot.layer, key: lot.key, piece, solids }),
                 pieces,
@@ -194,7 +203,7 @@ impl Builder {
             lots.iter().filter(|lot| shown.contains(&lot.key)).flat_map(|lot| &lot.jobs);
         let still_wanted = |job: &Job| {
             let piece = self.pieces.remove(&job.key)?;
-            (piece.is_err() || job.layer == Layer::Navigation || new.is_empty())
+            (!faults_of(&piece).is_empty() || job.layer == Layer::Navigation || new.is_empty())
                 .then_some((job.key, piece))
         };
         kept.extend(unchanged.filter_map(still_wanted));
@@ -224,12 +233,15 @@ impl Builder {
     }
 
     fn report(&self, plan: &Plan, lots: &[Lot]) -> Report {
-        let fault = |job: &Job| {
-            let (marker, cause) =
-                (Marker::Crown(job.crown?), self.pieces.get(&job.key)?.as_ref().err()?);
-            Some(Fault { marker, cause })
+        let faults = |job: &Job| {
+            let faults = self.pieces.get(&job.key).map(faults_of).unwrap_or_default();
+            let fault = |(number, cause): (usize, _)| Fault {
+                marker: Marker::Crown(job.crowns[number]),
+                cause,
+            };
+            faults.into_iter().map(fault).collect::<Vec<_>>()
         };
-        let crowns = lots.iter().flat_map(|lot| &lot.jobs).filter_map(fault);
+        let crowns = lots.iter().flat_map(|lot| &lot.jobs).flat_map(faults);
         Report {
             spans: plan.spans.iter().map(|span| span.map(|(span, _)| span)).collect(),
             stairs: plan.stairs.clone(),

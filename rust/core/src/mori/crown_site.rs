@@ -8,19 +8,24 @@ use super::memo::key_of;
 use super::near::Near;
 use super::piece::Piece;
 use super::plan::{Built, Plan};
+use super::woods::{Form, Sapling};
 use crate::mesh::Ring;
 
 /// What a crown grows from, and what it has to keep clear of.
 pub struct CrownSite<'a> {
     plan: &'a Plan<'a>,
-    crown: &'a Crown,
+    /// With the proportions of its species, if it has one.
+    pub crown: Crown,
+    form: Option<&'a Form>,
     pub foot: Ring,
     near: Near<'a>,
 }
 
 impl<'a> CrownSite<'a> {
     pub fn new(plan: &'a Plan, index: usize) -> Built<Self> {
+        let form = plan.tree_of_crown(index).map(|(_, it)| &plan.design.woods.species[it].form);
         let crown = &plan.layout.crowns[index];
+        let crown = form.map_or_else(|| crown.clone(), |form| form.fit(crown));
         let limb = crown
             .joint
             .and_then(|joint| plan.limbs.binary_search_by_key(&joint, |(_, limb)| limb.joint).ok());
@@ -28,21 +33,25 @@ impl<'a> CrownSite<'a> {
             *plan.limbs[limb.ok_or("its parent has to be a joint at the end of a limb")?].1.end();
         let mut near = Near::default();
         if crown.transform.is_finite() {
-            let (low, high) = crown::bounds(crown, foot.center);
+            let (low, high) = crown::bounds(&crown, foot.center);
+            // Strands hang below it, and leaves fall further.
+            let low =
+                low - Vec3::Y * form.map_or(0.0, |form| (form.strands * (high.y - low.y)).max(8.0));
             near =
                 plan.some_near((low - Vec3::Y * plan.layout.settings.headroom, high), usize::MAX);
             near.houses.retain(|house| house.bounds.1.y > low.y);
             near.stairs.retain(|way| way.bounds.1.y > low.y);
         }
-        Ok(Self { plan, crown, foot, near })
+        Ok(Self { plan, crown, form, foot, near })
     }
 
     pub fn key(&self) -> u64 {
         let (near, settings) = (&self.near, &self.plan.layout.settings);
         let keys = near.decks.iter().map(|it| it.key).chain(near.stairs.iter().map(|it| it.key));
         let keys: Vec<u64> = keys.chain(near.houses.iter().map(|it| it.key)).collect();
-        let own = Crown { name: String::new(), joint: None, ..*self.crown };
-        key_of((own, self.foot, keys, &near.spans, settings.seed, settings.headroom))
+        let own = Crown { name: String::new(), joint: None, ..self.crown };
+        let style = (settings.seed, settings.headroom, self.plan.design.woods.limb_collision);
+        key_of((own, self.foot, keys, &near.spans, style))
     }
 
     fn obstacles(&self) -> impl Fn(Vec3, f32) -> bool {
@@ -55,11 +64,31 @@ impl<'a> CrownSite<'a> {
         }
     }
 
-    pub fn grow(&self) -> Built<Skeleton> {
-        Skeleton::grow(self.crown, &self.foot, self.plan.layout.settings.seed, &self.obstacles())
+    pub fn is_near_house(&self, point: Vec3) -> bool {
+        self.near.is_in_house(point, 1.5)
     }
 
+    pub fn grow(&self) -> Built<Skeleton> {
+        let (seed, obstacles) = (self.plan.layout.settings.seed, self.obstacles());
+        match self.form {
+            Some(form) => Ok(form.branch(&self.crown, &self.foot, seed, &obstacles)?.skeleton),
+            None => Skeleton::grow(&self.crown, &self.foot, seed, &obstacles),
+        }
+    }
+
+    /// For a crown without a species.
     pub fn build(&self) -> Built<Piece> {
-        Ok(self.grow()?.build(self.crown, &self.obstacles()))
+        Ok(self.grow()?.build(
+            &self.crown,
+            &self.obstacles(),
+            self.plan.design.woods.limb_collision,
+        ))
+    }
+
+    /// For one with a species, which grows from that limb of the tree.
+    pub fn add_to(&self, sapling: &mut Sapling, limb: usize) -> Built<()> {
+        let (seed, is_solid) =
+            (self.plan.layout.settings.seed, self.plan.design.woods.limb_collision);
+        sapling.add_crown((&self.crown, limb), seed, &self.obstacles(), is_solid)
     }
 }

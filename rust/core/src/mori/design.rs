@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{Layout, MAX_MARKERS, Shape, TooLarge};
 use super::terrain::Terrain;
 use super::whole;
+use super::woods::Woods;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -14,6 +15,7 @@ pub struct Design {
     pub stairs: Vec<Stair>,
     pub houses: Vec<House>,
     pub look: Look,
+    pub woods: Woods,
     pub scene: Scene,
 }
 

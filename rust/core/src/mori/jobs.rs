@@ -12,6 +12,7 @@ use super::navigation::{self, Strip};
 use super::piece::{Chunk, Piece};
 use super::plan::{Built, Plan};
 use super::tree::Trunk;
+use super::tree_site::TreeSite;
 use super::walkways::{is_walked, obstacles, tongues};
 use super::{bridge, crown, ladder, props, slab, stair};
 
@@ -26,14 +27,17 @@ pub enum Layer {
     Crowns,
     /// It is not divided into squares.
     Navigation,
+    /// Each tree that has a species is a batch of its own.
+    Trees,
 }
 
 pub struct Job<'a> {
     pub layer: Layer,
-    place: Vec3,
+    /// Its square of the map. A tree has its root's index here instead.
+    pub cell: IVec2,
     pub key: u64,
-    /// Only a crown can fail. This is its index.
-    pub crown: Option<usize>,
+    /// Only crowns can fail. These are their indices.
+    pub crowns: Vec<usize>,
     pub build: Box<dyn Fn() -> Built<Piece> + Send + Sync + 'a>,
 }
 
@@ -47,16 +51,16 @@ impl<'a> Job<'a> {
     ) -> Self {
         Self {
             layer,
-            place,
+            cell: cell_of(place),
             key: key_of((layer, inputs)),
-            crown: None,
+            crowns: Vec::new(),
             build: Box::new(move || Ok(build())),
         }
     }
+}
 
-    pub fn cell(&self) -> IVec2 {
-        (self.place.xz() / Chunk::SIDE).round().as_ivec2()
-    }
+fn cell_of(place: Vec3) -> IVec2 {
+    (place.xz() / Chunk::SIDE).round().as_ivec2()
 }
 
 pub fn of<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
@@ -80,7 +84,7 @@ pub fn of<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
         add_deck(&mut jobs, plan, fitout);
         add_furniture(&mut jobs, plan, fitout);
     }
-    for (key, limb) in &plan.limbs {
+    for (key, limb) in plan.limbs.iter().filter(|(_, limb)| plan.trees[limb.joint].is_none()) {
         let (center, foliage) = (limb.end().center, plan.layout.joints[limb.joint].foliage);
         jobs.push(Job::new(Layer::Decks, center, key, || limb.build()));
         if foliage > 0.0 {
@@ -89,7 +93,12 @@ pub fn of<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
             }));
         }
     }
-    jobs.extend((0..plan.layout.crowns.len()).map(|index| crown_job(plan, index)));
+    let trees = TreeSite::all(plan);
+    let is_plain = |&index: &usize| {
+        plan.tree_of_crown(index).is_none_or(|(root, _)| !trees.contains_key(&root))
+    };
+    jobs.extend((0..plan.layout.crowns.len()).filter(is_plain).map(|index| crown_job(plan, index)));
+    jobs.extend(trees.into_iter().map(tree_job));
     if look.use_navigation {
         jobs.extend(navigation_jobs(plan, fitouts));
     }
@@ -145,7 +154,19 @@ fn crown_job<'a>(plan: &'a Plan, index: usize) -> Job<'a> {
     let site = CrownSite::new(plan, index);
     let (place, key) = site.as_ref().map_or((Vec3::ZERO, 0), |site| (site.foot.center, site.key()));
     let build = move || site.as_ref().map_err(|cause| *cause)?.build();
-    Job { layer: Layer::Crowns, place, key, crown: Some(index), build: Box::new(build) }
+    Job {
+        layer: Layer::Crowns,
+        cell: cell_of(place),
+        key,
+        crowns: vec![index],
+        build: Box::new(build),
+    }
+}
+
+fn tree_job((root, site): (usize, TreeSite)) -> Job {
+    let (key, crowns) = (site.key(), site.crowns.iter().map(|(index, _)| *index).collect());
+    let build = Box::new(move || Ok(site.build()));
+    Job { layer: Layer::Trees, cell: IVec2::new(root as i32, 0), key, crowns, build }
 }
 
 fn navigation_jobs<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {

@@ -41,9 +41,11 @@ pub mod starter;
 mod supports;
 mod terrain;
 mod tree;
+mod tree_site;
 mod walkways;
 mod ways;
 mod whole;
+pub mod woods;
 
 pub use bridge::HANDRAIL_HEIGHT;
 pub use builder::{Batch, Builder, Progress, Report, Village};

@@ -6,6 +6,7 @@ use glam::{Affine3A, IVec2, Vec3};
 use serde::Serialize;
 
 use super::design::Prop;
+use super::woods::Tree;
 use crate::mesh::Mesh;
 
 /// What a surface is made of.
@@ -88,6 +89,11 @@ pub struct Link {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Piece {
     meshes: [Mesh; Surface::COUNT],
+    /// How far the wind moves each vertex of a mesh, from 0 to 1. Those beyond the end stay still.
+    sways: [Vec<f32>; Surface::COUNT],
+    pub trees: Vec<Arc<Tree>>,
+    /// Which of a tree's crowns could not grow, and why.
+    pub(super) crown_faults: Vec<(usize, &'static str)>,
     pub collision: Mesh,
     /// Each lamp's foot, with -Z towards the deck.
     pub lamps: Vec<Affine3A>,
@@ -111,12 +117,43 @@ impl Piece {
         &mut self.meshes[surface.into() as usize]
     }
 
+    pub fn sways(&self, surface: Surface) -> &[f32] {
+        &self.sways[surface as usize]
+    }
+
+    /// Lets the wind move what `add` adds to a mesh, by as much as `sway` gives for each position.
+    pub(super) fn add_swaying(
+        &mut self,
+        surface: Surface,
+        add: impl FnOnce(&mut Mesh),
+        sway: impl Fn(Vec3) -> f32,
+    ) {
+        let (mesh, sways) = (&mut self.meshes[surface as usize], &mut self.sways[surface as usize]);
+        sways.resize(mesh.positions.len(), 0.0);
+        add(mesh);
+        sways.extend(mesh.positions[sways.len()..].iter().map(|&at| sway(at).clamp(0.0, 1.0)));
+    }
+
     pub fn merged<'a>(pieces: impl IntoIterator<Item = &'a Self>) -> Self {
-        fn all<T: Copy>(pieces: &[&Piece], list: fn(&Piece) -> &Vec<T>) -> Vec<T> {
-            pieces.iter().flat_map(|piece| list(piece)).copied().collect()
+        fn all<T: Clone>(pieces: &[&Piece], list: fn(&Piece) -> &Vec<T>) -> Vec<T> {
+            pieces.iter().flat_map(|piece| list(piece)).cloned().collect()
         }
         let pieces: Vec<&Self> = pieces.into_iter().collect();
+        let sways = |surface: Surface| {
+            let (mut sways, mut first) = (Vec::new(), 0);
+            for piece in &pieces {
+                if !piece.sways(surface).is_empty() {
+                    sways.resize(first, 0.0);
+                    sways.extend(piece.sways(surface));
+                }
+                first += piece.mesh(surface).positions.len();
+            }
+            sways
+        };
         Self {
+            sways: Surface::ALL.map(sways),
+            trees: all(&pieces, |piece| &piece.trees),
+            crown_faults: Vec::new(),
             meshes: Surface::ALL.map(|it| Mesh::joined(pieces.iter().map(|piece| piece.mesh(it)))),
             collision: Mesh::joined(pieces.iter().map(|piece| &piece.collision)),
             lamps: all(&pieces, |piece| &piece.lamps),

@@ -29,6 +29,8 @@ pub struct Plan<'a> {
     pub design: &'a Design,
     pub layout: &'a Layout,
     pub limbs: Vec<(u64, Limb)>,
+    /// For each joint of a tree that has a species: the tree's root, and the species.
+    pub trees: Vec<Option<(usize, usize)>>,
     pub decks: Vec<Arc<Deck>>,
     /// For each of the layout's floors.
     pub homes: Vec<Option<Home>>,
@@ -68,6 +70,7 @@ impl<'a> Plan<'a> {
             design,
             layout,
             limbs,
+            trees: design.woods.trees(&layout.joints),
             decks,
             homes,
             spans,
@@ -99,6 +102,11 @@ impl<'a> Plan<'a> {
     pub fn add_stair(&mut self, laid: Built<Laid>) {
         laid.iter().for_each(|laid| self.stair_index.add(laid.way.bounds, self.stairs.len()));
         self.stairs.push(laid);
+    }
+
+    /// Its tree's root and species, if it has one.
+    pub fn tree_of_crown(&self, index: usize) -> Option<(usize, usize)> {
+        *self.trees.get(self.layout.crowns[index].joint?)?
     }
 
     pub fn home(&self, floor: Option<usize>) -> Built<&Home> {

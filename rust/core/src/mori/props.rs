@@ -7,7 +7,7 @@ use super::design::{Prop, Tint};
 use super::memo::key_of;
 use super::piece::{Part, Piece, Surface};
 use super::scatter::Placed;
-use crate::mesh::Ring;
+use crate::mesh::{Mesh, Ring};
 use crate::random::Random;
 
 /// `is_own` is by `Prop::ALL`. Those are only placed.
@@ -121,21 +121,24 @@ fn add_banner(piece: &mut Piece, place: Affine3A, tint: Tint) {
     let wood = piece.mesh_mut(Part::Trim);
     wood.add_log(&turned(place, 1.0, &[(-0.35, 0.045), (3.4, 0.035), (3.55, 0.0)]), 6);
     wood.add_beam(at(0.0, 3.2, -0.08), at(0.0, 3.2, 0.85), 0.04, 0.04);
-    let cloth = piece.mesh_mut(Surface::Paint);
     let point = |column: u8, row: u8| {
         let (out, down) = (f32::from(column) / 2.0, f32::from(row) / 5.0);
         let length = if column == 1 { 1.5 } else { 1.85 };
         at(0.07 * down * (down * 7.0 + out * 2.5).sin(), 3.18 - down * length, 0.12 + out * 0.66)
     };
-    for (column, row) in (0..2).flat_map(|column| (0..5).map(move |row| (column, row))) {
-        cloth.add_sheet([
-            point(column, row),
-            point(column + 1, row),
-            point(column + 1, row + 1),
-            point(column, row + 1),
-        ]);
-        // A band of another colour near the top.
-        let band = if tint == Tint::Straw { Tint::Russet } else { Tint::Straw };
-        cloth.shade_rest(if row == 1 { band } else { tint }.shade());
-    }
+    let add = |cloth: &mut Mesh| {
+        for (column, row) in (0..2).flat_map(|column| (0..5).map(move |row| (column, row))) {
+            cloth.add_sheet([
+                point(column, row),
+                point(column + 1, row),
+                point(column + 1, row + 1),
+                point(column, row + 1),
+            ]);
+            // A band of another colour near the top.
+            let band = if tint == Tint::Straw { Tint::Russet } else { Tint::Straw };
+            cloth.shade_rest(if row == 1 { band } else { tint }.shade());
+        }
+    };
+    let top = at(0.0, 3.18, 0.0).y;
+    piece.add_swaying(Surface::Paint, add, |at| (top - at.y) / 1.85);
 }

@@ -46,6 +46,24 @@ pub fn add_tree(layout: &mut Layout, at: Vec3, radius: f32, depth: f32, clear_he
     }
 }
 
+/// The same as a bare stem with one crown, for a species to branch in its own way.
+pub fn add_stem(layout: &mut Layout, at: Vec3, radius: f32, depth: f32, clear_height: f32) {
+    let (fork, crowns) = (layout.joints.len() + 2, layout.crowns.len());
+    add_tree(layout, at, radius, depth, clear_height);
+    layout.joints.truncate(fork + 1);
+    layout.crowns.truncate(crowns);
+    let radii = vec3(1.0, 0.62, 1.0) * (5.5 + 4.0 * radius);
+    let center = layout.joints[fork].position + Vec3::Y * radii.y * 0.85;
+    let transform = Affine3A::from_scale_rotation_translation(radii, Quat::IDENTITY, center);
+    layout.crowns.push(Crown {
+        name: "Crown".into(),
+        joint: Some(fork),
+        transform,
+        attractors: 2_400,
+        ..Crown::default()
+    });
+}
+
 /// Four trees, with decks `height` above the ground.
 pub fn village(height: f32) -> Layout {
     let circle = |radius| Shape::Circle { radius };

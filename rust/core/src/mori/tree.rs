@@ -14,8 +14,8 @@ const MOST_STEPS: u32 = 64;
 
 /// What is the same all the way up a tree.
 #[derive(Clone, Copy, Serialize)]
-struct Bark {
-    sides: usize,
+pub struct Flutes {
+    pub sides: usize,
     /// A whole number, so that the bark meets itself.
     u_span: f32,
     root_radius: f32,
@@ -28,9 +28,9 @@ pub struct Limb {
     #[serde(skip)]
     pub joint: usize,
     pub rings: Vec<Ring>,
-    bark: Bark,
-    is_root: bool,
-    is_tip: bool,
+    pub flutes: Flutes,
+    pub is_root: bool,
+    pub is_tip: bool,
 }
 
 /// A trunk where it passes through a level.
@@ -67,7 +67,7 @@ pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb>
         }
     }
 
-    let mut ends: Vec<(Ring, Bark)> = Vec::with_capacity(joints.len());
+    let mut ends: Vec<(Ring, Flutes)> = Vec::with_capacity(joints.len());
     let mut limbs = Vec::new();
     for (index, joint) in joints.iter().enumerate() {
         let Some(parent) = parent_of(index).filter(|_| is_sound(joint)) else {
@@ -79,7 +79,7 @@ pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb>
             let sides = (joint.radius.sqrt() * 18.0).clamp(8.0, 32.0) as usize;
             ends.push((
                 ring,
-                Bark {
+                Flutes {
                     sides,
                     u_span: (TAU * joint.radius * 0.7).round().max(1.0),
                     root_radius: joint.radius,
@@ -88,7 +88,7 @@ pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb>
             ));
             continue;
         };
-        let (start, bark) = ends[parent];
+        let (start, flutes) = ends[parent];
         let chord = joint.position - start.center;
         let automatic = chord.normalize_or_zero() + onward[index].normalize_or_zero();
         let direction = joint.handle.unwrap_or(automatic).normalize_or(start.direction);
@@ -96,12 +96,12 @@ pub fn limbs(joints: &[Joint], gnarl: f32, faults: &mut Vec<Fault>) -> Vec<Limb>
             .map(|end| end.handle.map_or(chord.length() / 3.0, Vec3::length));
         let is_root = parent_of(parent).is_none();
         let rings = bezier(start, joint, direction, handles, is_root);
-        ends.push((rings[rings.len() - 1], bark));
+        ends.push((rings[rings.len() - 1], flutes));
         if chord.length() > 1e-3 {
             limbs.push(Limb {
                 joint: index,
                 rings,
-                bark,
+                flutes,
                 is_root,
                 is_tip: onward[index] == Vec3::ZERO,
             });
@@ -136,7 +136,15 @@ fn bezier(
     rings
 }
 
-impl Bark {
+impl Flutes {
+    pub fn row(&self, ring: &Ring) -> Vec<Vec3> {
+        (0..self.sides).map(|side| self.point(ring, side)).collect()
+    }
+
+    pub fn mean_radius(&self, ring: &Ring) -> f32 {
+        ring.radius * (1.0 + self.gnarl * 0.7 * (-ring.distance / self.root_radius * 1.1).exp())
+    }
+
     /// Flutes wander up the trunk, and swell into buttresses at its foot.
     fn point(&self, ring: &Ring, side: usize) -> Vec3 {
         let turns = (side % self.sides) as f32 / self.sides as f32;
@@ -154,7 +162,7 @@ impl Bark {
 
 impl Limb {
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let reach = |ring: &Ring| ring.radius * (1.0 + 1.6 * self.bark.gnarl);
+        let reach = |ring: &Ring| ring.radius * (1.0 + 1.6 * self.flutes.gnarl);
         let join = |(low, high): (Vec3, Vec3), ring: &Ring| {
             (low.min(ring.center - reach(ring)), high.max(ring.center + reach(ring)))
         };
@@ -169,29 +177,25 @@ impl Limb {
         let between = |below: f32, above: f32| below + (above - below) * share;
         let (radius, upright) =
             (between(below.radius, above.radius), between(below.direction.y, above.direction.y));
-        // The most that `Bark::point` swells to.
+        // The most that `Flutes::point` swells to.
         let buttress =
-            1.35 * (-between(below.distance, above.distance) / self.bark.root_radius * 1.1).exp();
-        let girth = radius * (1.0 + self.bark.gnarl * (0.17 + buttress)) / upright;
+            1.35 * (-between(below.distance, above.distance) / self.flutes.root_radius * 1.1).exp();
+        let girth = radius * (1.0 + self.flutes.gnarl * (0.17 + buttress)) / upright;
         let center = below.center.lerp(above.center, share).xz();
         (upright > 0.5).then_some(Trunk { center, radius, girth })
     }
 
     pub fn corner_count(&self) -> usize {
-        self.rings.len() * self.bark.sides
+        self.rings.len() * self.flutes.sides
     }
 
     pub fn end(&self) -> &Ring {
         &self.rings[self.rings.len() - 1]
     }
 
-    fn row(&self, ring: &Ring) -> Vec<Vec3> {
-        (0..self.bark.sides).map(|side| self.bark.point(ring, side)).collect()
-    }
-
     pub fn build(&self) -> Piece {
-        let (mut mesh, sides) = (Mesh::default(), self.bark.sides);
-        let rows: Vec<Vec<Vec3>> = self.rings.iter().map(|ring| self.row(ring)).collect();
+        let (mut mesh, sides) = (Mesh::default(), self.flutes.sides);
+        let rows: Vec<Vec<Vec3>> = self.rings.iter().map(|ring| self.flutes.row(ring)).collect();
         for (index, ring) in self.rings.iter().enumerate() {
             let (below, above) = (&rows[index.max(1) - 1], &rows[(index + 1).min(rows.len() - 1)]);
             for side in 0..=sides {
@@ -207,7 +211,7 @@ impl Limb {
                 mesh.add_vertex(
                     rows[index][this],
                     normal,
-                    vec2(turns * self.bark.u_span, ring.distance),
+                    vec2(turns * self.flutes.u_span, ring.distance),
                 );
             }
         }
@@ -238,7 +242,8 @@ impl Limb {
             pair.iter().any(|ring| ring.center.y - reach(ring) <= height)
                 && pair.iter().any(|ring| ring.center.y + reach(ring) >= height)
         };
-        let cut = |pair: &[Ring]| section(&self.row(&pair[0]), &self.row(&pair[1]), height);
+        let cut =
+            |pair: &[Ring]| section(&self.flutes.row(&pair[0]), &self.flutes.row(&pair[1]), height);
         self.rings.windows(2).filter(is_near).map(cut).collect()
     }
 }

@@ -27,11 +27,11 @@ pub fn add(root: &mut Gd<Node3D>, prepared: Prepared, style: &Style) {
     let solid = Some(&prepared.piece.collision).filter(|it| style.has_collision && !it.is_empty());
     let shapes = Vec::from_iter(solid.map(|mesh| meshes::collision_shape(mesh).upcast()));
     let node = chunk::node(&prepared, style, shapes);
-    // The user's scenes are left as they are.
+    // The user's scenes are left as they are, and a species' trees have their levels of detail already.
     let own = node
         .get_children()
         .iter_shared()
-        .filter(|it| it.get_scene_file_path().is_empty())
+        .filter(|it| it.get_scene_file_path().is_empty() && prepared.layer != Layer::Trees)
         .collect::<Vec<_>>();
     for mut instance in own.into_iter().filter_map(|child| child.try_cast().ok()) {
         finish(&mut instance, prepared.layer == Layer::Crowns);

@@ -2,6 +2,7 @@
 
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::light_3d::Param;
+use godot::classes::mesh::PrimitiveType;
 use godot::classes::{
     Area3D, ArrayMesh, BoxShape3D, CollisionShape3D, Material, MeshInstance3D, OmniLight3D,
     Shape3D, StaticBody3D,
@@ -10,6 +11,7 @@ use godot::prelude::*;
 use shikake_core::mori::{LANTERN, Layer, Prop, Surface};
 
 use super::navigation;
+use super::woods::{self, Coat};
 use super::worker::Prepared;
 use crate::grab;
 use crate::support::convert::ToEngine;
@@ -23,6 +25,8 @@ pub const BODY_MARK: &str = "_mori_body";
 #[derive(Clone, PartialEq)]
 pub struct Style {
     pub materials: [Gd<Material>; Surface::COUNT],
+    /// For each of the design's species.
+    pub coats: Vec<Coat>,
     pub has_collision: bool,
     pub collision_layer: u32,
     pub lamp_scene: Option<Gd<PackedScene>>,
@@ -54,7 +58,9 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         let (mut mesh, mut instance) = (ArrayMesh::new_gd(), MeshInstance3D::new_alloc());
         let (tangents, material) =
             (&prepared.tangents[part as usize], &style.materials[part as usize]);
-        meshes::add_surface_with(&mut mesh, piece.mesh(part), tangents, Some(material));
+        let arrays = meshes::arrays(piece.mesh(part), tangents, piece.sways(part));
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+        mesh.surface_set_material(0, material);
         instance.set_mesh(&mesh);
         // Ropes are too thin for a shadow map, a lamp's light is inside its paper, and rooms are inside
         // walls. Pots and banners are not worth the draw calls.
@@ -65,6 +71,11 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         }
         add_named(&format!("{part:?}"), instance.upcast());
+    }
+    for tree in &piece.trees {
+        for (name, level) in woods::nodes::instances(tree, &style.coats[tree.species]) {
+            add_named(name, level.upcast());
+        }
     }
     if !shapes.is_empty() {
         let mut body = StaticBody3D::new_alloc();

@@ -9,6 +9,8 @@ use super::chunk::BODY_MARK;
 use crate::support::convert::ToEngine;
 use crate::support::physics;
 
+/// Where nothing says how high to begin, the ground is looked for from this height.
+pub const SKY: f32 = 300.0;
 const DEEPEST: f32 = 1_000.0;
 /// A ray goes on through this many things that are not ground.
 const MOST_PASSED: usize = 16;

@@ -6,6 +6,7 @@ use godot::classes::{Image, ImageTexture, Material, ShaderMaterial, StandardMate
 use godot::prelude::*;
 use shikake_core::mori::Surface;
 
+use super::woods;
 use crate::support::shaders;
 
 const GLOW: Color = Color::from_rgb(1.5, 1.05, 0.55);
@@ -37,6 +38,8 @@ fn wood(part: Surface) -> (Color, f32, Vector2, f32) {
 fn other_tints(part: Surface) -> Option<[Color; 2]> {
     match part {
         Surface::Roof => Some([Color::from_rgb(0.7, 0.56, 0.3), Color::from_rgb(0.29, 0.4, 0.45)]),
+        // The caps of lanterns.
+        Surface::Lamp => Some([wood(Surface::Trim).0; 2]),
         Surface::Paint => {
             Some([Color::from_rgb(0.93, 0.76, 0.34), Color::from_rgb(0.18, 0.42, 0.6)])
         }
@@ -47,10 +50,14 @@ fn other_tints(part: Surface) -> Option<[Color; 2]> {
 pub fn default_for(part: impl Into<Surface>) -> Gd<ShaderMaterial> {
     let part = part.into();
     if part == Surface::Leaves {
-        return shaders::material("mori_leaves.gdshader");
+        return woods::plain_leaves();
     }
-    let ((color, board_width, grain, relief), mut material) =
-        (wood(part), shaders::material("mori_wood.gdshader"));
+    let (color, board_width, grain, relief) = wood(part);
+    // A shader that moves its vertices is dearer in shadows, so only what hangs has one.
+    let preamble =
+        if matches!(part, Surface::Lamp | Surface::Paint) { "#define HANGS\n" } else { "" };
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(&shaders::compile(preamble, "mori_wood.gdshader"));
     let [straw, slate] = other_tints(part).unwrap_or([color; 2]);
     let glow = match part {
         Surface::Lamp => GLOW,

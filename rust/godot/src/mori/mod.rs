@@ -17,6 +17,8 @@ mod surroundings;
 mod survey;
 mod trunks;
 mod weather;
+mod weather_material;
+mod woods;
 mod worker;
 
 pub use furnishings::{MoriBuilding, photos_in};

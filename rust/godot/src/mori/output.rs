@@ -89,22 +89,15 @@ impl Output {
         if self.waiting.is_empty() {
             self.chunks
                 .extract_if(|_, chunk| !self.wanted.contains(&chunk.key))
-                .for_each(|(_, chunk)| discard(chunk.node));
+                .for_each(|(_, chunk)| scene::discard(chunk.node));
         }
     }
 
     fn add_staged(&mut self, generator: &mut Node) {
         for (name, chunk) in self.staged.drain(..) {
             let node = chunk.node.clone();
-            self.chunks.insert(name, chunk).into_iter().for_each(|old| discard(old.node));
+            self.chunks.insert(name, chunk).into_iter().for_each(|old| scene::discard(old.node));
             scene::add_internal(generator, &node);
         }
-    }
-}
-
-fn discard(mut node: Gd<Node3D>) {
-    if node.is_instance_valid() {
-        node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
-        node.queue_free();
     }
 }

@@ -4,7 +4,7 @@
 use godot::prelude::*;
 
 /// The generator's own properties that its tools change.
-const SETTINGS: [&str; 14] = [
+const SETTINGS: [&str; 16] = [
     "enabled",
     "seed",
     "floor_thickness",
@@ -13,6 +13,8 @@ const SETTINGS: [&str; 14] = [
     "lamp_spacing",
     "headroom",
     "gnarl",
+    "species",
+    "limb_collision",
     "ground_level",
     "details",
     "railing_style",

@@ -3,9 +3,11 @@
 use glam::Affine3A;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::{Bridge, Design, Floor, Join, Look, Marker, Settings, Stair};
 
 use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint, MoriTreeAnchor};
+use super::woods::{MoriSpecies, Specimen};
 use crate::support::convert::ToCore;
 
 /// A node, its place in the generator's space, and the joint that it belongs to.
@@ -21,6 +23,8 @@ pub struct Survey {
     pub houses: Vec<Gd<MoriHouse>>,
     pub joints: Vec<Gd<MoriJoint>>,
     pub crowns: Vec<Gd<MoriCrown>>,
+    /// For each of the design's species.
+    pub specimens: Vec<Specimen>,
 }
 
 /// Where `node` is in `root`'s space. It needs no scene tree.
@@ -88,6 +92,7 @@ impl Survey {
         match_class! { node,
             joint @ MoriJoint => {
                 self.design.layout.joints.push(joint.bind().describe(transform, parent));
+                self.name_species(Some(self.joints.len()), &joint.bind().species);
                 self.joints.push(joint);
                 return Some(self.joints.len() - 1);
             },
@@ -102,12 +107,33 @@ impl Survey {
                 self.design.houses.push(house.bind().describe(transform));
                 self.houses.push(house);
             },
-            crown @ MoriCrown => if crown.bind().enabled {
-                self.design.layout.crowns.push(crown.bind().describe(transform, parent));
-                self.crowns.push(crown);
+            crown @ MoriCrown => {
+                self.name_species(parent, &crown.bind().species);
+                if crown.bind().enabled {
+                    self.design.layout.crowns.push(crown.bind().describe(transform, parent));
+                    self.crowns.push(crown);
+                }
             },
         }
         parent
+    }
+
+    fn name_species(&mut self, joint: Option<usize>, species: &Option<Gd<MoriSpecies>>) {
+        if let Some((joint, species)) = joint.zip(species.as_ref()) {
+            let number = self.number_of(species);
+            self.design.woods.joints.insert(joint, number);
+        }
+    }
+
+    /// Its index among the design's species, to which it is added unless one there is just like it.
+    pub fn number_of(&mut self, species: &Gd<MoriSpecies>) -> usize {
+        let specimen = species.bind().specimen();
+        let known = self.specimens.iter().take(MAX_SPECIES).position(|known| *known == specimen);
+        known.unwrap_or_else(|| {
+            self.design.woods.species.push(specimen.species.clone());
+            self.specimens.push(specimen);
+            self.specimens.len() - 1
+        })
     }
 
     /// The node may have been freed since.

@@ -1,14 +1,13 @@
-//! Snow and height fog for a whole village, and a material that shows them.
+//! The weather of a whole village.
 
-use godot::classes::{IShaderMaterial, ShaderMaterial, Texture2D};
+use godot::classes::ShaderMaterial;
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use rustc_hash::FxHashMap;
 
 use crate::support::properties::accessors;
 use crate::support::shaders;
 
-/// Snow and height fog. Give the same one to a MoriGenerator and to any MoriMaterials.
+/// Wind, the season, snow and height fog. Give the same one to a MoriGenerator, a MoriForest and any MoriMaterials.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct MoriWeather {
@@ -29,6 +28,27 @@ pub struct MoriWeather {
     #[var(set)]
     #[init(val = Color::from_rgb(0.78, 0.82, 0.9))]
     fog_color: Color,
+    /// From 0 for spring, through 1 for summer, 2 for autumn and 3 for winter, to 4 for spring again.
+    /// Leaves turn, thin out and fall with it.
+    #[export(range = (0.0, 4.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    season: f32,
+
+    /// 0.3 is a breeze, 1 a strong wind and 2 a gale.
+    #[export_group(name = "Wind", prefix = "wind_")]
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    wind_strength: f32,
+    /// The way that it blows, as an angle about the world's Y from +X.
+    #[export(range = (-180.0, 180.0, 0.1, radians_as_degrees))]
+    #[var(set)]
+    wind_direction: f32,
+    /// From 0 for a steady wind to 1 for one that comes and goes.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    wind_gusts: f32,
 
     /// The materials that show it, and whether snow falls on each.
     wearers: FxHashMap<InstanceId, bool>,
@@ -42,12 +62,17 @@ accessors! {
         set_fog_density(fog_density: f32) in 0.0..=100.0 => send;
         set_fog_level(fog_level: f32) in -1e6..=1e6 => send;
         set_fog_color(fog_color: Color) in 0.0..=100.0 => send;
+        set_season(season: f32) in 0.0..=4.0 => send;
+        set_wind_strength(wind_strength: f32) in 0.0..=2.0 => send;
+        set_wind_direction(wind_direction: f32) in -1e4..=1e4 => send;
+        set_wind_gusts(wind_gusts: f32) in 0.0..=1.0 => send;
     }
 }
 
 #[godot_api(secondary)]
 impl MoriWeather {
-    /// Keeps a material of your own in this weather. Its shader has to include `mori_weather.gdshaderinc`.
+    /// Keeps a material of your own in this weather. Its shader has to include `mori_weather.gdshaderinc`,
+    /// `mori_wind.gdshaderinc` or both.
     #[func]
     pub fn add_material(
         &mut self,
@@ -69,7 +94,12 @@ impl MoriWeather {
         self.wearers.remove(&material.instance_id());
         shaders::set_uniforms(
             &mut material,
-            &[("snow", 0.0.to_variant()), ("fog_density", 0.0.to_variant())],
+            &[
+                ("snow", 0.0.to_variant()),
+                ("fog_density", 0.0.to_variant()),
+                ("mori_wind", Vector3::ZERO.to_variant()),
+                ("mori_season", 1.0.to_variant()),
+            ],
         );
     }
 }
@@ -87,130 +117,27 @@ impl MoriWeather {
             ("fog_density", self.fog_density.to_variant()),
             ("fog_level", self.fog_level.to_variant()),
             ("fog_color", self.fog_color.to_variant()),
+            ("mori_season", self.season.to_variant()),
+            (
+                "mori_wind",
+                (Vector3::RIGHT.rotated(Vector3::UP, self.wind_direction) * self.wind_strength)
+                    .to_variant(),
+            ),
+            ("mori_gusts", self.wind_gusts.to_variant()),
         ];
         shaders::set_uniforms(&mut material, &uniforms);
     }
 }
 
-/// A standard lit material that shows a MoriWeather's snow and fog.
-#[derive(GodotClass)]
-#[class(tool, init, base = ShaderMaterial)]
-pub struct MoriMaterial {
-    /// The weather that it is out in.
-    #[export]
-    #[var(set = wear)]
-    weather: Option<Gd<MoriWeather>>,
-    /// No snow falls on an interior.
-    #[export]
-    #[var(set)]
-    interior: bool,
-    /// Which faces are not drawn.
-    #[export(enum = (Back = 0, Front = 1, Disabled = 2))]
-    #[var(set)]
-    cull_mode: i64,
-    /// Multiplies the texture.
-    #[export_group(name = "Surface")]
-    #[export(color_no_alpha)]
-    #[var(set)]
-    #[init(val = Color::WHITE)]
-    albedo_color: Color,
-    /// The surface's colours.
-    #[export]
-    #[var(set)]
-    albedo_texture: Option<Gd<Texture2D>>,
-    /// A normal map.
-    #[export]
-    #[var(set)]
-    normal_texture: Option<Gd<Texture2D>>,
-    /// Repeats of the textures to a unit of UV, which on a village's wood is a metre.
-    #[export]
-    #[var(set)]
-    #[init(val = Vector2::ONE)]
-    uv_scale: Vector2,
-    /// From 0 for a mirror to 1 for chalk.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
-    #[init(val = 1.0)]
-    roughness: f32,
-    /// 1 for metal.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[var(set)]
-    metallic: f32,
-    /// The light that it gives off.
-    #[export(color_no_alpha)]
-    #[var(set)]
-    #[init(val = Color::BLACK)]
-    emission: Color,
-    base: Base<ShaderMaterial>,
-}
-
-accessors! {
-    MoriMaterial,
-    set {
-        set_interior(interior: bool) => send;
-        set_cull_mode(cull_mode: i64) in 0.0..=2.0 => send;
-        set_albedo_color(albedo_color: Color) in 0.0..=100.0 => send;
-        set_albedo_texture(albedo_texture: Option<Gd<Texture2D>>) => send;
-        set_normal_texture(normal_texture: Option<Gd<Texture2D>>) => send;
-        set_uv_scale(uv_scale: Vector2) in -1e4..=1e4 => send;
-        set_roughness(roughness: f32) in 0.0..=1.0 => send;
-        set_metallic(metallic: f32) in 0.0..=1.0 => send;
-        set_emission(emission: Color) in 0.0..=100.0 => send;
-    }
-    with {
-        #[func]
-        fn wear(&mut self, weather: Option<Gd<MoriWeather>>) {
-            let material = self.to_gd().upcast();
-            if let Some(mut old) = std::mem::replace(&mut self.weather, weather) {
-                let _reentrant = self.base_mut();
-                old.bind_mut().remove_material(material);
-            }
-            self.send();
-        }
-    }
-}
-
-#[godot_api]
-impl IShaderMaterial for MoriMaterial {
-    fn get_shader_rid(&self) -> Rid {
-        self.base().get_shader().map_or(Rid::Invalid, |shader| shader.get_rid())
-    }
-
-    fn get_shader_mode(&self) -> godot::classes::shader::Mode {
-        godot::classes::shader::Mode::SPATIAL
-    }
-
-    /// The shader and its parameters follow from the properties, so they are neither shown nor saved.
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let name = property.property_name.to_string();
-        if name == "shader" || name.starts_with("shader_parameter/") {
-            property.usage = PropertyUsageFlags::NONE;
-        }
-    }
-}
-
-impl MoriMaterial {
-    fn send(&mut self) {
-        let culling = ["cull_back", "cull_front", "cull_disabled"][self.cull_mode as usize];
-        let shader =
-            shaders::compile(&format!("#define CULLING {culling}\n"), "mori_material.gdshader");
-        let uniforms = [
-            ("albedo_color", self.albedo_color.to_variant()),
-            ("albedo_texture", self.albedo_texture.to_variant()),
-            ("normal_texture", self.normal_texture.to_variant()),
-            ("uv_scale", self.uv_scale.to_variant()),
-            ("roughness", self.roughness.to_variant()),
-            ("metallic", self.metallic.to_variant()),
-            ("emission", self.emission.to_variant()),
-        ];
-        let (weather, takes_snow) = (self.weather.clone(), !self.interior);
-        let mut material = self.base_mut();
-        if material.get_shader().as_ref() != Some(&shader) {
-            material.set_shader(&shader);
-        }
-        shaders::set_uniforms(&mut material, &uniforms);
-        weather
-            .into_iter()
-            .for_each(|mut weather| weather.bind_mut().add_material(material.clone(), takes_snow));
+/// Puts a new weather in `slot`, and moves materials into it. Each comes with whether snow falls on it.
+pub fn change<'a>(
+    slot: &mut Option<Gd<MoriWeather>>,
+    new: Option<Gd<MoriWeather>>,
+    materials: impl Iterator<Item = (&'a Gd<ShaderMaterial>, bool)>,
+) {
+    let mut old = std::mem::replace(slot, new);
+    for (material, takes_snow) in materials {
+        old.iter_mut().for_each(|old| old.bind_mut().remove_material(material.clone()));
+        slot.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), takes_snow));
     }
 }

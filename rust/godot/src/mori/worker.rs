@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use glam::Vec4;
+use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::{Batch, Builder, Design, Layer, Piece, Progress, Report, Surface};
 
 pub struct Order {
@@ -36,6 +37,7 @@ pub struct Worker {
 fn prepare(Batch { cell, layer, key, piece, solids }: Batch) -> Prepared {
     let name = match layer {
         Layer::Navigation => "Navigation".into(),
+        Layer::Trees => format!("Tree_{}", cell.x),
         Layer::Decks => format!("Chunk_{}_{}", cell.x, cell.y),
         _ => format!("{layer:?}_{}_{}", cell.x, cell.y),
     };
@@ -52,6 +54,11 @@ fn prepare(Batch { cell, layer, key, piece, solids }: Batch) -> Prepared {
 /// Refuses what would cost too much, before it builds any of it.
 pub fn check(design: &Design, max_triangles: u64) -> Result<(), String> {
     design.check_size().map_err(|error| error.to_string())?;
+    if design.woods.species.len() > MAX_SPECIES {
+        return Err(format!(
+            "it is over the limit of {MAX_SPECIES} species. Let its trees share them"
+        ));
+    }
     let advice = "Make it smaller, or raise max_triangles if there is memory for it";
     design.estimate_cost(max_triangles).map(|_| ()).map_err(|error| format!("{error}. {advice}"))
 }

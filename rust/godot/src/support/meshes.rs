@@ -14,32 +14,23 @@ fn clockwise<T>([a, b, c]: [T; 3]) -> [T; 3] {
 }
 
 /// Collects on the Rust side, so that the packed array is sized and filled once.
-fn packed<T: godot::meta::PackedElement>(values: impl Iterator<Item = T>) -> PackedArray<T> {
+pub fn packed<T: godot::meta::PackedElement>(values: impl Iterator<Item = T>) -> PackedArray<T> {
     values.collect::<Vec<T>>().into()
 }
 
 /// Adds nothing for an empty mesh.
 pub fn add_surface(target: &mut Gd<ArrayMesh>, mesh: &Mesh, material: Option<&Gd<Material>>) {
-    add_surface_with(target, mesh, &mesh.tangents(), material);
-}
-
-/// For when the tangents were worked out on another thread.
-pub fn add_surface_with(
-    target: &mut Gd<ArrayMesh>,
-    mesh: &Mesh,
-    tangents: &[glam::Vec4],
-    material: Option<&Gd<Material>>,
-) {
     if mesh.is_empty() {
         return;
     }
     let surface = target.get_surface_count();
-    target.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays(mesh, tangents));
+    target.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays(mesh, &mesh.tangents(), &[]));
     target.surface_set_material(surface, material);
 }
 
-/// A surface as `ArrayMesh` takes it.
-pub fn arrays(mesh: &Mesh, tangents: &[glam::Vec4]) -> VarArray {
+/// A surface as `ArrayMesh` takes it. `tangents` may be empty. Vertices that have one of `sways` lose that
+/// much of their alpha.
+pub fn arrays(mesh: &Mesh, tangents: &[glam::Vec4], sways: &[f32]) -> VarArray {
     let positions = packed(mesh.positions.iter().map(|v| v.engine()));
     let normals = packed(mesh.normals.iter().map(|v| v.engine()));
     let tangents = packed(tangents.iter().flat_map(|v| v.to_array()));
@@ -51,14 +42,18 @@ pub fn arrays(mesh: &Mesh, tangents: &[glam::Vec4]) -> VarArray {
     for (slot, values) in [
         (ArrayType::VERTEX, positions.to_variant()),
         (ArrayType::NORMAL, normals.to_variant()),
-        (ArrayType::TANGENT, tangents.to_variant()),
+        (
+            ArrayType::TANGENT,
+            if tangents.is_empty() { Variant::nil() } else { tangents.to_variant() },
+        ),
         (ArrayType::TEX_UV, uvs.to_variant()),
         (ArrayType::INDEX, indices.to_variant()),
     ] {
         arrays.set(slot.ord() as usize, &values);
     }
     if !mesh.shades.is_empty() {
-        let colors = packed(mesh.shades.iter().map(|&shade| Color::from_rgb(shade, shade, shade)));
+        let shades = mesh.shades.iter().zip(sways.iter().chain(std::iter::repeat(&0.0)));
+        let colors = packed(shades.map(|(&it, sway)| Color::from_rgba(it, it, it, 1.0 - sway)));
         arrays.set(ArrayType::COLOR.ord() as usize, &colors.to_variant());
     }
     arrays

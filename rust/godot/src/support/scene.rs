@@ -78,6 +78,14 @@ pub fn add_internal<T: Inherits<Node>>(parent: &mut Node, child: &Gd<T>) {
     parent.add_child_ex(child).internal(InternalMode::BACK).done();
 }
 
+/// Takes a node out of the tree at once, and frees it soon, unless it has been freed already.
+pub fn discard(mut node: Gd<Node3D>) {
+    if node.is_instance_valid() {
+        node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
+        node.queue_free();
+    }
+}
+
 /// The members of a scene-tree group that share `node`'s world.
 pub fn in_same_world<T: Inherits<Node> + Inherits<Node3D>>(node: &Node, group: &str) -> Vec<Gd<T>> {
     let world = |node: &Node| node.get_viewport().and_then(|viewport| viewport.find_world_3d());

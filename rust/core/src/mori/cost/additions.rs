@@ -1,4 +1,4 @@
-//! What a design's stairs, houses and look add to the cost of its layout.
+//! What a design's stairs, houses, look and species add to the cost of its layout.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -15,6 +15,9 @@ const PER_METRE_OF_DETAILS: f32 = 55.0;
 const PER_METRE_OF_TIMBER_RAILING: f32 = 45.0;
 const PER_METRE_OF_PROPS: f32 = 120.0;
 const PER_METRE_OF_POSTS: f32 = 60.0;
+const PER_CROWN_OF_SPECIES: f32 = 2_000.0;
+const PER_TWIG: f32 = 6.0;
+const PER_SPRAY: f32 = 2.5;
 const PER_CORNER_TO_WALK: f32 = 30.0;
 
 fn length_of(corners: &[Vec2]) -> f32 {
@@ -31,6 +34,7 @@ impl Design {
             "the stairs",
             self.stairs.iter().filter_map(|stair| self.stair_cost(stair, &plots)),
         )?;
+        bill.add("the crowns of species", self.species_costs())?;
         let look = &self.look;
         let if_on = |is_on: bool, cost: f32| if is_on { cost } else { 0.0 };
         let has_railings = self.layout.settings.railings;
@@ -47,6 +51,21 @@ impl Design {
         };
         bill.add("the floors' details, props, posts and navigation", plots.iter().map(cost))?;
         Ok(bill.total as u64)
+    }
+
+    fn species_costs(&self) -> impl Iterator<Item = f32> {
+        let trees = self.woods.trees(&self.layout.joints);
+        self.layout.crowns.iter().filter_map(move |crown| {
+            let form = &self.woods.species[(*trees.get(crown.joint?)?)?.1].form;
+            // A crown's clumps hold about half as many twigs as they are given attractors.
+            let flatness = form.stretch.x / form.stretch.y * 1.75;
+            let filled =
+                form.clumps as f32 * form.clump_size.powi(3) * form.clump_height * flatness;
+            let twigs =
+                crown.attractors as f32 * (3.0 * filled).min(2.0) + form.clumps as f32 * 25.0;
+            let sprays = 3.0 * form.leaf_density + (12.0 * form.strands).min(6.6);
+            Some(PER_CROWN_OF_SPECIES + twigs * (PER_TWIG + PER_SPRAY * sprays * crown.leaves))
+        })
     }
 
     fn stair_cost(&self, stair: &Stair, plots: &[Plot]) -> Option<f32> {

@@ -55,14 +55,19 @@ pub struct Habit<'a> {
 
 /// Parents come before their children.
 pub fn grow<S: Search>(root: Vec3, direction: Vec3, points: &[Vec3], habit: &Habit) -> Vec<Node> {
+    let direction = habit.lattice.map_or(direction, |lattice| lattice * Vec3::Y);
+    grow_on::<S>(vec![Node { parent: 0, position: root, direction }], points, habit)
+}
+
+/// The same, from branches that are there already.
+pub fn grow_on<S: Search>(nodes: Vec<Node>, points: &[Vec3], habit: &Habit) -> Vec<Node> {
     let reach = INFLUENCE * habit.twig;
     let unreached = |&position: &Vec3| Attractor { position, node: u32::MAX, gap: reach * reach };
     let mut attractors: Vec<Attractor> = points.iter().map(unreached).collect();
     let mut search = S::new(&mut attractors, reach);
     let mut living: Vec<u32> = (0..attractors.len() as u32).collect();
-    let direction = habit.lattice.map_or(direction, |lattice| lattice * Vec3::Y);
     let mut tree = Tree {
-        nodes: vec![Node { parent: 0, position: root, direction }],
+        nodes,
         taken: FxHashSet::with_capacity_and_hasher(points.len(), FxBuildHasher),
         habit,
     };

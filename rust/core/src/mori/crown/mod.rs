@@ -11,7 +11,7 @@ use growth::{Grid, Habit, Node, Search};
 use super::layout::{Crown, Joint, MAX_ATTRACTORS, OUT_OF_RANGE, Preset, is_in_range};
 use super::memo::key_of;
 use super::piece::{Part, Piece};
-use crate::mesh::{Mesh, Ring};
+use crate::mesh::Ring;
 use crate::random::Random;
 
 /// By the pipe model, a branch's radius to this power is the sum of its children's.
@@ -19,20 +19,25 @@ const PIPE: f32 = 2.2;
 /// A crown is heaped from this many lobes, which gives it bays and a broken outline.
 const LOBES: usize = 15;
 
+/// The radius of a branch that is thick enough to stand on.
+pub(super) const STANDABLE: f32 = 0.12;
+pub(super) const OUT_OF_REACH: &str =
+    "no branch can reach it, for the headroom above decks and bridges";
+
 /// Whether a point is within some margin of where no branch may be.
 pub type Obstacles<'a> = &'a dyn Fn(Vec3, f32) -> bool;
 
 pub struct Skeleton {
     pub nodes: Vec<Node>,
     /// How many tips each node carries.
-    tips: Vec<u32>,
+    pub(super) tips: Vec<u32>,
     /// The child that carries most of them.
     leaders: Vec<Option<usize>>,
     foot: Ring,
-    twig: f32,
+    pub(super) twig: f32,
 }
 
-fn in_ball(random: &mut Random) -> Vec3 {
+pub(super) fn in_ball(random: &mut Random) -> Vec3 {
     loop {
         let point = Vec3::from([(); 3].map(|()| random.within(-1.0..1.0)));
         if point.length_squared() <= 1.0 {
@@ -73,6 +78,22 @@ fn scatter(preset: Preset, count: u32, random: &mut Random) -> Vec<Vec3> {
     (0..count).map(point).collect()
 }
 
+/// Its number of attractors, and the length of twig that fills it with that many.
+pub(super) fn fineness(crown: &Crown) -> Result<(u32, f32), &'static str> {
+    let place = crown.transform;
+    if !Vec3::AXES.into_iter().all(|axis| is_in_range(place.transform_point3(axis))) {
+        return Err(OUT_OF_RANGE);
+    }
+    let count = crown.attractors.clamp(20, MAX_ATTRACTORS);
+    let twig = (place.matrix3.determinant().abs() / count as f32).cbrt() * 0.8;
+    if twig < 0.01 { Err("it is too small or too flat to grow into") } else { Ok((count, twig)) }
+}
+
+/// Alike crowns differ by where they stand, yet a nudge does not reshuffle one.
+pub(super) fn random_for(crown: &Crown, foot: &Ring, seed: i64) -> Random {
+    Random::new(key_of((seed, crown.seed, (foot.center / 4.0 + 0.37).floor().as_ivec3())))
+}
+
 impl Skeleton {
     pub fn grow(
         crown: &Crown,
@@ -89,18 +110,8 @@ impl Skeleton {
         seed: i64,
         obstacles: Obstacles,
     ) -> Result<Self, &'static str> {
-        let place = crown.transform;
-        if !Vec3::AXES.into_iter().all(|axis| is_in_range(place.transform_point3(axis))) {
-            return Err(OUT_OF_RANGE);
-        }
-        let count = crown.attractors.clamp(20, MAX_ATTRACTORS);
-        let twig = (place.matrix3.determinant().abs() / count as f32).cbrt() * 0.8;
-        if twig < 0.01 {
-            return Err("it is too small or too flat to grow into");
-        }
-        // Alike crowns differ by where they stand, yet a nudge does not reshuffle one.
-        let mut random =
-            Random::new(key_of((seed, crown.seed, (foot.center / 4.0 + 0.37).floor().as_ivec3())));
+        let (place, (count, twig)) = (crown.transform, fineness(crown)?);
+        let mut random = random_for(crown, foot, seed);
         let mut points = scatter(crown.preset, count, &mut random);
         points.iter_mut().for_each(|point| *point = place.transform_point3(*point));
         points.retain(|&point| !obstacles(point, twig));
@@ -112,8 +123,12 @@ impl Skeleton {
         };
         let nodes = growth::grow::<S>(foot.center, foot.direction, &points, &habit);
         if nodes.len() < 2 {
-            return Err("no branch can reach it, for the headroom above decks and bridges");
+            return Err(OUT_OF_REACH);
         }
+        Ok(Self::new(nodes, foot, twig))
+    }
+
+    pub(super) fn new(nodes: Vec<Node>, foot: &Ring, twig: f32) -> Self {
         let (mut tips, mut leaders) = (vec![0; nodes.len()], vec![None; nodes.len()]);
         for (index, node) in nodes.iter().enumerate().skip(1).rev() {
             tips[index] = tips[index].max(1);
@@ -122,7 +137,7 @@ impl Skeleton {
                 leaders[node.parent] = Some(index);
             }
         }
-        Ok(Self { nodes, tips, leaders, foot: *foot, twig })
+        Self { nodes, tips, leaders, foot: *foot, twig }
     }
 
     pub fn radius(&self, node: usize) -> f32 {
@@ -130,7 +145,7 @@ impl Skeleton {
     }
 
     /// The runs of leaders that carry at least `least_tips`, each after the node that it springs from.
-    fn runs(&self, least_tips: u32) -> impl Iterator<Item = Vec<usize>> {
+    pub(super) fn runs(&self, least_tips: u32) -> impl Iterator<Item = Vec<usize>> {
         let starts_run = move |&node: &usize| {
             let parent = self.nodes[node].parent;
             self.tips[node] >= least_tips && (parent == 0 || self.leaders[parent] != Some(node))
@@ -141,17 +156,25 @@ impl Skeleton {
         })
     }
 
-    pub(super) fn build(&self, crown: &Crown, obstacles: Obstacles) -> Piece {
+    pub(super) fn build(&self, crown: &Crown, obstacles: Obstacles, is_solid: bool) -> Piece {
         let mut piece = Piece::default();
         // Single twigs are lost among leaves.
         for run in self.runs(if crown.leaves > 0.5 { 2 } else { 1 }) {
-            self.add_branch(&run, crown.angular, piece.mesh_mut(Part::Bark));
+            let (rings, thickest) = (self.rings(&run, crown.angular), self.radius(run[1]));
+            let sides =
+                if crown.angular { 4 } else { (thickest.sqrt() * 13.0).clamp(3.0, 12.0) as usize };
+            piece.mesh_mut(Part::Bark).add_tube(&rings, sides, (thickest * 4.0).ceil());
+            let thick =
+                rings.iter().take_while(|ring| is_solid && ring.radius >= STANDABLE).count();
+            if thick > 1 {
+                piece.collision.add_tube(&rings[..thick], sides, 1.0);
+            }
         }
         foliage::add(self, crown, obstacles, piece.mesh_mut(Part::Leaves));
         piece
     }
 
-    fn add_branch(&self, run: &[usize], is_angular: bool, mesh: &mut Mesh) {
+    fn rings(&self, run: &[usize], is_angular: bool) -> Vec<Ring> {
         let mut points: Vec<Vec3> = run.iter().map(|&node| self.nodes[node].position).collect();
         let mut radii: Vec<f32> = run.iter().map(|&node| self.radius(node)).collect();
         let thickest = self.radius(run[1]);
@@ -170,8 +193,7 @@ impl Skeleton {
         }
         let mut rings = Ring::along(&points, 0.0);
         rings.iter_mut().zip(radii).for_each(|(ring, radius)| ring.radius = radius);
-        let sides = if is_angular { 4 } else { (thickest.sqrt() * 13.0).clamp(3.0, 12.0) as usize };
-        mesh.add_tube(&rings, sides, (thickest * 4.0).ceil());
+        rings
     }
 
     /// Its main branches as joints, with tufts for the rest. A parent of `None` is the crown's own joint.

@@ -5,12 +5,14 @@ use glam::{Affine3A, Vec2};
 use super::{Document, nodes};
 use crate::mori::design::Design;
 use crate::mori::layout::{Layout, MAX_DEPTH, Shape, is_in_range};
+use crate::mori::woods::Species;
 use crate::text;
 
 /// Refuses what the markers' own properties would.
 pub fn check(document: &Document) -> Result<(), String> {
     check_values(&document.design.layout)?;
     check_additions(&document.design)?;
+    check_woods(&document.design)?;
     match document.ground_level {
         Some(level) if level.abs() > 10_000.0 => Err("ground_level is beyond 10 km".into()),
         _ => nodes::check(&document.nodes),
@@ -19,15 +21,19 @@ pub fn check(document: &Document) -> Result<(), String> {
 
 pub fn check_texts(Document { design, nodes, .. }: &Document) -> Result<(), String> {
     let layout = &design.layout;
-    let mut texts = (layout.floors.iter().map(|floor| &floor.name))
-        .chain(layout.bridges.iter().map(|bridge| &bridge.name))
-        .chain(layout.joints.iter().map(|joint| &joint.name))
-        .chain(layout.crowns.iter().map(|crown| &crown.name))
-        .chain(design.stairs.iter().map(|stair| &stair.name))
-        .chain(design.houses.iter().map(|house| &house.name))
-        .chain(nodes.iter().map(|node| &node.name))
-        .map(String::as_str)
-        .chain(nodes.iter().flat_map(|node| node.properties.values()).map(|value| value.get()));
+    let mut texts =
+        (layout.floors.iter().map(|floor| &floor.name))
+            .chain(layout.bridges.iter().map(|bridge| &bridge.name))
+            .chain(layout.joints.iter().map(|joint| &joint.name))
+            .chain(layout.crowns.iter().map(|crown| &crown.name))
+            .chain(design.stairs.iter().map(|stair| &stair.name))
+            .chain(design.houses.iter().map(|house| &house.name))
+            .chain(design.woods.species.iter().flat_map(|it| {
+                [&it.name, &it.leaf.texture, &it.bark.texture, &it.bark.normal_texture]
+            }))
+            .chain(nodes.iter().map(|node| &node.name))
+            .map(String::as_str)
+            .chain(nodes.iter().flat_map(|node| node.properties.values()).map(|value| value.get()));
     let garbled = texts.find(|text| text::is_garbled(text));
     garbled.map_or(Ok(()), |text| Err(format!("\"{text:.40}\" {}", text::GARBLED)))
 }
@@ -101,6 +107,46 @@ fn check_additions(design: &Design) -> Result<(), String> {
         )?;
     }
     within(&|| "look.prop_density".into(), design.look.prop_density, 0.0, 1.0)
+}
+
+fn check_woods(Design { woods, layout, .. }: &Design) -> Result<(), String> {
+    let is_known = |&species: &usize| species < woods.species.len();
+    require(
+        &|| "woods.default".into(),
+        woods.default.iter().all(is_known),
+        "names a species that is not there",
+    )?;
+    let are_known = woods
+        .joints
+        .iter()
+        .all(|(&joint, species)| joint < layout.joints.len() && is_known(species));
+    require(&|| "woods.joints".into(), are_known, "names a joint or a species that is not there")?;
+    for (index, Species { form, leaf, bark, .. }) in woods.species.iter().enumerate() {
+        let ranges: [(&str, &[f32], f32, f32); 17] = [
+            ("form.stretch", form.stretch.as_ref(), 0.2, 4.0),
+            ("form.clumps", &[form.clumps as f32], 1.0, 200.0),
+            ("form.clump_size", &[form.clump_size], 0.05, 0.6),
+            ("form.clump_height", &[form.clump_height], 0.1, 2.0),
+            ("form.leader", &[form.leader], 0.0, 1.0),
+            ("form.crookedness", &[form.crookedness], 0.0, 1.0),
+            ("form.droop", &[form.droop], -1.0, 1.0),
+            ("form.strands", &[form.strands], 0.0, 1.0),
+            ("form.leaf_density", &[form.leaf_density], 0.0, 3.0),
+            ("form.root_spread", &[form.root_spread], 0.0, 6.0),
+            ("form.trunk's radius", &[form.trunk.x], 0.05, 3.0),
+            ("form.trunk's height", &[form.trunk.y], 0.5, 40.0),
+            ("leaf.size", &[leaf.size], 0.06, 0.5),
+            ("leaf.color", leaf.color.as_ref(), 0.0, 1.0),
+            ("leaf.autumn_color", leaf.autumn_color.as_ref(), 0.0, 1.0),
+            ("bark.color", bark.color.as_ref(), 0.0, 1.0),
+            ("bark.moss", &[bark.moss], 0.0, 1.0),
+        ];
+        for (name, values, low, high) in ranges {
+            let name = || format!("woods.species[{index}].{name}");
+            values.iter().try_for_each(|&value| within(&name, value, low, high))?;
+        }
+    }
+    Ok(())
 }
 
 fn check_values(layout: &Layout) -> Result<(), String> {

@@ -11,13 +11,14 @@ use serde_json::Value;
 use super::design::{Design, Look};
 use super::layout::{Layout, MAX_CROWNS, MAX_MARKERS, TooLarge};
 use super::whole;
+use super::woods::{MAX_SPECIES, Woods};
 use crate::text;
 
 const FORMAT: &str = "shikake-mori-layout";
 /// A file is of this version unless it needs the next, so that older releases read it.
 pub const VERSION: u64 = 1;
-/// It adds stairs, houses and the look.
-pub const NEWEST_VERSION: u64 = 2;
+/// Version 2 adds stairs, houses and the look, and version 3 the woods.
+pub const NEWEST_VERSION: u64 = 3;
 pub const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -46,7 +47,7 @@ pub struct Document {
 }
 
 #[derive(Serialize, Deserialize)]
-struct File<L, S, H, N> {
+struct File<L, S, H, W, N> {
     #[serde(default)]
     format: String,
     #[serde(default, deserialize_with = "whole::number")]
@@ -58,6 +59,8 @@ struct File<L, S, H, N> {
     houses: Option<H>,
     #[serde(skip_serializing_if = "Option::is_none")]
     look: Option<Look>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    woods: Option<W>,
     #[serde(skip_serializing_if = "Option::is_none")]
     ground_level: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +85,12 @@ struct Counts {
     crowns: Vec<IgnoredAny>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WoodCounts {
+    species: Vec<IgnoredAny>,
+}
+
 pub fn write(layout: &Layout) -> String {
     let design = Design { layout: layout.clone(), ..Design::default() };
     write_document(&Document { design, ..Document::default() })
@@ -92,20 +101,28 @@ pub fn write_document(Document { design, ground_level, nodes }: &Document) -> St
     let houses = Some(&design.houses).filter(|houses| !houses.is_empty());
     let look = Some(design.look).filter(|look| *look != Look::default());
     let is_plain = stairs.is_none() && houses.is_none() && look.is_none();
+    let woods = Some(&design.woods).filter(|woods| **woods != Woods::default());
     let file = File {
         format: FORMAT.to_owned(),
-        version: if is_plain { VERSION } else { NEWEST_VERSION },
+        version: if woods.is_some() {
+            3
+        } else if is_plain {
+            VERSION
+        } else {
+            2
+        },
         layout: Some(&design.layout),
         stairs,
         houses,
         look,
+        woods,
         ground_level: *ground_level,
         nodes: Some(nodes).filter(|nodes| !nodes.is_empty()),
     };
     serde_json::to_string_pretty(&file).expect("a layout is plain data") + "\n"
 }
 
-/// Leaves out a file's stairs, houses and look, which `read_document` gives.
+/// Leaves out a file's stairs, houses, look and woods, which `read_document` gives.
 pub fn read(bytes: &[u8]) -> Result<Layout, FileError> {
     read_document(bytes).map(|document| document.design.layout)
 }
@@ -127,13 +144,14 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
         }
         _ => check_counts(text)?,
     }
-    let File { layout, stairs, houses, look, ground_level, nodes, .. } =
+    let File { layout, stairs, houses, look, woods, ground_level, nodes, .. } =
         serde_json::from_str(text)?;
     let design = Design {
         layout: layout.ok_or(FileError::Value("it has no \"layout\"".into()))?,
         stairs: stairs.unwrap_or_default(),
         houses: houses.unwrap_or_default(),
         look: look.unwrap_or_default(),
+        woods: woods.unwrap_or_default(),
         ..Design::default()
     };
     design.check_size()?;
@@ -147,12 +165,15 @@ pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
 
 fn check_counts(text: &str) -> Result<(), FileError> {
     type List = Vec<IgnoredAny>;
-    let File { layout, stairs, houses, nodes, .. } =
-        serde_json::from_str::<File<Counts, List, List, List>>(text)?;
+    let File { layout, stairs, houses, woods, nodes, .. } =
+        serde_json::from_str::<File<Counts, List, List, WoodCounts, List>>(text)?;
     let Counts { floors, bridges, joints, crowns } = layout.unwrap_or_default();
     let lists = [floors, bridges, joints, stairs.unwrap_or_default(), houses.unwrap_or_default()];
     if lists.iter().any(|list| list.len() > MAX_MARKERS) || crowns.len() > MAX_CROWNS {
         return Err(TooLarge.into());
+    }
+    if woods.unwrap_or_default().species.len() > MAX_SPECIES {
+        return Err(FileError::Value(format!("it is over the limit of {MAX_SPECIES} species")));
     }
     match nodes {
         Some(nodes) if nodes.len() > MAX_NODES => {

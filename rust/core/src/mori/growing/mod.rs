@@ -10,9 +10,11 @@ use super::deck::{self, lift};
 use super::design::{Design, Look};
 use super::fitout::Fitter;
 use super::jobs;
+use super::layout::Joint;
 use super::layout::Settings;
 use super::navigation;
 use super::planner::Planner;
+use super::woods::{Species, Woods};
 use crate::random::Random;
 
 /// Each tree with its decks has a square of at least this side.
@@ -75,7 +77,24 @@ pub fn village(
         faulty.into_iter().for_each(|plot| plots[plot].attempt += 1);
     }
     design.scene = Default::default();
+    design.woods = woods_of(&design.layout.joints, &mut Random::new(seed as u64));
     Ok(design)
+}
+
+/// Most of a village's trees are of one broad species, and the others of two more.
+fn woods_of(joints: &[Joint], random: &mut Random) -> Woods {
+    let choices: [&[&str]; 3] =
+        [&["oak", "camphor"], &["cherry", "maple", "willow"], &["pine", "cedar", "maple"]];
+    let mut names = choices.map(|names| names[random.index(names.len())]).to_vec();
+    names.dedup();
+    let roots = (0..joints.len()).filter(|&joint| joints[joint].parent.is_none());
+    let joints =
+        roots.map(|root| (root, [0, 0, 0, 1, 1, 2][random.index(6)] % names.len())).collect();
+    Woods {
+        species: names.into_iter().filter_map(Species::named).collect(),
+        joints,
+        ..Woods::default()
+    }
 }
 
 /// The floors at ways that cannot be walked, and those that are cut in two.

@@ -13,7 +13,6 @@ use crate::random::Random;
 
 /// After this many attempts a plot does without what takes most room.
 const PATIENCE: u64 = 14;
-const ATTRACTORS: u32 = 600;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Use {
@@ -123,8 +122,8 @@ impl Work<'_> {
 
     fn tree(&mut self, at: Vec2, radius: f32, clear_height: f32) {
         let (at, layout) = (Vec3::from(self.place(at, 0.0).translation), &mut self.design.layout);
-        let (root, crowns) = (layout.joints.len(), layout.crowns.len());
-        starter::add_tree(
+        let root = layout.joints.len();
+        starter::add_stem(
             layout,
             at,
             radius,
@@ -132,7 +131,6 @@ impl Work<'_> {
             clear_height + self.random.within(0.0..2.0),
         );
         layout.joints[root].name = format!("{}Tree", self.name);
-        layout.crowns[crowns..].iter_mut().for_each(|crown| crown.attractors = ATTRACTORS);
     }
 
     fn house(&mut self, word: &str, place: Affine3A, shape: Shape, roofs: &[Roof]) -> &mut House {

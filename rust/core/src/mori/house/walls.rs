@@ -202,7 +202,7 @@ fn add_floor_and_ceiling(piece: &mut Piece, building: &Building, trunks: &[Trunk
     for room in &building.rooms {
         let (heart, _) = room.outline.without(&Outline::union(&trunks)).heart();
         let center = lift(heart, top - 0.4);
-        lamp::add_lantern(piece, center, Surface::Interior);
+        lamp::add_lantern(piece, center, 0.0);
         piece.lights.push(center);
     }
 }

@@ -28,6 +28,7 @@ fn a_grown_village_is_whole_and_can_be_walked_all_over() {
         assert_eq!(navigation::parts(&piece.walkable).len(), 1, "seed {seed}");
         let triangles =
             Surface::ALL.iter().map(|&it| piece.mesh(it).triangles.len()).sum::<usize>();
+        assert!(design.woods.species.len() > 1 && piece.trees.len() >= 12);
         let share = design.estimate_cost(MAX_TRIANGLES).unwrap() as f32
             / (triangles + piece.collision.triangles.len()) as f32;
         assert!((1.0..5.0).contains(&share), "the estimate is {share} times the cost");

@@ -247,6 +247,7 @@ mod houses;
 mod properties;
 mod released;
 mod stairs;
+mod woods;
 
 #[test]
 fn a_village_of_two_thousand_bridged_floors_is_within_the_default_limit() {

@@ -169,10 +169,8 @@ impl Tool {
         let mut node = selection.generator.clone();
         let is_bare = node.get_child_count() == 0;
         let mut generator = node.bind_mut();
-        // A village that is begun here gets what older scenes have to ask for.
         if is_bare && matches!(self, Self::Starter | Self::Floor) {
-            let look = generator.look().lived_in();
-            generator.adopt_look(look);
+            generator.adopt_all_features();
         }
         match self {
             Self::Grow => _ = generator.grow_village(Vector2::splat(100.0), randi()),

@@ -9,19 +9,28 @@ use shikake_core::mori::Design;
 use shikake_core::mori::file::SavedNode;
 
 use super::planting;
+use super::woods::MoriSpecies;
 use crate::support::names::Names;
 
 pub fn plant(generator: &Gd<Node>, design: &Design) {
     restore(generator, design, &[]).expect("only saved nodes can be at fault");
 }
 
-/// Adds markers that amount to `design`, made as `saved` says wherever the two agree.
-pub fn restore(generator: &Gd<Node>, design: &Design, saved: &[SavedNode]) -> Result<(), String> {
+/// Adds markers that amount to `design`, made as `saved` says wherever the two agree. Returns the
+/// species of the trees that name none.
+pub fn restore(
+    generator: &Gd<Node>,
+    design: &Design,
+    saved: &[SavedNode],
+) -> Result<Option<Gd<MoriSpecies>>, String> {
     // They are put together aside, so that a bad file changes nothing.
     let mut holder = Node3D::new_alloc().upcast::<Node>();
-    let outcome = nodes::create(&holder, saved);
-    if outcome.is_ok() {
-        reconcile::to_design(&holder, design);
+    let outcome = nodes::create(&holder, saved).map(|()| {
+        let mut joints = reconcile::to_design(&holder, design);
+        let species: Vec<_> = design.woods.species.iter().map(MoriSpecies::of).collect();
+        for (&joint, &number) in &design.woods.joints {
+            joints[joint].bind_mut().species = Some(species[number].clone());
+        }
         let mut names = Names::default();
         let owner = generator.get_owner().unwrap_or_else(|| generator.clone());
         let children = holder.get_children();
@@ -30,7 +39,8 @@ pub fn restore(generator: &Gd<Node>, design: &Design, saved: &[SavedNode]) -> Re
             names.add_child(generator, &child);
             planting::give_to(&owner, &child);
         }
-    }
+        design.woods.default.map(|number| species[number].clone())
+    });
     holder.free();
     outcome
 }

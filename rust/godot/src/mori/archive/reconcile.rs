@@ -25,7 +25,8 @@ struct Work {
     unwanted: Vec<Gd<Node>>,
 }
 
-pub fn to_design(holder: &Gd<Node>, design: &Design) {
+/// Returns the node of each of its joints.
+pub fn to_design(holder: &Gd<Node>, design: &Design) -> Vec<Gd<MoriJoint>> {
     let (survey, layout) =
         (Survey::of(holder, design.layout.settings, design.look), &design.layout);
     let found = &survey.design;
@@ -33,7 +34,7 @@ pub fn to_design(holder: &Gd<Node>, design: &Design) {
         && found.stairs == design.stairs
         && is_alike(&found.houses, &design.houses)
     {
-        return;
+        return survey.joints;
     }
     let place = |node: Gd<Node>| (node.instance_id(), place_in(holder, &node));
     let places = snapshot::descendants(holder).into_iter().map(place).collect();
@@ -46,6 +47,7 @@ pub fn to_design(holder: &Gd<Node>, design: &Design) {
     let joints = work.joints(&survey, layout);
     work.crowns(&survey, layout, &joints);
     work.finish();
+    joints
 }
 
 impl Work {

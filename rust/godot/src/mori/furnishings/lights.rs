@@ -10,6 +10,7 @@ use shikake_core::mori::{HANDRAIL_HEIGHT, Kind, Laid, Span};
 use crate::mori::MoriGenerator;
 use crate::mori::markers::MoriBridge;
 use crate::mori::rides::MoriRailway;
+use crate::mori::weather::MoriWeather;
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -58,6 +59,10 @@ pub struct MoriLights {
     #[export]
     #[var(set)]
     wave_center: Vector3,
+    /// The wind that they swing in. When unset, it is that of the MoriGenerator that they hang in.
+    #[export]
+    #[var(set)]
+    weather: Option<Gd<MoriWeather>>,
 
     bulbs: Option<Gd<MultiMeshInstance3D>>,
     is_pending: bool,
@@ -74,6 +79,7 @@ accessors! {
         set_time_scale(time_scale: f32) in 0.0..=1000.0 => _outdate;
         set_time_offset(time_offset: f32) in -1e6..=1e6 => _outdate;
         set_wave_center(wave_center: Vector3) in -1e6..=1e6 => _outdate;
+        set_weather(weather: Option<Gd<MoriWeather>>) => _outdate;
     }
     get {
         get_source(source: Node3D);
@@ -124,14 +130,17 @@ impl MoriLights {
                 format!("there would be over {MAX_BULBS} bulbs. Raise spacing"),
             );
         }
-        let places = curves.iter().flat_map(|curve| {
-            (0..count(curve) as u32).map(|bulb| {
-                curve.sample((f64::from(bulb) + 0.5) / count(curve) * curve.length()).position
-            })
-        });
-        let rows: Vec<f32> = places
-            .flat_map(|at| [1.0, 0.0, 0.0, at.x, 0.0, 1.0, 0.0, at.y, 0.0, 0.0, 1.0, at.z])
-            .collect();
+        // The shader reads how freely a bulb swings from the length of its X axis.
+        let freedom = if self.is_on_rails() { 0.0 } else { 0.6 };
+        let row = |curve: &Curve, bulb: u32| {
+            let share = (f64::from(bulb) + 0.5) / count(curve);
+            let at = curve.sample(share * curve.length()).position;
+            let sway = 0.12 + freedom * (share * std::f64::consts::PI).sin() as f32;
+            [1.0 + sway, 0.0, 0.0, at.x, 0.0, 1.0, 0.0, at.y, 0.0, 0.0, 1.0, at.z]
+        };
+        let rows =
+            curves.iter().flat_map(|curve| (0..count(curve) as u32).map(|bulb| row(curve, bulb)));
+        let rows: Vec<f32> = rows.flatten().collect();
         let (mut many, mut material) =
             (MultiMesh::new_gd(), shaders::material("mori_bulb.gdshader"));
         many.set_transform_format(TransformFormat::TRANSFORM_3D);
@@ -151,6 +160,9 @@ impl MoriLights {
             &uniforms.map(|(name, value)| (name, value.to_variant())),
         );
         material.set_shader_parameter("center", &self.wave_center.to_variant());
+        self.wind()
+            .into_iter()
+            .for_each(|mut it| it.bind_mut().add_material(material.clone(), false));
         let mut bulbs = self.bulbs.take().unwrap_or_else(|| {
             let mut bulbs = MultiMeshInstance3D::new_alloc();
             bulbs.set_cast_shadows_setting(ShadowCastingSetting::OFF);
@@ -172,14 +184,42 @@ impl MoriLights {
 }
 
 impl MoriLights {
+    fn hung_from(&self) -> Option<Gd<Node>> {
+        let source = self.get_source().map(Gd::upcast).or_else(|| self.base().get_parent());
+        source.filter(|source| source.is_inside_tree())
+    }
+
+    /// Whether they hang from handrails or a railway's rope, which stay still.
+    fn is_on_rails(&self) -> bool {
+        let is_rail = |node: Gd<Node>| {
+            ["MoriGenerator", "MoriBridge", "MoriRailway"].iter().any(|it| node.is_class(*it))
+        };
+        self.hung_from().is_some_and(is_rail)
+    }
+
+    fn wind(&self) -> Option<Gd<MoriWeather>> {
+        self.weather.clone().or_else(|| {
+            let source = self.hung_from()?;
+            let mut village = source
+                .clone()
+                .try_cast::<MoriGenerator>()
+                .ok()
+                .or_else(|| scene::ancestor_of_type(&source))?;
+            self.follow(&mut village, "generated");
+            village.bind().weather.clone()
+        })
+    }
+
+    fn follow(&self, node: &mut Node, signal: &str) {
+        let outdate = self.base().callable("_outdate");
+        if !node.is_connected(signal, &outdate) {
+            node.connect(signal, &outdate);
+        }
+    }
+
     /// In this node's space.
     fn strings(&self) -> Strings {
-        let source = self
-            .get_source()
-            .map(Gd::upcast)
-            .or_else(|| self.base().get_parent())
-            .filter(|source| source.is_inside_tree());
-        let Some((mut owner, signal, strings)) = source.and_then(strings_of) else {
+        let Some((mut owner, signal, strings)) = self.hung_from().and_then(strings_of) else {
             return vec![
                 (-8..=8)
                     .map(|step| step as f32 / 4.0)
@@ -187,10 +227,7 @@ impl MoriLights {
                     .collect(),
             ];
         };
-        let outdate = self.base().callable("_outdate");
-        if !owner.is_connected(signal, &outdate) {
-            owner.connect(signal, &outdate);
-        }
+        self.follow(&mut owner, signal);
         let place = self.base().get_global_transform().core().inverse()
             * owner.get_global_transform().core();
         strings

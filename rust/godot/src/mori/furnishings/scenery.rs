@@ -27,6 +27,7 @@ pub fn solids(node: &Node) -> Vec<(Gd<GeometryInstance3D>, Gd<Mesh>)> {
     let with_mesh = |node: Gd<Node>| {
         let instance = node.clone().cast::<GeometryInstance3D>();
         let is_solid = instance.is_visible_in_tree()
+            && instance.get_visibility_range_begin() == 0.0
             && instance.get_custom_aabb().size == Vector3::ZERO
             && instance.get_cast_shadows_setting() != ShadowCastingSetting::SHADOWS_ONLY;
         let mesh = match_class! { node,

@@ -27,8 +27,8 @@ impl MoriGenerator {
             survey.design.layout.crowns.clear();
         }
         self.add_surroundings(&mut survey.design);
+        let style = self.style(false, &survey.specimens);
         self.survey = survey;
-        let style = self.style(false);
         Order {
             design: self.survey.design.clone(),
             max_triangles: self.max_triangles as u64,

@@ -6,19 +6,18 @@ use shikake_core::mori::{Join, growing};
 
 use super::MoriGenerator;
 use crate::mori::furnishings::MoriLights;
+use crate::mori::ground::SKY;
 use crate::mori::markers::{MoriBridge, MoriFloor, MoriHouse};
 use crate::mori::survey::{Survey, place_in};
 use crate::mori::{archive, planting, worker};
 use crate::support::convert::ToCore;
 use crate::support::{scene, threads};
 
-/// The ground is looked for from this far above the generator.
-const SKY: f32 = 300.0;
-
 #[godot_api(secondary)]
 impl MoriGenerator {
     /// Lays out a whole village as ordinary markers, centred on this node and above the terrain. Each of
     /// its sides is from 23 to 320 m. It also turns on props, `stand_on_terrain` and `use_navigation`.
+    /// Unless this node has a `species`, its trees are of several.
     /// Markers that are already here stay. After an error nothing has changed, and it returns false.
     #[func]
     pub fn grow_village(&mut self, size: Vector2, seed: i64) -> bool {
@@ -34,7 +33,10 @@ impl MoriGenerator {
             growing::village(size.core(), seed, settings, look, &mut ground)
         };
         match grown {
-            Ok(design) => {
+            Ok(mut design) => {
+                if self.species.is_some() {
+                    design.woods = Default::default();
+                }
                 self.adopt_look(look);
                 self.edit(|generator| {
                     archive::plant(generator, &design);

@@ -20,7 +20,8 @@ use super::ground::Ground;
 use super::markers;
 use super::output::Output;
 use super::survey::Survey;
-use super::weather::MoriWeather;
+use super::weather::{self, MoriWeather};
+use super::woods::{MoriSpecies, Wardrobe};
 use super::worker::Worker;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
@@ -108,8 +109,17 @@ pub struct MoriGenerator {
     #[var(set)]
     banner_scene: Option<Gd<PackedScene>>,
 
-    /// From 0 for round trunks to 1 for fluted ones with buttresses.
+    /// The species of the trees that have none of their own. Without one, they are grown by their crowns'
+    /// presets, and have no roots or levels of detail.
     #[export_group(name = "Trees")]
+    #[export]
+    #[var(set)]
+    species: Option<Gd<MoriSpecies>>,
+    /// Whether the branches of crowns that are over 0.24 m thick have collision. The wind then leaves them still.
+    #[export]
+    #[var(set)]
+    limb_collision: bool,
+    /// From 0 for round trunks to 1 for fluted ones with buttresses.
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     #[init(val = 0.7)]
@@ -180,11 +190,11 @@ pub struct MoriGenerator {
     #[init(val = 1)]
     navigation_layers: u32,
 
-    /// Snow and fog for the default materials.
+    /// Wind, the season, snow and fog for the default materials.
     #[export_group(name = "Materials")]
     #[export]
     #[var(set = wear_weather)]
-    weather: Option<Gd<MoriWeather>>,
+    pub weather: Option<Gd<MoriWeather>>,
     /// For the tops of floors. UVs are in metres, here and on all wood.
     #[export]
     #[var(set)]
@@ -232,6 +242,7 @@ pub struct MoriGenerator {
 
     #[init(val = Surface::ALL.map(|_| None))]
     defaults: [Option<Gd<ShaderMaterial>>; Surface::COUNT],
+    wardrobe: Wardrobe,
     ground: Ground,
     /// Physics ticks until it looks at the terrain again.
     ticks_to_ground: u8,
@@ -257,6 +268,8 @@ accessors! {
         set_floor_thickness(floor_thickness: f32) in 0.02..=10.0 => outdate;
         set_merge_height(merge_height: f32) in 0.0..=100.0 => outdate;
         set_railings(railings: bool) => outdate;
+        set_species(species: Option<Gd<MoriSpecies>>) => outdate;
+        set_limb_collision(limb_collision: bool) => outdate;
         set_gnarl(gnarl: f32) in 0.0..=1.0 => outdate;
         set_preview_crowns(preview_crowns: bool) => outdate;
         set_headroom(headroom: f32) in 0.0..=100.0 => outdate;
@@ -309,12 +322,11 @@ accessors! {
 
         #[func]
         fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
-            let mut old = std::mem::replace(&mut self.weather, weather);
-            for (material, surface) in self.defaults.iter().zip(Surface::ALL) {
-                let Some(material) = material else { continue };
-                old.iter_mut().for_each(|old| old.bind_mut().remove_material(material.clone()));
-                self.weather.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), surface != Surface::Interior));
-            }
+            let defaults = self.defaults.iter().zip(Surface::ALL);
+            let defaults = defaults.filter_map(|(it, surface)| Some((it.as_ref()?, surface != Surface::Interior)));
+            weather::change(&mut self.weather, weather, defaults.chain(self.wardrobe.materials().map(|it| (it, true))));
+            // The lights follow.
+            self.outdate();
         }
     }
 }

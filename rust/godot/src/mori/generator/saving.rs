@@ -6,6 +6,8 @@ use godot::prelude::*;
 use shikake_core::mori::{Settings, file};
 
 use super::MoriGenerator;
+use crate::mori::survey::Survey;
+use crate::mori::woods::Specimen;
 use crate::mori::worker::Order;
 use crate::mori::{archive, bake};
 use crate::support::{files, scene};
@@ -16,7 +18,12 @@ impl MoriGenerator {
     #[func]
     pub fn save_layout(&self, path: GString) -> Error {
         let mut document = file::Document::default();
-        document.design = self.resurvey().design;
+        let survey = self.resurvey();
+        if survey.specimens.iter().any(Specimen::has_unsaved_texture) {
+            let cause = "a species' texture is left out of the layout, since it is not a picture file of the project";
+            scene::warn(&self.to_gd().upcast(), cause);
+        }
+        document.design = survey.design;
         document.ground_level = Some(self.ground_level);
         document.nodes = archive::describe(&self.to_gd().upcast());
         let text = file::write_document(&document);
@@ -36,8 +43,9 @@ impl MoriGenerator {
         let document = files::read(&path, file::MAX_BYTES)
             .and_then(|bytes| file::read_document(bytes.as_slice()).map_err(files::unreadable));
         let loaded = document.and_then(|file::Document { design, ground_level, nodes, .. }| {
-            self.edit(|generator| archive::restore(generator, &design, &nodes))
-                .map_err(files::unreadable)?;
+            let species = self.edit(|generator| archive::restore(generator, &design, &nodes));
+            self.species = species.map_err(files::unreadable)?.or(self.species.take());
+            self.limb_collision = design.woods.limb_collision;
             self.ground_level = ground_level.unwrap_or(self.ground_level);
             Settings {
                 seed: self.seed,
@@ -58,9 +66,13 @@ impl MoriGenerator {
     /// With `standard_materials` it can be exported to glTF. It is null if the village is too large.
     #[func]
     fn bake(&mut self, #[opt(default = false)] standard_materials: bool) -> Option<Gd<Node3D>> {
-        let (mut design, mut style) = (self.resurvey().design, self.style(standard_materials));
+        let Survey { mut design, specimens, .. } = self.resurvey();
+        let mut style = self.style(standard_materials, &specimens);
         self.add_surroundings(&mut design);
         style.materials = style.materials.map(plain);
+        for coat in &mut style.coats {
+            [coat.leaves, coat.bark] = [&coat.leaves, &coat.bark].map(|it| it.clone().map(plain));
+        }
         let order = Order { design, max_triangles: self.max_triangles as u64, shown: Vec::new() };
         let mut root = bake::root();
         let outcome = self.worker.run(&order, |prepared| bake::add(&mut root, prepared, &style));

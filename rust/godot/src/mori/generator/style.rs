@@ -1,18 +1,31 @@
 //! The generator's materials, and its other settings that shape no mesh.
 
 use glam::{Vec2, Vec3Swizzles};
-use godot::classes::MeshInstance3D;
+use godot::classes::{Material, MeshInstance3D};
 use godot::prelude::*;
+use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::{Prop, Surface};
 
 use super::MoriGenerator;
 use crate::mori::chunk::Style;
 use crate::mori::survey::place_in;
+use crate::mori::woods::{Coat, Specimen};
 use crate::mori::{materials, snapshot};
 use crate::support::convert::{ToCore, ToEngine};
 
 impl MoriGenerator {
-    pub(super) fn style(&mut self, is_standard: bool) -> Style {
+    pub(super) fn style(&mut self, is_standard: bool, specimens: &[Specimen]) -> Style {
+        let usable = |chosen: &Option<Gd<Material>>| {
+            chosen.clone().filter(|chosen| !is_standard || chosen.is_class("BaseMaterial3D"))
+        };
+        let coats = if is_standard {
+            specimens.iter().take(MAX_SPECIES).map(Coat::standard).collect()
+        } else {
+            self.wardrobe.coats(specimens, &self.weather)
+        };
+        let with_chosen =
+            |coat: Coat| coat.with(usable(&self.leaf_material), usable(&self.bark_material));
+        let coats = coats.into_iter().map(with_chosen).collect();
         let material = |surface: Surface| {
             let chosen = match surface {
                 Surface::Deck => &self.deck_material,
@@ -34,8 +47,7 @@ impl MoriGenerator {
                 });
                 material
             };
-            match chosen.clone().filter(|chosen| !is_standard || chosen.is_class("BaseMaterial3D"))
-            {
+            match usable(chosen) {
                 Some(chosen) => chosen,
                 None if is_standard => materials::standard_for(surface),
                 None => self.defaults[surface as usize]
@@ -46,6 +58,7 @@ impl MoriGenerator {
         };
         Style {
             materials: Surface::ALL.map(material),
+            coats,
             has_collision: self.use_collision,
             collision_layer: self.collision_layer,
             lamp_scene: self.lamp_scene.clone(),

@@ -1,17 +1,23 @@
 //! Gathers a design from the generator's settings, its markers and the scene round it.
 
 use godot::prelude::*;
+use shikake_core::mori::woods::Species;
 use shikake_core::mori::{Design, Look, Railing, Settings};
 
 use super::MoriGenerator;
 use crate::mori::survey::Survey;
+use crate::mori::woods::MoriSpecies;
 use crate::mori::{markers, surroundings};
 use crate::support::physics;
 
 impl MoriGenerator {
     /// The markers as they are now.
     pub fn resurvey(&self) -> Survey {
-        Survey::of(&self.to_gd().upcast(), self.settings(), self.look())
+        let mut survey = Survey::of(&self.to_gd().upcast(), self.settings(), self.look());
+        survey.design.woods.default =
+            self.species.as_ref().map(|species| survey.number_of(species));
+        survey.design.woods.limb_collision = self.limb_collision;
+        survey
     }
 
     pub(super) fn settings(&self) -> Settings {
@@ -34,7 +40,14 @@ impl MoriGenerator {
         Look { details, railing_style, prop_density, stand_on_terrain, use_navigation }
     }
 
-    pub fn adopt_look(&mut self, look: Look) {
+    /// Gives a village that is being begun what older scenes have to ask for.
+    pub fn adopt_all_features(&mut self) {
+        self.adopt_look(self.look().lived_in());
+        self.species =
+            self.species.take().or_else(|| Species::named("oak").as_ref().map(MoriSpecies::of));
+    }
+
+    pub(super) fn adopt_look(&mut self, look: Look) {
         Look {
             details: self.details,
             prop_density: self.prop_density,

@@ -98,7 +98,9 @@ impl MoriGenerator {
             (outline.heart(), floor.transform.translation.y, Layout::default());
         let (radius, depth) =
             ((room * 0.24).clamp(0.3, 3.0), (height - self.ground_level).max(3.0));
-        starter::add_tree(
+        // A species does its own branching.
+        let add = if self.species.is_some() { starter::add_stem } else { starter::add_tree };
+        add(
             &mut tree,
             Vec3::new(center.x, height, center.y),
             radius,

@@ -3,6 +3,7 @@ use godot::prelude::*;
 use shikake_core::mori::{Crown, Preset};
 
 use super::is_marker;
+use crate::mori::woods::MoriSpecies;
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::properties::accessors;
 
@@ -17,16 +18,20 @@ pub struct MoriCrown {
     #[var(set)]
     #[init(val = true)]
     pub enabled: bool,
-    /// The crown's width, height and depth in metres, whatever the scale of its joint.
+    /// The species of this crown's whole tree, in place of its joints' and the generator's.
+    #[export]
+    #[var(set)]
+    pub species: Option<Gd<MoriSpecies>>,
+    /// The crown's width, height and depth in metres, whatever the scale of its joint. A species stretches it.
     #[export]
     #[var(set)]
     #[init(val = Vector3::new(14.0, 8.0, 14.0))]
     pub size: Vector3,
-    /// The shape that it takes within that.
+    /// The shape that it takes within that, unless its tree has a species.
     #[export(enum = (Oak = 0, Parasol = 1, Spire = 2, Willow = 3))]
     #[var(set)]
     preset: i64,
-    /// Branches turn only by right angles and 45°, along this node's axes.
+    /// Branches turn only by right angles and 45°, along this node's axes. A species ignores it.
     #[export]
     #[var(set)]
     angular: bool,
@@ -50,6 +55,7 @@ pub struct MoriCrown {
 accessors! {
     MoriCrown,
     set {
+        set_species(species: Option<Gd<MoriSpecies>>) => changed;
         set_enabled(enabled: bool) => changed;
         set_size(size: Vector3) in 0.5..=500.0 => changed;
         set_preset(preset: i64) in 0.0..=3.0 => changed;

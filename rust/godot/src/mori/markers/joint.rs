@@ -3,6 +3,7 @@ use godot::prelude::*;
 use shikake_core::mori::Joint;
 
 use super::is_marker;
+use crate::mori::woods::MoriSpecies;
 use crate::support::properties::accessors;
 
 /// A joint of a tree. Its scale, relative to the generator, is its radius in metres, and the
@@ -10,6 +11,10 @@ use crate::support::properties::accessors;
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct MoriJoint {
+    /// The species of this joint's whole tree, in place of the generator's.
+    #[export]
+    #[var(set)]
+    pub species: Option<Gd<MoriSpecies>>,
     /// Above 0, the limb runs along this node's Y here, with Bézier handles of this length. At 0 they
     /// are automatic.
     #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
@@ -30,6 +35,7 @@ pub struct MoriJoint {
 accessors! {
     MoriJoint,
     set {
+        set_species(species: Option<Gd<MoriSpecies>>) => changed;
         set_handle_length(handle_length: f32) in 0.0..=1000.0 => changed;
         set_steps(steps: i64) in 1.0..=64.0 => changed;
         set_foliage(foliage: f32) in 0.0..=100.0 => changed;

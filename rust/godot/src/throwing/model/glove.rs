@@ -73,7 +73,7 @@ fn mesh(side: Side) -> Gd<ArrayMesh> {
         let hand::Glove { mesh, weights } = hand::Glove::new(side);
         let bones: PackedInt32Array = weights.iter().flatten().map(|it| it.0 as i32).collect();
         let shares: PackedFloat32Array = weights.iter().flatten().map(|it| it.1).collect();
-        let mut arrays = meshes::arrays(&mesh, &mesh.tangents());
+        let mut arrays = meshes::arrays(&mesh, &mesh.tangents(), &[]);
         arrays.set(ArrayType::BONES.ord() as usize, &bones.to_variant());
         arrays.set(ArrayType::WEIGHTS.ord() as usize, &shares.to_variant());
 

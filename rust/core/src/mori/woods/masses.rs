@@ -1,0 +1,93 @@
+//! The leaves of a far tree. Its sprays are gathered into masses, and each is three crossed cards.
+
+use glam::{Quat, Vec2, Vec3};
+
+use super::light::Light;
+use super::sprays::{Spray, UVS};
+use super::tree_mesh::TreeMesh;
+use crate::mori::crown::in_ball;
+use crate::random::Random;
+
+pub const TRIANGLES_PER_MASS: usize = 6;
+/// A card reaches this many standard deviations of its sprays from their middle.
+const REACH: f32 = 2.6;
+
+struct Mass {
+    sprays: Vec<Spray>,
+    middle: Vec3,
+    /// The sums of the squared offsets along X, Y and Z.
+    spread: Vec3,
+}
+
+impl Mass {
+    fn new(sprays: Vec<Spray>) -> Self {
+        let middle = sprays.iter().map(Spray::middle).sum::<Vec3>() / sprays.len() as f32;
+        let spread = sprays.iter().map(|spray| (spray.middle() - middle).powf(2.0)).sum();
+        Self { sprays, middle, spread }
+    }
+
+    /// Large masses are split first, even if they have few sprays, since their cards would fill the gaps.
+    fn looseness(&self) -> f32 {
+        self.spread.element_sum() / (self.sprays.len() as f32).sqrt()
+    }
+
+    fn halves(&self) -> [Vec<Spray>; 2] {
+        let axis = self.spread.max_position();
+        let (low, high) = self.sprays.iter().partition(|it| it.middle()[axis] < self.middle[axis]);
+        [low, high]
+    }
+
+    /// X is the level direction in which it is longest.
+    fn turn(&self) -> Quat {
+        let offsets = self.sprays.iter().map(|spray| spray.middle() - self.middle);
+        let skew: f32 = offsets.map(|offset| offset.x * offset.z).sum();
+        Quat::from_rotation_y(-0.5 * (2.0 * skew).atan2(self.spread.x - self.spread.z))
+    }
+
+    fn add_to(&self, target: &mut TreeMesh, light: &Light, random: &mut Random) {
+        let (turn, count) = (self.turn(), self.sprays.len() as f32);
+        let variance = |spray: &Spray| {
+            (turn.inverse() * (spray.middle() - self.middle)).powf(2.0)
+                + (turn.inverse() * spray.along).powf(2.0) / 20.0
+                + spray.area() / 30.0
+        };
+        let radii = (self.sprays.iter().map(variance).sum::<Vec3>() / count).map(f32::sqrt) * REACH;
+        let sway = self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / count;
+        // Any three square sections of its ellipsoid will do, and these make no pattern with the neighbours'.
+        let twist = Quat::from_scaled_axis(in_ball(random) * 0.7)
+            * Quat::from_rotation_y(random.within(0.0..6.3));
+        for (across, up) in [(Vec3::X, Vec3::Y), (Vec3::Z, Vec3::Y), (Vec3::X, Vec3::Z)] {
+            let mirror = if random.share() < 0.5 { -1.0 } else { 1.0 };
+            let indices = UVS.map(|uv| {
+                let corner = (uv * 2.0 - 1.0) * Vec2::new(mirror, -1.0);
+                let offset = turn * (twist * (across * corner.x + up * corner.y) * radii);
+                // The corners are empty, so the light is that of the leaves further in.
+                let lighting = light.at(self.middle + offset * 0.6);
+                let normal = (lighting.outward + offset.normalize_or_zero() * 0.35).normalize();
+                let index = target.mesh.add_vertex(self.middle + offset, normal, uv);
+                target.describe(lighting.openness, sway, 0.0);
+                index
+            });
+            target.mesh.add_quad(indices);
+        }
+    }
+}
+
+/// Of no more than `count` masses.
+pub fn build(sprays: &[Spray], count: usize, light: &Light) -> TreeMesh {
+    let mut masses = Vec::from_iter((!sprays.is_empty()).then(|| Mass::new(sprays.to_vec())));
+    while masses.len() < count {
+        let looser =
+            |&a: &usize, &b: &usize| masses[a].looseness().total_cmp(&masses[b].looseness());
+        let Some(loosest) = (0..masses.len()).max_by(looser) else { break };
+        let halves = masses[loosest].halves();
+        if halves.iter().any(Vec::is_empty) {
+            break;
+        }
+        masses.swap_remove(loosest);
+        masses.extend(halves.map(Mass::new));
+    }
+    let (mut leaves, mut random) = (TreeMesh::default(), Random::new(count as u64));
+    masses.iter().for_each(|mass| mass.add_to(&mut leaves, light, &mut random));
+    leaves
+}

@@ -1,0 +1,144 @@
+//! Bark that repeats both ways, with its grain along V.
+
+use glam::{IVec2, Vec2, Vec3, Vec4Swizzles, ivec2, vec2, vec3};
+
+use super::picture::Picture;
+use crate::mori::woods::species::BarkPattern;
+
+const SIDE: usize = 512;
+
+/// From 0 to 1, for a cell of a grid that repeats. It may be up to one repeat outside.
+#[inline]
+fn chance(cell: IVec2, counts: IVec2, salt: u32) -> f32 {
+    let wrapped =
+        |at: i32, count: i32| (at + count * (i32::from(at < 0) - i32::from(at >= count))) as u32;
+    let bits = (wrapped(cell.x, counts.x)
+        | wrapped(cell.y, counts.y) << 10
+        | (salt + counts.x as u32) << 20)
+        .wrapping_mul(0x9e37_79b1);
+    let bits = (bits ^ bits >> 15).wrapping_mul(0x85eb_ca77);
+    ((bits ^ bits >> 13).wrapping_mul(0xc2b2_ae3d) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// Smooth, from -0.5 to 0.5, with this many bumps across and along.
+fn noise(at: Vec2, across: i32, along: i32) -> f32 {
+    let counts = ivec2(across, along);
+    let at = at * counts.as_vec2();
+    let cell = at.floor();
+    let (cell, within) = (cell.as_ivec2(), at - cell);
+    let weight = within * within * (3.0 - 2.0 * within);
+    let row = |y: i32| {
+        let (left, right) =
+            (chance(cell + ivec2(0, y), counts, 0), chance(cell + ivec2(1, y), counts, 0));
+        left + (right - left) * weight.x
+    };
+    let [near, far] = [row(0), row(1)];
+    near + (far - near) * weight.y - 0.5
+}
+
+/// How far inside its plate a point is, in cells, and the plate's own number from -0.5 to 0.5.
+fn plates(at: Vec2, across: i32, along: i32) -> (f32, f32) {
+    let counts = ivec2(across, along);
+    let at = at * counts.as_vec2();
+    let (mut nearest, mut second, mut home) = (f32::MAX, f32::MAX, IVec2::ZERO);
+    let first = at.floor().as_ivec2() - 1;
+    for cell in (0..9).map(|it| first + ivec2(it % 3, it / 3)) {
+        let seed = cell.as_vec2() + vec2(chance(cell, counts, 1), chance(cell, counts, 2));
+        let distance = seed.distance(at);
+        second = second.min(distance.max(nearest));
+        if distance < nearest {
+            (nearest, home) = (distance, cell);
+        }
+    }
+    (second - nearest, chance(home, counts, 3) - 0.5)
+}
+
+fn ramp(value: f32, from: f32, to: f32) -> f32 {
+    let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}
+
+impl BarkPattern {
+    /// What its colour is multiplied by, and its height in centimetres.
+    fn at(self, at: Vec2) -> (Vec3, f32) {
+        let grit = 0.6 * noise(at, 150, 90) + noise(at, 64, 28);
+        let bent =
+            at + vec2(0.035 * noise(at, 7, 6) + 0.012 * noise(at, 22, 26), 0.02 * noise(at, 30, 9));
+        let dashes =
+            |least: f32| ramp(noise(bent, 14, 110) + 0.3 * noise(at, 40, 40), least, least + 0.1);
+        let (shade, redness, height) = match self {
+            Self::Furrowed => {
+                let ((inside, ridge), (within, block)) =
+                    (plates(bent, 13, 2), plates(bent, 13, 11));
+                let (top, whole) = (ramp(inside, -0.05, 0.5), ramp(within, -0.05, 0.12));
+                let shade =
+                    (0.5 + 0.6 * top) * (0.9 + 0.1 * whole) + 0.1 * (ridge + block) + 0.16 * grit;
+                (shade, 0.1 * (0.6 - top), 1.5 * top + 0.2 * whole + 0.2 * grit)
+            }
+            Self::Plates => {
+                let ((inside, plate), (_, flake)) = (plates(bent, 11, 4), plates(bent, 30, 17));
+                let top = ramp(inside + 0.12 * grit, -0.04, 0.26);
+                let shade = (0.55 + 0.5 * top) * (1.0 + 0.14 * plate + 0.24 * flake) + 0.12 * grit;
+                (shade, 0.16 * (flake + plate), top * (1.2 + 0.3 * flake) + 0.1 * grit)
+            }
+            Self::Fibrous => {
+                let wavy = at.lerp(bent, 0.35);
+                let strips = ramp(noise(wavy, 20, 2).abs(), 0.0, 0.14);
+                let fibres = noise(wavy, 70, 3) + 0.7 * noise(wavy, 170, 8);
+                (
+                    0.66 + 0.4 * strips + 0.24 * fibres,
+                    0.14 * noise(at, 24, 2),
+                    0.8 * strips + 0.35 * fibres,
+                )
+            }
+            Self::Papery => {
+                let scars =
+                    ramp(noise(bent, 4, 9) + 0.4 * noise(at, 18, 44) + 0.1 * grit, 0.33, 0.42);
+                let marks = scars.max(0.7 * dashes(0.33));
+                let shade = (1.02 + 0.1 * noise(at, 3, 30) + 0.03 * grit) * (1.0 - 0.76 * marks);
+                (
+                    shade,
+                    0.05 * noise(at, 2, 14),
+                    0.15 * noise(at, 3, 30) + marks * (0.3 * grit - 0.1),
+                )
+            }
+            Self::Banded => {
+                let (marks, bands) = (dashes(0.26), noise(bent, 3, 22));
+                (
+                    0.95 + 0.3 * bands + 0.5 * marks + 0.1 * grit,
+                    0.15 * bands,
+                    0.15 * marks + 0.3 * bands + 0.06 * grit,
+                )
+            }
+            Self::Smooth => {
+                let cracks = ramp(noise(bent, 24, 3).abs(), 0.0, 0.07);
+                let patches = ramp(noise(bent, 6, 5) + 0.3 * grit, 0.1, 0.2);
+                (
+                    0.82 + 0.16 * cracks + 0.12 * patches + 0.12 * grit,
+                    -0.04 * patches,
+                    0.2 * cracks + 0.1 * grit,
+                )
+            }
+        };
+        (vec3(1.0 + redness, 1.0, 1.0 - redness) * shade, height)
+    }
+}
+
+/// Its colours, and its normal map. `color` is sRGB.
+pub fn bark(pattern: BarkPattern, color: Vec3) -> [Picture; 2] {
+    let mut colors = Picture::painted(SIDE, |at| {
+        let (tint, height) = pattern.at(at);
+        (color * tint).extend(height)
+    });
+    let normals = Picture::painted(SIDE, |at| {
+        let at = (at * SIDE as f32).as_usizevec2();
+        let height =
+            |x: usize, y: usize| colors.texels[(at.y + y) % SIDE * SIDE + (at.x + x) % SIDE].w;
+        // Two texels are about 0.45 cm. Green points towards lower V.
+        let normal =
+            vec3(height(SIDE - 1, 0) - height(1, 0), height(0, 1) - height(0, SIDE - 1), 0.45);
+        (normal.normalize() * 0.5 + 0.5).extend(1.0)
+    });
+    colors.texels.iter_mut().for_each(|texel| *texel = texel.xyz().extend(1.0));
+    [colors, normals]
+}

@@ -1,0 +1,176 @@
+//! How a kind of tree grows and looks.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+/// The defaults are the oak's.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Species {
+    pub name: String,
+    pub form: Form,
+    pub leaf: Leaf,
+    pub bark: Bark,
+}
+
+/// The outline of a crown.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Habit {
+    Spreading,
+    Round,
+    Pads,
+    Cone,
+    Column,
+    Weeping,
+    Vase,
+    Layered,
+}
+
+impl Habit {
+    pub const ALL: [Self; 8] = [
+        Self::Spreading,
+        Self::Round,
+        Self::Pads,
+        Self::Cone,
+        Self::Column,
+        Self::Weeping,
+        Self::Vase,
+        Self::Layered,
+    ];
+}
+
+/// All that shapes a tree's meshes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Form {
+    pub habit: Habit,
+    /// Multiplies a crown's width and its height.
+    pub stretch: Vec2,
+    /// How many masses of leaves a crown has. A bough leads to each.
+    #[serde(deserialize_with = "crate::mori::whole::number")]
+    pub clumps: u32,
+    /// A clump's radius, as a share of the crown's.
+    pub clump_size: f32,
+    /// A clump's height, as a share of its width.
+    pub clump_height: f32,
+    /// How far up the crown the trunk goes on, from 0 to 1.
+    pub leader: f32,
+    pub crookedness: f32,
+    /// From -1 for boughs that reach for the light to 1 for those that hang.
+    pub droop: f32,
+    /// The length of hanging strands, as a share of the crown's height.
+    pub strands: f32,
+    pub leaf_density: f32,
+    /// How far the roots show, in radii of the trunk.
+    pub root_spread: f32,
+    /// The radius and the height of the bare trunk of a tree in a forest.
+    pub trunk: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LeafShape {
+    Lobed,
+    Oval,
+    Needles,
+    Frond,
+    Toothed,
+    Narrow,
+    Blossom,
+    Palmate,
+}
+
+impl LeafShape {
+    pub const ALL: [Self; 8] = [
+        Self::Lobed,
+        Self::Oval,
+        Self::Needles,
+        Self::Frond,
+        Self::Toothed,
+        Self::Narrow,
+        Self::Blossom,
+        Self::Palmate,
+    ];
+}
+
+/// Colours are sRGB.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Leaf {
+    pub shape: LeafShape,
+    /// Its length in metres.
+    pub size: f32,
+    pub color: Vec3,
+    pub autumn_color: Vec3,
+    pub evergreen: bool,
+    /// The path of a picture of the user's own, or empty.
+    pub texture: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BarkPattern {
+    Furrowed,
+    Plates,
+    Fibrous,
+    Papery,
+    Banded,
+    Smooth,
+}
+
+impl BarkPattern {
+    pub const ALL: [Self; 6] =
+        [Self::Furrowed, Self::Plates, Self::Fibrous, Self::Papery, Self::Banded, Self::Smooth];
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Bark {
+    pub pattern: BarkPattern,
+    pub color: Vec3,
+    /// How much of it is overgrown, from 0 to 1.
+    pub moss: f32,
+    pub texture: String,
+    pub normal_texture: String,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        Self {
+            habit: Habit::Spreading,
+            stretch: Vec2::new(1.15, 1.05),
+            clumps: 22,
+            clump_size: 0.24,
+            clump_height: 0.7,
+            leader: 0.0,
+            crookedness: 0.8,
+            droop: 0.0,
+            strands: 0.0,
+            leaf_density: 1.0,
+            root_spread: 3.4,
+            trunk: Vec2::new(0.5, 3.0),
+        }
+    }
+}
+
+impl Default for Leaf {
+    fn default() -> Self {
+        Self {
+            shape: LeafShape::Lobed,
+            size: 0.19,
+            color: Vec3::new(0.33, 0.49, 0.17),
+            autumn_color: Vec3::new(0.74, 0.47, 0.15),
+            evergreen: false,
+            texture: String::new(),
+        }
+    }
+}
+
+impl Default for Bark {
+    fn default() -> Self {
+        let (texture, normal_texture) = Default::default();
+        let color = Vec3::new(0.43, 0.36, 0.29);
+        Self { pattern: BarkPattern::Furrowed, color, moss: 0.4, texture, normal_texture }
+    }
+}

@@ -1,0 +1,152 @@
+//! A whole tree of a species, at three levels of detail.
+
+use glam::Vec3;
+
+use super::boughs::{Bough, Perch};
+use super::light::Light;
+use super::masses::{self, TRIANGLES_PER_MASS};
+use super::species::Form;
+use super::sprays::{self, Spray};
+use super::tree_mesh::TreeMesh;
+use super::wood::Fineness;
+use crate::mesh::Mesh;
+use crate::mori::crown::{Obstacles, STANDABLE};
+use crate::mori::layout::Crown;
+use crate::mori::tree::Limb;
+
+/// The most masses that a level has, however large its tree.
+const MOST_MASSES: usize = 1_500;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub wood: TreeMesh,
+    pub leaves: TreeMesh,
+}
+
+impl Level {
+    pub fn triangle_count(&self) -> usize {
+        self.wood.mesh.triangles.len() + self.leaves.mesh.triangles.len()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    /// Among the design's.
+    pub species: usize,
+    /// Near, middle and far.
+    pub levels: [Level; 3],
+    pub falling: TreeMesh,
+}
+
+impl Tree {
+    /// The lowest corner of all its levels, and the highest.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let meshes = self.levels.iter().flat_map(|level| [&level.wood, &level.leaves]);
+        let corners = meshes.flat_map(|it| &it.mesh.positions);
+        corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)))
+    }
+}
+
+/// A tree that is being put together: its limbs first, and then what grows from them.
+pub struct Sapling<'a> {
+    form: &'a Form,
+    /// The limbs come first.
+    boughs: Vec<Bough>,
+    sprays: Vec<Spray>,
+    /// Of its roots and its thick branches.
+    pub collision: Mesh,
+}
+
+impl<'a> Sapling<'a> {
+    /// Each limb comes with the index of the earlier one that it grows from.
+    pub fn new<'l>(form: &'a Form, limbs: impl Iterator<Item = (&'l Limb, Option<usize>)>) -> Self {
+        let mut boughs: Vec<Bough> = Vec::new();
+        for (limb, below) in limbs {
+            boughs.push(Bough::of_limb(limb, below.map(|below| &boughs[below])));
+        }
+        Self { form, boughs, sprays: Vec::new(), collision: Mesh::default() }
+    }
+
+    pub fn add_roots(&mut self, obstacles: Obstacles) {
+        let roots = self.boughs[0].roots(self.form, obstacles);
+        roots.iter().for_each(|root| self.make_solid(root));
+        self.boughs.extend(roots);
+    }
+
+    /// `crown` has been fitted to the form. With `is_solid`, its thick branches have collision, and stay still.
+    pub fn add_crown(
+        &mut self,
+        (crown, limb): (&Crown, usize),
+        seed: i64,
+        obstacles: Obstacles,
+        is_solid: bool,
+    ) -> Result<(), &'static str> {
+        let foot = self.boughs[limb].end().ring;
+        let mut branching = self.form.branch(crown, &foot, seed, obstacles)?;
+        let still_radius = if is_solid { STANDABLE } else { foot.radius * 0.7 };
+        let (branches, perches) = self.boughs[limb].branches(&branching.skeleton, still_radius);
+        self.sprays.extend(self.form.sprays(
+            &mut branching,
+            &perches,
+            crown.leaves.min(8.0),
+            obstacles,
+        ));
+        self.boughs[limb].lids[1] = false;
+        branches.iter().filter(|_| is_solid).for_each(|branch| self.make_solid(branch));
+        self.boughs.extend(branches);
+        Ok(())
+    }
+
+    /// A ball of leaves round the end of a limb.
+    pub fn add_tuft(&mut self, limb: usize, radius: f32) {
+        let perch = Perch { position: self.boughs[limb].end().ring.center, sway: 0.0 };
+        self.sprays.extend(sprays::tuft(perch, radius));
+    }
+
+    fn make_solid(&mut self, bough: &Bough) {
+        let rings = bough.knots.iter().map(|knot| bough.plain(&knot.ring));
+        let rings: Vec<_> = rings.take_while(|ring| ring.radius >= STANDABLE).collect();
+        if rings.len() > 1 {
+            self.collision.add_tube(&rings, 8, 1.0);
+        }
+    }
+
+    /// `budgets` gives the most triangles of the middle level and of the far one, from the near one's.
+    pub fn finish(
+        &self,
+        budgets: impl Fn(usize) -> [usize; 2],
+        is_indoors: &dyn Fn(Vec3) -> bool,
+    ) -> Tree {
+        let cards: Vec<_> =
+            self.sprays.iter().map(|spray| (spray.middle(), spray.area())).collect();
+        let (light, mut near) = (Light::among(&cards), Level::default());
+        self.boughs.iter().for_each(|bough| bough.add_to(&mut near.wood, Fineness::Full, &light));
+        self.sprays.iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
+        let [middle, far] = budgets(near.triangle_count());
+        let girth = self.boughs[0].knots[0].ring.radius;
+        let middle = self.coarse(middle, Fineness::Coarse(0.12 + 0.06 * girth, 7), &light);
+        let far = self.coarse(far, Fineness::Coarse(0.8 + 0.3 * girth, 3), &light);
+        let falling = sprays::falling(&self.sprays, is_indoors);
+        Tree { species: 0, levels: [near, middle, far], falling }
+    }
+
+    /// The boughs that show most get a share of the triangles, and the leaves get the rest.
+    fn coarse(&self, budget: usize, fineness: Fineness, light: &Light) -> Level {
+        let mut boughs: Vec<(f32, &Bough)> = self.boughs.iter().map(|it| (it.area(), it)).collect();
+        boughs[1..].sort_by(|a, b| b.0.total_cmp(&a.0));
+        // The trunk comes first, or a crown might float.
+        boughs.sort_by_key(|(_, bough)| bough.flutes.is_none());
+        // A bare tree has nothing else to be known by.
+        let wood_budget = if self.sprays.is_empty() { budget.max(200) } else { budget * 2 / 5 };
+        let mut wood = TreeMesh::default();
+        for (_, bough) in boughs {
+            let count = wood.mesh.triangles.len();
+            if count > 24 && count + bough.triangle_count(fineness) > wood_budget {
+                break;
+            }
+            bough.add_to(&mut wood, fineness, light);
+        }
+        let count = budget.saturating_sub(wood.mesh.triangles.len()) / TRIANGLES_PER_MASS;
+        Level { wood, leaves: masses::build(&self.sprays, count.clamp(4, MOST_MASSES), light) }
+    }
+}

@@ -1,0 +1,157 @@
+//! The materials of a species.
+
+use godot::classes::base_material_3d::{CullMode, Feature, Flags, TextureParam, Transparency};
+use godot::classes::{Material, ShaderMaterial, StandardMaterial3D};
+use godot::prelude::*;
+use shikake_core::mori::woods::paint::Foliage;
+use shikake_core::mori::woods::{MAX_SPECIES, Species};
+
+use super::nodes::RANGES;
+use super::species::{Specimen, to_color};
+use crate::mori::weather::MoriWeather;
+use crate::support::shaders;
+
+/// How far the tip of a near card flutters, in metres.
+const FLUTTER: f32 = 0.07;
+
+/// What a tree is drawn with. Each has a material for its near, middle and far level.
+#[derive(Clone, PartialEq)]
+pub struct Coat {
+    pub leaves: [Gd<Material>; 3],
+    pub bark: [Gd<Material>; 3],
+    /// Whether they are Mori's own, which sway, fade, and draw falling leaves and far wood among the leaves.
+    pub has_own_leaves: bool,
+    pub has_own_bark: bool,
+    /// A glTF file has no levels of detail.
+    pub is_near_only: bool,
+}
+
+struct Outfit {
+    specimen: Option<Specimen>,
+    leaves: [Gd<ShaderMaterial>; 3],
+    bark: [Gd<ShaderMaterial>; 3],
+}
+
+/// The materials of a village's or a forest's species. They stay the same objects as a species changes.
+#[derive(Default)]
+pub struct Wardrobe(Vec<Outfit>);
+
+impl Wardrobe {
+    pub fn materials(&self) -> impl Iterator<Item = &Gd<ShaderMaterial>> {
+        self.0.iter().flat_map(|outfit| outfit.leaves.iter().chain(&outfit.bark))
+    }
+
+    pub fn coats(
+        &mut self,
+        specimens: &[Specimen],
+        weather: &Option<Gd<MoriWeather>>,
+    ) -> Vec<Coat> {
+        self.0.resize_with(specimens.len().min(MAX_SPECIES), || Outfit::new(weather.clone()));
+        let coat = |(outfit, specimen): (&mut Outfit, &Specimen)| {
+            outfit.show(specimen);
+            let [leaves, bark] =
+                [&outfit.leaves, &outfit.bark].map(|it| it.clone().map(Gd::upcast));
+            Coat { leaves, bark, has_own_leaves: true, has_own_bark: true, is_near_only: false }
+        };
+        self.0.iter_mut().zip(specimens).map(coat).collect()
+    }
+}
+
+impl Outfit {
+    fn new(mut weather: Option<Gd<MoriWeather>>) -> Self {
+        let [leaves, bark] = ["mori_foliage.gdshader", "mori_bark.gdshader"].map(|shader| {
+            RANGES.map(|range| {
+                let mut material = shaders::material(shader);
+                material.set_shader_parameter("detail_range", &range.to_variant());
+                weather
+                    .iter_mut()
+                    .for_each(|it| it.bind_mut().add_material(material.clone(), true));
+                material
+            })
+        });
+        Self { specimen: None, leaves, bark }
+    }
+
+    fn show(&mut self, specimen: &Specimen) {
+        if self.specimen.replace(specimen.clone()).as_ref() == Some(specimen) {
+            return;
+        }
+        let foliage = specimen.foliage();
+        let ([colors, normals], leaves) =
+            (specimen.bark_textures(), specimen.leaf_textures(&foliage));
+        for (material, texture) in self.leaves.iter_mut().zip(leaves) {
+            material.set_shader_parameter("leaves", &texture.to_variant());
+            describe_leaves(material, specimen);
+            material.set_shader_parameter(
+                "leaf_color",
+                &to_color(foliage.leaf.mean_color()).to_variant(),
+            );
+        }
+        self.leaves[0].set_shader_parameter("flutter", &FLUTTER.to_variant());
+        let uniforms = [
+            ("colors", colors.to_variant()),
+            ("normals", normals.to_variant()),
+            ("moss", specimen.species.bark.moss.to_variant()),
+        ];
+        self.bark.iter_mut().for_each(|material| shaders::set_uniforms(material, &uniforms));
+    }
+}
+
+fn describe_leaves(material: &mut Gd<ShaderMaterial>, specimen: &Specimen) {
+    let leaf = &specimen.species.leaf;
+    let uniforms = [
+        ("leaf_color", to_color(leaf.color).to_variant()),
+        ("autumn_color", to_color(leaf.autumn_color).to_variant()),
+        ("bark_color", to_color(specimen.bark_color()).to_variant()),
+        ("evergreen", leaf.evergreen.to_variant()),
+        ("tip_share", Foliage::tip_share(leaf.size).to_variant()),
+    ];
+    shaders::set_uniforms(material, &uniforms);
+}
+
+/// For plants, and for trees that have no species.
+pub fn plain_leaves() -> Gd<ShaderMaterial> {
+    let (mut material, specimen) = (
+        shaders::material("mori_foliage.gdshader"),
+        Specimen { species: Species::plain(), ..Specimen::default() },
+    );
+    material.set_shader_parameter("leaves", &specimen.small_spray().to_variant());
+    material.set_shader_parameter("flutter", &FLUTTER.to_variant());
+    describe_leaves(&mut material, &specimen);
+    material
+}
+
+impl Coat {
+    /// A plainer likeness that glTF can carry.
+    pub fn standard(specimen: &Specimen) -> Self {
+        let ([colors, normals], [spray, ..]) =
+            (specimen.bark_textures(), specimen.leaf_textures(&specimen.foliage()));
+        let [mut leaves, mut bark] =
+            [("Leaves", Some(spray)), ("Bark", colors)].map(|(name, texture)| {
+                let mut material = StandardMaterial3D::new_gd();
+                material.set_name(name);
+                material.set_texture(TextureParam::ALBEDO, texture.as_ref());
+                material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+                material
+            });
+        leaves.set_transparency(Transparency::ALPHA_SCISSOR);
+        leaves.set_alpha_scissor_threshold(0.2);
+        leaves.set_cull_mode(CullMode::DISABLED);
+        bark.set_feature(Feature::NORMAL_MAPPING, normals.is_some());
+        bark.set_texture(TextureParam::NORMAL, normals.as_ref());
+        let [leaves, bark] =
+            [leaves, bark].map(|material| [(); 3].map(|()| material.clone().upcast()));
+        Self { leaves, bark, has_own_leaves: false, has_own_bark: false, is_near_only: true }
+    }
+
+    /// With the user's materials, where there are any.
+    pub fn with(mut self, leaves: Option<Gd<Material>>, bark: Option<Gd<Material>>) -> Self {
+        if let Some(leaves) = leaves {
+            (self.leaves, self.has_own_leaves) = ([(); 3].map(|()| leaves.clone()), false);
+        }
+        if let Some(bark) = bark {
+            (self.bark, self.has_own_bark) = ([(); 3].map(|()| bark.clone()), false);
+        }
+        self
+    }
+}

@@ -1,0 +1,281 @@
+use glam::Vec3;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{ArrayMesh, CylinderShape3D, StaticBody3D};
+use godot::prelude::*;
+use shikake_core::mori::woods::forest::{self, Detail, MAX_TREES, Planted, Quotas};
+use shikake_core::mori::woods::{Form, MAX_SPECIES, Species};
+
+use super::coat::Wardrobe;
+use super::nodes;
+use super::species::{MoriSpecies, Specimen};
+use super::stand::Stand;
+use crate::mori::chunk::BODY_MARK;
+use crate::mori::ground::{Ground, SKY};
+use crate::mori::markers;
+use crate::mori::weather::{self, MoriWeather};
+use crate::support::convert::{ToCore, ToEngine};
+use crate::support::lifecycle::Lifecycle;
+use crate::support::properties::accessors;
+use crate::support::{meshes, scene, threads};
+
+/// At a `detail` of 1.
+const QUOTAS: [f32; 3] = [4.0, 56.0, 80.0];
+
+/// A ring of trees round a clearing, standing on the terrain, in a few draw calls.
+///
+/// The trees that are nearest to the camera are drawn finely, and the others ever more coarsely.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct MoriForest {
+    /// What grows here. Without any there are oaks, cedars and birches. One that is listed twice has two shapes.
+    #[export]
+    #[var(set)]
+    species: Array<Option<Gd<MoriSpecies>>>,
+    /// How many trees there are.
+    #[export(range = (0.0, 20_000.0))]
+    #[var(set)]
+    #[init(val = 1000)]
+    count: i64,
+    /// How far from this node they reach.
+    #[export(range = (1.0, 1000.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 160.0)]
+    radius: f32,
+    /// The radius of the open ground in the middle.
+    #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 65.0)]
+    clearing: f32,
+    /// Multiplies the size of every tree, leaves and all.
+    #[export(range = (0.25, 4.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    tree_scale: f32,
+    /// Another seed plants another forest.
+    #[export]
+    #[var(set)]
+    seed: i64,
+    /// Multiplies how many trees are drawn finely and cast shadows. 1 suits a Quest.
+    #[export(range = (0.0, 16.0, 0.1))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    detail: f32,
+    /// Its wind, season, snow and fog.
+    #[export]
+    #[var(set = wear_weather)]
+    weather: Option<Gd<MoriWeather>>,
+
+    /// The physics layers that the terrain is on. Where there is none, trees stand at this node's height.
+    #[export_group(name = "Collision")]
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    terrain_mask: u32,
+    /// The physics layers that the trunks are on. With none, they have no collision.
+    #[export(flags_3d_physics)]
+    #[var(set)]
+    #[init(val = 1)]
+    collision_layer: u32,
+
+    wardrobe: Wardrobe,
+    /// The meshes of each species, with the form and the seed that they were grown from.
+    grown: Vec<((Form, i64), [Gd<ArrayMesh>; 3])>,
+    trees: Vec<Planted>,
+    stands: Vec<Stand>,
+    holder: Option<Gd<Node3D>>,
+    levels: Detail,
+    is_outdated: bool,
+    seen_edits: u64,
+    /// Physics ticks until it looks at the terrain again.
+    ticks_to_ground: u8,
+    base: Base<Node3D>,
+}
+
+accessors! {
+    MoriForest,
+    set {
+        set_species(species: Array<Option<Gd<MoriSpecies>>>) => outdate;
+        set_count(count: i64) in 0.0..=MAX_TREES as f64 => outdate;
+        set_radius(radius: f32) in 1.0..=10_000.0 => outdate;
+        set_clearing(clearing: f32) in 0.0..=10_000.0 => outdate;
+        set_tree_scale(tree_scale: f32) in 0.25..=4.0 => outdate;
+        set_seed(seed: i64) => outdate;
+        set_detail(detail: f32) in 0.0..=16.0 => forget_levels;
+        set_terrain_mask(terrain_mask: u32) => outdate;
+        set_collision_layer(collision_layer: u32) => outdate;
+    }
+    with {
+        #[func]
+        fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
+            weather::change(&mut self.weather, weather, self.wardrobe.materials().map(|it| (it, true)));
+        }
+    }
+}
+
+#[godot_api]
+impl INode3D for MoriForest {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        self.dispatch(what);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        scene::warnings([
+            (self.clearing >= self.radius, "The clearing is as large as the forest. Raise radius."),
+            (self.species.len() > MAX_SPECIES, "Only the first 32 species are planted."),
+        ])
+    }
+}
+
+impl Lifecycle for MoriForest {
+    const FRAMES: bool = true;
+    const TICKS: bool = true;
+
+    /// Some terrain, such as CSG, has its collision only a moment after it enters the tree.
+    fn on_enter(&mut self) {
+        self.ticks_to_ground = 3;
+    }
+
+    fn on_ready(&mut self) {
+        self.plant();
+    }
+
+    fn on_tick(&mut self, _delta: f64) {
+        self.ticks_to_ground = self.ticks_to_ground.saturating_sub(1);
+        if self.ticks_to_ground == 0 {
+            self.base_mut().set_physics_process_internal(false);
+            let (trees, _) = self.places();
+            if trees != self.trees {
+                self.plant();
+            }
+        }
+    }
+
+    fn on_frame(&mut self, delta: f64) {
+        let is_edited =
+            std::mem::replace(&mut self.seen_edits, markers::edit_count()) != self.seen_edits;
+        if self.is_outdated || (is_edited && self.grow()) {
+            self.plant();
+        }
+        self.follow_camera(delta as f32);
+    }
+}
+
+#[godot_api(secondary)]
+impl MoriForest {
+    /// Plants it again at once. Call it after the terrain has changed, or this node has moved.
+    #[func(gd_self)]
+    fn generate(mut this: Gd<Self>) {
+        if threads::may_call(&this, "generate") {
+            this.bind_mut().plant();
+        }
+    }
+
+    /// The foot of each tree, in this node's space.
+    #[func]
+    fn get_tree_positions(&self) -> PackedVector3Array {
+        meshes::packed(self.trees.iter().map(|tree| tree.foot.engine()))
+    }
+}
+
+impl MoriForest {
+    fn outdate(&mut self) {
+        self.is_outdated = true;
+        self.base_mut().update_configuration_warnings();
+    }
+
+    fn forget_levels(&mut self) {
+        self.levels = Detail::default();
+    }
+
+    fn specimens(&self) -> Vec<Specimen> {
+        let own = self.species.iter_shared().flatten().take(MAX_SPECIES);
+        let own: Vec<Specimen> = own.map(|species| species.bind().specimen()).collect();
+        let usual = ["oak", "cedar", "birch"].into_iter().filter_map(Species::named);
+        let usual = usual.map(|species| Specimen { species, ..Specimen::default() });
+        if own.is_empty() { usual.collect() } else { own }
+    }
+
+    /// Brings the materials and the meshes up to date. Returns whether any mesh is new.
+    fn grow(&mut self) -> bool {
+        let (specimens, old) = (self.specimens(), std::mem::take(&mut self.grown));
+        let coats = self.wardrobe.coats(&specimens, &self.weather);
+        for (index, (specimen, coat)) in specimens.iter().zip(&coats).enumerate() {
+            let source @ (form, seed) =
+                (specimen.species.form, self.seed.wrapping_add(index as i64));
+            let kept = old.get(index).filter(|(grown_from, _)| *grown_from == source).cloned();
+            self.grown.push(kept.unwrap_or_else(|| {
+                let tree = form.forest_tree(seed);
+                (source, [0, 1, 2].map(|level| nodes::mesh(&tree, level, coat, Vec3::ZERO, 0.0)))
+            }));
+        }
+        self.grown != old
+    }
+
+    /// With whether physics could not be asked for the ground.
+    fn places(&self) -> (Vec<Planted>, bool) {
+        let count = if self.clearing < self.radius { self.count as usize } else { 0 };
+        let mut trees =
+            forest::plant(count, [self.clearing, self.radius], self.grown.len().max(1), self.seed);
+        let mut ground = Ground::default();
+        let mut probe = ground.probe(&self.to_gd().upcast(), self.terrain_mask);
+        for tree in &mut trees {
+            tree.foot.y = probe(tree.foot.with_y(SKY)).unwrap_or(0.0);
+            tree.scale *= self.tree_scale;
+        }
+        drop(probe);
+        (trees, ground.has_gaps)
+    }
+
+    fn plant(&mut self) {
+        self.is_outdated = false;
+        self.grow();
+        let (trees, has_gaps) = self.places();
+        if has_gaps {
+            self.base_mut().set_physics_process_internal(true);
+        }
+        let mut holder = Node3D::new_alloc();
+        let stand = |(species, (_, meshes)): (usize, &(_, _))| {
+            let own = trees.iter().enumerate().filter(|(_, tree)| tree.species == species);
+            Stand::new(&mut holder, meshes, own)
+        };
+        self.stands = self.grown.iter().enumerate().map(stand).collect();
+        self.trees = trees;
+        if self.collision_layer != 0 && !scene::is_editor() {
+            holder.add_child(&self.trunks());
+        }
+        self.holder.replace(holder.clone()).into_iter().for_each(scene::discard);
+        scene::add_internal(&mut self.base_mut(), &holder);
+        self.forget_levels();
+        self.follow_camera(0.0);
+    }
+
+    fn trunks(&self) -> Gd<StaticBody3D> {
+        let mut body = StaticBody3D::new_alloc();
+        body.set_meta(BODY_MARK, &true.to_variant());
+        body.set_collision_layer(self.collision_layer);
+        for tree in &self.trees {
+            let ((form, _), _) = self.grown[tree.species];
+            let (size, mut shape) = (form.trunk * tree.scale, CylinderShape3D::new_gd());
+            shape.set_radius(size.x);
+            shape.set_height(size.y + 2.0);
+            let (object, middle) = (body.clone(), tree.foot + Vec3::Y * size.y / 2.0);
+            let owner = body.create_shape_owner(&object);
+            body.shape_owner_set_transform(
+                owner,
+                Transform3D::IDENTITY.translated(middle.engine()),
+            );
+            body.shape_owner_add_shape(owner, &shape);
+        }
+        body
+    }
+
+    fn follow_camera(&mut self, step: f32) {
+        let camera = self.base().is_inside_tree().then(|| scene::camera_of(&self.base())).flatten();
+        let viewer =
+            camera.map_or(Vec3::ZERO, |it| self.base().to_local(it.get_global_position()).core());
+        let [near, middle, shadows] = QUOTAS.map(|count| (count * self.detail).round() as usize);
+        if self.levels.advance(&self.trees, Quotas { near, middle, shadows }, viewer, step) {
+            self.stands.iter_mut().for_each(|stand| stand.show(&self.levels));
+        }
+    }
+}
