@@ -1,4 +1,4 @@
-// A spray of leaves, cut out of a square card.
+// A spray of leaves, cut out of a square card with no texture. Saved scenes use it as a `leaf_material`.
 shader_type spatial;
 render_mode cull_disabled, diffuse_lambert_wrap, specular_disabled;
 

@@ -12,6 +12,7 @@ func run():
 	for kind in ["", "oak", "camphor", "cedar"]:
 		var what = "near leaves of %s in ms, against the release" % (kind if kind else "no species")
 		compare(what, await near_leaves_cost(kind), release("leaves"), 1.0)
+		compare("their shimmer from 30 m, against the release", await shimmer(kind), release("shimmer"))
 	await forest()
 	for kind in SPECIES:
 		await levels(kind)
@@ -19,6 +20,7 @@ func run():
 
 func run_on_release():
 	note_release("leaves", await near_leaves_cost(""))
+	note_release("shimmer", await shimmer(""))
 
 
 func add(node, properties = {}, parent = world):
@@ -77,18 +79,38 @@ func near_leaves_cost(kind):
 		var reach = ahead.map(func(it): return (it - middle).dot(way)).max()
 		camera.look_at_from_position(middle + way * (reach + 0.5), middle)
 		await picture()
-		var started = Time.get_ticks_usec()
-		for frame in 4:
+		var best = INF
+		for frame in 5:
+			var started = Time.get_ticks_usec()
 			await picture()
-		costs.append((Time.get_ticks_usec() - started) / 4000.0)
+			best = minf(best, (Time.get_ticks_usec() - started) / 1000.0)
+		costs.append(best)
 	return mean(costs)
+
+
+## How far a crown's pixels stray from a steady change, in 255ths, as the view creeps sideways without MSAA.
+func shimmer(kind):
+	begin(false)
+	add_tree(kind).weather.set("wind_strength", 0)
+	var images = []
+	for step in 3:
+		camera.position = Vector3(step * 0.015, 10, 30)
+		images.append(await picture())
+	var used = images[1].get_used_rect()
+	var strays = []
+	for y in range(used.position.y, used.end.y):
+		for x in range(used.position.x, used.end.x):
+			if images[1].get_pixel(x, y).a > 0.5:
+				var greens = images.map(func(image): return image.get_pixel(x, y).g8)
+				strays.append(absf(greens[1] - (greens[0] + greens[2]) / 2.0))
+	return mean(strays)
 
 
 ## The worst frame of a run from the middle of the clearing into the trees, and of a view from above.
 func forest():
 	begin(true)
 	root.size = Vector2i(160, 160)
-	add(MoriForest.new())
+	add(ClassDB.instantiate("MoriForest"))
 	var worst = [0, 0]
 	for frame in 900:
 		camera.look_at_from_position(Vector3(frame * 4.0 / 60 + 45, 1.6, 0), Vector3.RIGHT * 999)

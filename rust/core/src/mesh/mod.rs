@@ -86,6 +86,13 @@ impl Mesh {
         self.shades.resize(self.positions.len(), shade);
     }
 
+    /// Outer leaves are the brightest. Drawn first, they spare the GPU most of those behind them.
+    pub fn put_brightest_first(&mut self) {
+        let shade =
+            |corners: &[u32; 3]| self.shades.get(corners[0] as usize).copied().unwrap_or(1.0);
+        self.triangles.sort_by_cached_key(|corners| u8::MAX - (shade(corners) * 255.0) as u8);
+    }
+
     /// Joins the vertices added since `first`, in rows of `columns`, into a sheet. Seen from the
     /// front, the columns run right and the rows run up.
     pub fn stitch_rows(&mut self, first: usize, columns: usize) {

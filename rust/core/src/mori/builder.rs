@@ -15,7 +15,7 @@ use super::fitout::Fitter;
 use super::jobs::{self, Job, Layer};
 use super::layout::{Fault, Joint, Layout, Marker, TooLarge};
 use super::memo::key_of;
-use super::piece::{Chunk, Piece};
+use super::piece::{Chunk, Part, Piece};
 use super::plan::{Built, Plan};
 use super::planner::Planner;
 use super::span::Span;
@@ -175,7 +175,8 @@ impl Builder {
         let build = |lot: &&Lot| {
             let mut pieces = self.pieces_of(lot, progress);
             let sound = || pieces.iter().filter_map(|(key, it)| Some((*key, it.as_deref().ok()?)));
-            let piece = Piece::merged(sound().map(|(_, piece)| piece));
+            let mut piece = Piece::merged(sound().map(|(_, piece)| piece));
+            piece.mesh_mut(Part::Leaves).put_brightest_first();
             let solids = sound().map(|(key, piece)| (key, piece.collision.triangles.len()));
             let solids = solids.filter(|&(_, count)| count > 0).collect();
             pieces.retain(|(_, piece)| {

@@ -52,14 +52,14 @@ pub fn add_stem(layout: &mut Layout, at: Vec3, radius: f32, depth: f32, clear_he
     add_tree(layout, at, radius, depth, clear_height);
     layout.joints.truncate(fork + 1);
     layout.crowns.truncate(crowns);
-    let radii = vec3(1.0, 0.62, 1.0) * (5.5 + 4.0 * radius);
-    let center = layout.joints[fork].position + Vec3::Y * radii.y * 0.85;
+    let radii = vec3(1.0, 0.54, 1.0) * (7.5 + 5.0 * radius);
+    let center = layout.joints[fork].position + Vec3::Y * radii.y * 0.7;
     let transform = Affine3A::from_scale_rotation_translation(radii, Quat::IDENTITY, center);
     layout.crowns.push(Crown {
         name: "Crown".into(),
         joint: Some(fork),
         transform,
-        attractors: 2_400,
+        attractors: 2_800,
         ..Crown::default()
     });
 }

@@ -92,7 +92,7 @@ impl<'a> TreeSite<'a> {
         piece.collision.append(&sapling.collision);
         let sites = || self.crowns.iter().filter_map(|(_, site)| site.as_ref().ok());
         let is_indoors = |point: Vec3| sites().any(|site| site.is_near_house(point));
-        let tree = sapling.finish(|near| [near / 11, near / 101], &is_indoors);
+        let tree = sapling.finish(|near| [near / 10, near / 100], &is_indoors);
         piece.trees.push(Arc::new(Tree { species: self.species, ..tree }));
         piece
     }

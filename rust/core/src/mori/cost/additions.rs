@@ -63,7 +63,7 @@ impl Design {
                 form.clumps as f32 * form.clump_size.powi(3) * form.clump_height * flatness;
             let twigs =
                 crown.attractors as f32 * (3.0 * filled).min(2.0) + form.clumps as f32 * 25.0;
-            let sprays = 3.0 * form.leaf_density + (12.0 * form.strands).min(6.6);
+            let sprays = 2.1 * form.leaf_density + (12.0 * form.strands).min(6.6);
             Some(PER_CROWN_OF_SPECIES + twigs * (PER_TWIG + PER_SPRAY * sprays * crown.leaves))
         })
     }

@@ -36,7 +36,7 @@ impl Form {
             Quat::IDENTITY,
             position + Vec3::Y * radii.y * 0.8,
         );
-        let crown = self.fit(&Crown { transform, attractors: 420, ..Crown::default() });
+        let crown = self.fit(&Crown { transform, attractors: 560, ..Crown::default() });
         let mut sapling = Sapling::new(self, limbs.iter().map(|limb| (limb, None)));
         sapling.add_crown((&crown, 0), seed, &|_, _| false, false).expect("nothing is in its way");
         sapling.add_roots(&|_, _| false);

@@ -4,7 +4,7 @@ use glam::{IVec3, Vec3, Vec4, ivec3};
 
 const SIDE: i32 = 16;
 /// The share of a card's area that stops light, from any one side.
-const OPACITY: f32 = 0.16;
+const OPACITY: f32 = 0.2;
 
 #[derive(Clone, Copy)]
 pub struct Lighting {

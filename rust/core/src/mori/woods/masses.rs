@@ -19,10 +19,14 @@ struct Mass {
     spread: Vec3,
 }
 
+fn squared(offset: Vec3) -> Vec3 {
+    offset * offset
+}
+
 impl Mass {
     fn new(sprays: Vec<Spray>) -> Self {
         let middle = sprays.iter().map(Spray::middle).sum::<Vec3>() / sprays.len() as f32;
-        let spread = sprays.iter().map(|spray| (spray.middle() - middle).powf(2.0)).sum();
+        let spread = sprays.iter().map(|spray| squared(spray.middle() - middle)).sum();
         Self { sprays, middle, spread }
     }
 
@@ -31,10 +35,20 @@ impl Mass {
         self.spread.element_sum() / (self.sprays.len() as f32).sqrt()
     }
 
-    fn halves(&self) -> [Vec<Spray>; 2] {
-        let axis = self.spread.max_position();
-        let (low, high) = self.sprays.iter().partition(|it| it.middle()[axis] < self.middle[axis]);
-        [low, high]
+    /// Cut along the axis that leaves the least empty air in the two, as they are seen from the side.
+    fn halves(&self) -> Option<[Self; 2]> {
+        let cut = |axis: usize| {
+            let (low, high): (Vec<_>, Vec<_>) =
+                self.sprays.iter().partition(|it| it.middle()[axis] < self.middle[axis]);
+            (!low.is_empty() && !high.is_empty()).then(|| [low, high].map(Self::new))
+        };
+        let bulk = |mass: &Self| {
+            let radii = (mass.spread / mass.sprays.len() as f32).map(f32::sqrt);
+            (radii.y + 0.25 * radii.max_element()) * (radii.x + radii.z)
+        };
+        (0..3)
+            .filter_map(cut)
+            .min_by(|a, b| (bulk(&a[0]) + bulk(&a[1])).total_cmp(&(bulk(&b[0]) + bulk(&b[1]))))
     }
 
     /// X is the level direction in which it is longest.
@@ -47,9 +61,9 @@ impl Mass {
     fn add_to(&self, target: &mut TreeMesh, light: &Light, random: &mut Random) {
         let (turn, count) = (self.turn(), self.sprays.len() as f32);
         let variance = |spray: &Spray| {
-            (turn.inverse() * (spray.middle() - self.middle)).powf(2.0)
-                + (turn.inverse() * spray.along).powf(2.0) / 20.0
-                + spray.area() / 30.0
+            squared(turn.inverse() * (spray.middle() - self.middle))
+                + squared(turn.inverse() * spray.along) / 20.0
+                + spray.area() / 12.0
         };
         let radii = (self.sprays.iter().map(variance).sum::<Vec3>() / count).map(f32::sqrt) * REACH;
         let sway = self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / count;
@@ -80,12 +94,9 @@ pub fn build(sprays: &[Spray], count: usize, light: &Light) -> TreeMesh {
         let looser =
             |&a: &usize, &b: &usize| masses[a].looseness().total_cmp(&masses[b].looseness());
         let Some(loosest) = (0..masses.len()).max_by(looser) else { break };
-        let halves = masses[loosest].halves();
-        if halves.iter().any(Vec::is_empty) {
-            break;
-        }
+        let Some(halves) = masses[loosest].halves() else { break };
         masses.swap_remove(loosest);
-        masses.extend(halves.map(Mass::new));
+        masses.extend(halves);
     }
     let (mut leaves, mut random) = (TreeMesh::default(), Random::new(count as u64));
     masses.iter().for_each(|mass| mass.add_to(&mut leaves, light, &mut random));

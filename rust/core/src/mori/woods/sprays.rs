@@ -12,7 +12,7 @@ use crate::random::Random;
 
 /// The length of a spray whose leaves have their true size.
 pub const LENGTH: f32 = 1.15;
-const SPRAYS_PER_TWIG: f32 = 3.0;
+const SPRAYS_PER_TWIG: f32 = 2.1;
 /// A card's corners, from its stem round by its tip.
 pub const UVS: [Vec2; 4] = [vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0), vec2(0.0, 0.0)];
 const FALLING: usize = 48;
@@ -51,12 +51,14 @@ impl Spray {
         let corners = [self.stem, fold + aside, self.stem + self.along, fold - aside];
         let [stem, tip] = self.sways;
         let sways = [stem, stem.midpoint(tip), tip, stem.midpoint(tip)];
+        // Each differs a little from those behind it, so that its leaves stand out.
+        let tone = 0.85 + 0.3 * (self.along.element_sum() * 97.0).fract().abs();
         let indices = [0, 1, 2, 3].map(|corner| {
             let lighting = light.at(corners[corner]);
             let facing = self.facing * self.facing.dot(lighting.outward).signum();
             let normal = (lighting.outward + facing * 0.45).normalize();
             let index = target.mesh.add_vertex(corners[corner], normal, UVS[corner]);
-            target.describe(lighting.openness, sways[corner], 0.0);
+            target.describe((lighting.openness * tone).min(1.0), sways[corner], 0.0);
             index
         });
         target.mesh.add_quad(indices);
@@ -96,7 +98,7 @@ impl Form {
                 let spray = Spray::new(perch, way * length * random.within(0.85..1.1), facing);
                 sprays.extend(Some(spray).filter(is_free));
             }
-            if self.strands > 0.0 && random.share() < 0.55 * thickness {
+            if self.strands > 0.0 && random.share() < 0.5 * thickness {
                 let drop = self.strands * *height * random.within(0.35..1.0);
                 let strand = strand(perch, drop, length, random);
                 sprays.extend(strand.into_iter().take_while(is_free));

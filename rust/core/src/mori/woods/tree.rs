@@ -127,7 +127,9 @@ impl<'a> Sapling<'a> {
         let middle = self.coarse(middle, Fineness::Coarse(0.12 + 0.06 * girth, 7), &light);
         let far = self.coarse(far, Fineness::Coarse(0.8 + 0.3 * girth, 3), &light);
         let falling = sprays::falling(&self.sprays, is_indoors);
-        Tree { species: 0, levels: [near, middle, far], falling }
+        let mut levels = [near, middle, far];
+        levels.iter_mut().for_each(|level| level.leaves.mesh.put_brightest_first());
+        Tree { species: 0, levels, falling }
     }
 
     /// The boughs that show most get a share of the triangles, and the leaves get the rest.
@@ -137,7 +139,7 @@ impl<'a> Sapling<'a> {
         // The trunk comes first, or a crown might float.
         boughs.sort_by_key(|(_, bough)| bough.flutes.is_none());
         // A bare tree has nothing else to be known by.
-        let wood_budget = if self.sprays.is_empty() { budget.max(200) } else { budget * 2 / 5 };
+        let wood_budget = if self.sprays.is_empty() { budget.max(200) } else { budget * 9 / 20 };
         let mut wood = TreeMesh::default();
         for (_, bough) in boughs {
             let count = wood.mesh.triangles.len();

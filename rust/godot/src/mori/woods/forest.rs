@@ -39,7 +39,7 @@ pub struct MoriForest {
     /// How far from this node they reach.
     #[export(range = (1.0, 1000.0, 0.1, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 160.0)]
+    #[init(val = 180.0)]
     radius: f32,
     /// The radius of the open ground in the middle.
     #[export(range = (0.0, 1000.0, 0.1, or_greater, suffix = "m"))]
@@ -77,6 +77,8 @@ pub struct MoriForest {
     #[init(val = 1)]
     collision_layer: u32,
 
+    /// `species`, as it was last grown.
+    listed: Array<Option<Gd<MoriSpecies>>>,
     wardrobe: Wardrobe,
     /// The meshes of each species, with the form and the seed that they were grown from.
     grown: Vec<((Form, i64), [Gd<ArrayMesh>; 3])>,
@@ -153,7 +155,9 @@ impl Lifecycle for MoriForest {
     fn on_frame(&mut self, delta: f64) {
         let is_edited =
             std::mem::replace(&mut self.seen_edits, markers::edit_count()) != self.seen_edits;
-        if self.is_outdated || (is_edited && self.grow()) {
+        // A script may add to the list without setting it.
+        let is_listed = self.species == self.listed;
+        if self.is_outdated || ((is_edited || !is_listed) && self.grow()) {
             self.plant();
         }
         self.follow_camera(delta as f32);
@@ -198,6 +202,7 @@ impl MoriForest {
     /// Brings the materials and the meshes up to date. Returns whether any mesh is new.
     fn grow(&mut self) -> bool {
         let (specimens, old) = (self.specimens(), std::mem::take(&mut self.grown));
+        self.listed = self.species.duplicate_shallow();
         let coats = self.wardrobe.coats(&specimens, &self.weather);
         for (index, (specimen, coat)) in specimens.iter().zip(&coats).enumerate() {
             let source @ (form, seed) =
@@ -243,8 +248,11 @@ impl MoriForest {
         if self.collision_layer != 0 && !scene::is_editor() {
             holder.add_child(&self.trunks());
         }
-        self.holder.replace(holder.clone()).into_iter().for_each(scene::discard);
-        scene::add_internal(&mut self.base_mut(), &holder);
+        let old = self.holder.replace(holder.clone());
+        let mut base = self.base_mut();
+        old.into_iter().for_each(scene::discard);
+        scene::add_internal(&mut base, &holder);
+        drop(base);
         self.forget_levels();
         self.follow_camera(0.0);
     }

@@ -68,7 +68,7 @@ impl Picture {
                 line(aside.abs(), 0.011 * (1.15 - along)).max(0.7 * line(to_side_vein, 0.005));
             let quilt = 0.05 * (phase * TAU).sin() + 0.05 * aside.signum();
             let rim = (aside.abs() / half_width(along).max(0.01)).min(1.0);
-            (color * (0.92 + quilt + 0.1 * along - 0.08 * rim.powi(4))).lerp(vein_color, vein)
+            (color * (0.95 + quilt + 0.1 * along - 0.2 * rim.powi(6))).lerp(vein_color, vein)
         });
     }
 }
