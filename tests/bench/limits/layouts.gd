@@ -4,6 +4,8 @@ const KINDS = {
 	"leafy crowns": 2000,
 	"small crowns": 1000,
 	"flat crowns": 20,
+	"oaks": 1000,
+	"thick willows": 1000,
 	"floors": 20000,
 	"bare squares": 20000,
 	"wide floors": 1000,
@@ -78,7 +80,7 @@ static func add_one(layout, kind, index):
 	match kind:
 		"leafy crowns":
 			add_crown(layout, place, Vector3(7, 4, 7), 10000, 8)
-		"small crowns":
+		"small crowns", "oaks", "thick willows":
 			add_crown(layout, place, Vector3(7, 4, 7), 2000, 1)
 		"flat crowns":
 			add_crown(layout, place, Vector3(250, 0.25, 250), 100000, 1)
@@ -106,10 +108,13 @@ static func add_one(layout, kind, index):
 			add_trunk(layout, jitter(index))
 
 
-## The whole file, with what version 2 has beside the layout.
+## The whole file, with what later versions have beside the layout.
 static func file(kind, count):
-	var all = {format = "shikake-mori-layout", version = 2, stairs = [], houses = []}
+	var all = {format = "shikake-mori-layout", version = 3, stairs = [], houses = []}
 	all.layout = make(kind, count)
+	var thick = {clumps = 200, clump_size = 0.6, strands = 1, leaf_density = 3}
+	if kind in ["oaks", "thick willows"]:
+		all.woods = {species = [{form = {} if kind == "oaks" else thick}], default = 0}
 	for index in count if kind in ["houses", "heaped houses", "stairs"] else 0:
 		var place = jitter(index) if kind == "heaped houses" else spread(index, 30)
 		all.layout.floors.append({transform = at(place)})

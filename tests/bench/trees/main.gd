@@ -12,7 +12,9 @@ func run():
 	for kind in ["", "oak", "camphor", "cedar"]:
 		var what = "near leaves of %s in ms, against the release" % (kind if kind else "no species")
 		compare(what, await near_leaves_cost(kind), release("leaves"), 1.0)
-		compare("their shimmer from 30 m, against the release", await shimmer(kind), release("shimmer"))
+		compare(
+			"their shimmer from 30 m, against the release", await shimmer(kind), release("shimmer")
+		)
 	await forest()
 	for kind in SPECIES:
 		await levels(kind)
@@ -88,7 +90,7 @@ func near_leaves_cost(kind):
 	return mean(costs)
 
 
-## How far a crown's pixels stray from a steady change, in 255ths, as the view creeps sideways without MSAA.
+## How far pixels stray from a steady change, in 255ths, as the view creeps aside without MSAA.
 func shimmer(kind):
 	begin(false)
 	add_tree(kind).weather.set("wind_strength", 0)
@@ -106,7 +108,7 @@ func shimmer(kind):
 	return mean(strays)
 
 
-## The worst frame of a run from the middle of the clearing into the trees, and of a view from above.
+## The worst frame of a run from the clearing into the trees, and of a view from above.
 func forest():
 	begin(true)
 	root.size = Vector2i(160, 160)
@@ -118,7 +120,9 @@ func forest():
 			camera.look_at_from_position(Vector3(0, 90, 200), Vector3.ZERO)
 		RenderingServer.render_loop_enabled = frame % 20 == 19
 		await process_frame
-		var kinds = [Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME]
+		var kinds = [
+			Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME
+		]
 		for index in 2:
 			worst[index] = maxi(worst[index], drawn(kinds[index])[0] + drawn(kinds[index])[1])
 	compare("the forest's draw calls, with shadows", worst[0], 30, 1.0)
@@ -151,7 +155,9 @@ func levels(kind):
 			level.visible = level.name == "Near"
 			level.visibility_range_end = 0
 			for surface in level.mesh.get_surface_count():
-				level.mesh.surface_get_material(surface).set_shader_parameter("detail_range", Vector2.ZERO)
+				level.mesh.surface_get_material(surface).set_shader_parameter(
+					"detail_range", Vector2.ZERO
+				)
 		var fine = await outlines(target[0])
 		var near = drawn(Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)[0]
 		var what = "%s at %d m" % [kind, target[0]]

@@ -32,7 +32,9 @@ func test_the_trees_nearest_to_the_camera_are_the_fine_ones():
 	for foot in [forest.get_tree_positions()[20], forest.get_tree_positions()[190]]:
 		camera.position = foot
 		await seconds(1)
-		var counts = ["Near", "Middle", "Far"].map(func(it): return shown(forest, it).visible_instance_count)
+		var counts = ["Near", "Middle", "Far"].map(
+			func(it): return shown(forest, it).visible_instance_count
+		)
 		check_eq(counts, [4, 52, 144])
 		check(foot.x in shown(forest, "Near").buffer)
 	forest.detail = 2

@@ -58,4 +58,6 @@ func test_every_ladder_of_a_random_village_is_climbed_both_ways():
 		player.velocity = Vector3.ZERO
 		await seconds(0.2)
 		for stop in stops:
-			check(await go_to(stop), "%s: at %s, short of %s" % [ladder.name, player.position, stop])
+			check(
+				await go_to(stop), "%s: at %s, short of %s" % [ladder.name, player.position, stop]
+			)

@@ -8,7 +8,11 @@ const LAYOUT = "user://species.json"
 func add_tree(at, properties = {}):
 	properties.merge({position = at, scale = Vector3.ONE * 0.6})
 	var root = add(MoriJoint.new(), properties, generator)
-	add(MoriCrown.new(), {position = Vector3.UP * 5}, add(MoriJoint.new(), {position = Vector3.UP * 10}, root))
+	add(
+		MoriCrown.new(),
+		{position = Vector3.UP * 5},
+		add(MoriJoint.new(), {position = Vector3.UP * 10}, root)
+	)
 	return root
 
 
@@ -17,7 +21,9 @@ func drawn(pattern, top = generator):
 
 
 func values_of(species):
-	var stored = species.get_property_list().filter(func(it): return it.usage & PROPERTY_USAGE_STORAGE)
+	var stored = species.get_property_list().filter(
+		func(it): return it.usage & PROPERTY_USAGE_STORAGE
+	)
 	return stored.map(func(it): return [it.name, str(species.get(it.name))])
 
 
@@ -34,7 +40,9 @@ func test_a_tree_takes_its_crowns_species_then_its_joints_then_the_generators():
 	generator.generate()
 	check_eq([drawn("Leaves").size(), drawn("Near").size()], [1, 0])
 	var heights = []
-	for step in [[generator, "cherry"], [root, "camphor"], [root.get_child(0).get_child(0), "cedar"]]:
+	for step in [
+		[generator, "cherry"], [root, "camphor"], [root.get_child(0).get_child(0), "cedar"]
+	]:
 		step[0].species = MoriSpecies.named(step[1])
 		generator.generate()
 		check_eq(drawn("*").map(func(it): return str(it.name)), ["Near", "Middle", "Far"])
@@ -55,6 +63,16 @@ func test_a_new_colour_regrows_nothing_and_a_new_habit_does():
 	generator.species.habit = MoriSpecies.HABIT_CONE
 	await generator.generated
 	check(drawn("Near") != [near])
+
+
+func test_a_tree_that_is_put_before_another_leaves_that_one_standing():
+	generator.species = MoriSpecies.new()
+	add_tree(Vector3.ZERO)
+	generator.generate()
+	var first = drawn("Near")[0]
+	generator.move_child(add_tree(Vector3.RIGHT * 30), 0)
+	generator.generate()
+	check(drawn("Near").size() == 2 and first in drawn("Near"))
 
 
 func test_a_layout_keeps_species_and_their_pictures():
@@ -90,7 +108,8 @@ func test_a_layout_loads_no_file_but_a_picture_and_says_what_it_cannot_keep():
 
 func test_copies_of_a_species_count_as_one_and_too_many_are_refused():
 	var roots = range(33).map(
-		func(index): return add(MoriJoint.new(), {species = MoriSpecies.new(), name = str(index)}, generator)
+		func(index):
+			return add(MoriJoint.new(), {species = MoriSpecies.new(), name = str(index)}, generator)
 	)
 	check(generator.generate())
 	for index in 33:
@@ -120,7 +139,11 @@ func test_a_bake_has_the_levels_and_nothing_of_the_extension():
 	var levels = drawn("*", add(load("user://trees.tscn").instantiate()))
 	check_eq(levels.size(), 3)
 	for index in 2:
-		check_near(levels[index].visibility_range_end, levels[index + 1].visibility_range_begin * 1.25, 0.01)
+		check_near(
+			levels[index].visibility_range_end,
+			levels[index + 1].visibility_range_begin * 1.25,
+			0.01
+		)
 	var plain = drawn("*", add(generator.bake(true)))
 	check_eq([plain.size(), plain[0].visibility_range_end], [1, 0.0])
 	check(plain[0].mesh.surface_get_material(1) is StandardMaterial3D)
@@ -133,6 +156,9 @@ func test_the_users_materials_dress_every_level():
 	add_tree(Vector3.ZERO)
 	generator.generate()
 	for level in drawn("*"):
-		check_eq([0, 1].map(level.mesh.surface_get_material), [generator.bark_material, generator.leaf_material])
+		check_eq(
+			[0, 1].map(level.mesh.surface_get_material),
+			[generator.bark_material, generator.leaf_material]
+		)
 		var colors = Array(level.mesh.surface_get_arrays(1)[Mesh.ARRAY_COLOR])
 		check(colors.all(func(color): return color.a == 1))

@@ -91,7 +91,9 @@ func test_lanterns_banners_and_lights_swing_above_a_deck_that_does_not():
 	add(MoriLights.new(), {time_scale = 0, weather = weather, name = "Lights"}, stage)
 	camera.look_at_from_position(Vector3(0, 3, 7), Vector3.UP)
 	weather.wind_strength = 1.5
-	var parts = generator.find_children("*", "MeshInstance3D", true, false) + [stage.get_node("Lights")]
+	var parts = (
+		generator.find_children("*", "MeshInstance3D", true, false) + [stage.get_node("Lights")]
+	)
 	for hanging in ["Lamp", "Paint", "Lights", ""]:
 		for part in parts:
 			var hangs = str(part.name) in ["Lamp", "Paint", "Leaves", "Lights"]

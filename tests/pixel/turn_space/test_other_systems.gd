@@ -19,14 +19,18 @@ func test_a_village_is_cut():
 func test_a_tree_of_a_species_and_a_forest_are_cut():
 	add_sun(Vector3(0.2, -1, 0.5))
 	var species = MoriSpecies.named("camphor")
-	var village = add(MoriGenerator.new(), {position = Vector3(0, -3, 14), species = species}, rooms[0])
+	var village = add(
+		MoriGenerator.new(), {position = Vector3(0, -3, 14), species = species}, rooms[0]
+	)
 	var top = add(MoriJoint.new(), {position = Vector3.UP * 2}, add(MoriJoint.new(), {}, village))
 	add(MoriCrown.new(), {position = Vector3.UP * 2, size = Vector3(8, 4, 8)}, top)
 	village.generate()
 	await frames(3)
 	await check_cut(village, "a tree")
 	village.free()
-	var settings = {position = Vector3(0, -5, 40), count = 9, radius = 14, clearing = 0, detail = 0.1}
+	var settings = {
+		position = Vector3(0, -5, 40), count = 9, radius = 14, clearing = 0, detail = 0.1
+	}
 	var forest = add(MoriForest.new(), settings, rooms[0])
 	await frames(3)
 	await check_cut(forest, "a forest")

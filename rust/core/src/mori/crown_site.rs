@@ -7,8 +7,8 @@ use super::layout::Crown;
 use super::memo::key_of;
 use super::near::Near;
 use super::piece::Piece;
-use super::plan::{Built, Plan};
-use super::woods::{Form, Sapling};
+use super::plan::{Built, MOST_NEAR, Plan};
+use super::woods::{FALL, Form, Sapling};
 use crate::mesh::Ring;
 
 /// What a crown grows from, and what it has to keep clear of.
@@ -19,6 +19,8 @@ pub struct CrownSite<'a> {
     form: Option<&'a Form>,
     pub foot: Ring,
     near: Near<'a>,
+    /// The houses that its leaves might fall on, as rough bounds, so that most moves of one leave the tree as it is.
+    roofs: Vec<(Vec3, Vec3)>,
 }
 
 impl<'a> CrownSite<'a> {
@@ -31,18 +33,24 @@ impl<'a> CrownSite<'a> {
             .and_then(|joint| plan.limbs.binary_search_by_key(&joint, |(_, limb)| limb.joint).ok());
         let foot =
             *plan.limbs[limb.ok_or("its parent has to be a joint at the end of a limb")?].1.end();
-        let mut near = Near::default();
+        let (mut near, mut roofs) = (Near::default(), Vec::new());
         if crown.transform.is_finite() {
             let (low, high) = crown::bounds(&crown, foot.center);
-            // Strands hang below it, and leaves fall further.
+            if form.is_some() {
+                let below = plan.some_near((low - Vec3::Y * FALL, high), MOST_NEAR).houses;
+                let rough = |(low, high): (Vec3, Vec3)| {
+                    ((low / 4.0).floor() * 4.0, (high / 4.0).ceil() * 4.0)
+                };
+                roofs = below.iter().map(|house| rough(house.bounds)).collect();
+            }
             let low =
-                low - Vec3::Y * form.map_or(0.0, |form| (form.strands * (high.y - low.y)).max(8.0));
+                low - Vec3::Y * form.map_or(0.0, |form| form.strands * (high.y - low.y) * 0.8);
             near =
                 plan.some_near((low - Vec3::Y * plan.layout.settings.headroom, high), usize::MAX);
             near.houses.retain(|house| house.bounds.1.y > low.y);
             near.stairs.retain(|way| way.bounds.1.y > low.y);
         }
-        Ok(Self { plan, crown, form, foot, near })
+        Ok(Self { plan, crown, form, foot, near, roofs })
     }
 
     pub fn key(&self) -> u64 {
@@ -51,7 +59,7 @@ impl<'a> CrownSite<'a> {
         let keys: Vec<u64> = keys.chain(near.houses.iter().map(|it| it.key)).collect();
         let own = Crown { name: String::new(), joint: None, ..self.crown };
         let style = (settings.seed, settings.headroom, self.plan.design.woods.limb_collision);
-        key_of((own, self.foot, keys, &near.spans, style))
+        key_of((own, self.foot, keys, &near.spans, &self.roofs, style))
     }
 
     fn obstacles(&self) -> impl Fn(Vec3, f32) -> bool {
@@ -65,7 +73,7 @@ impl<'a> CrownSite<'a> {
     }
 
     pub fn is_near_house(&self, point: Vec3) -> bool {
-        self.near.is_in_house(point, 1.5)
+        self.roofs.iter().any(|&(low, high)| point.clamp(low, high) == point)
     }
 
     pub fn grow(&self) -> Built<Skeleton> {

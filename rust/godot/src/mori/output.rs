@@ -20,7 +20,7 @@ struct Chunk {
 #[derive(Default)]
 pub struct Output {
     style: Option<Style>,
-    /// By name.
+    /// By their slots.
     chunks: FxHashMap<String, Chunk>,
     waiting: Vec<Prepared>,
     /// Those that are nodes already, and have only to be added.
@@ -51,11 +51,11 @@ impl Output {
         let Some(style) = &self.style else { return };
         let shapes = if style.has_collision { self.shapes_of(&prepared) } else { Vec::new() };
         let node = chunk::node(&prepared, style, shapes.iter().map(|it| it.1.clone()).collect());
-        self.staged.push((prepared.name, Chunk { key: prepared.key, node, shapes }));
+        self.staged.push((prepared.slot(), Chunk { key: prepared.key, node, shapes }));
     }
 
     fn shapes_of(&self, prepared: &Prepared) -> Vec<(u64, Gd<Shape3D>)> {
-        let old = self.chunks.get(&prepared.name).into_iter().flat_map(|chunk| &chunk.shapes);
+        let old = self.chunks.get(&prepared.slot()).into_iter().flat_map(|chunk| &chunk.shapes);
         let old: FxHashMap<u64, Gd<Shape3D>> = old.cloned().collect();
         let mesh = &prepared.piece.collision;
         let mut rest = &mesh.triangles[..];
@@ -94,9 +94,9 @@ impl Output {
     }
 
     fn add_staged(&mut self, generator: &mut Node) {
-        for (name, chunk) in self.staged.drain(..) {
+        for (slot, chunk) in self.staged.drain(..) {
             let node = chunk.node.clone();
-            self.chunks.insert(name, chunk).into_iter().for_each(|old| scene::discard(old.node));
+            self.chunks.insert(slot, chunk).into_iter().for_each(|old| scene::discard(old.node));
             scene::add_internal(generator, &node);
         }
     }

@@ -4,9 +4,10 @@
 use godot::prelude::*;
 
 /// The generator's own properties that its tools change.
-const SETTINGS: [&str; 16] = [
+const SETTINGS: [&str; 17] = [
     "enabled",
     "seed",
+    "max_triangles",
     "floor_thickness",
     "merge_height",
     "railings",

@@ -24,6 +24,13 @@ pub struct Prepared {
     pub tangents: [Vec<Vec4>; Surface::COUNT],
 }
 
+impl Prepared {
+    /// It takes the place of the chunk that has the same. A tree's name changes with the joints before it.
+    pub fn slot(&self) -> String {
+        if self.layer == Layer::Trees { self.key.to_string() } else { self.name.clone() }
+    }
+}
+
 pub type Outcome = Result<Report, String>;
 type Job = JoinHandle<(Builder, Outcome, Vec<Prepared>)>;
 

@@ -190,7 +190,7 @@ fn a_layout_round_trips_and_bad_files_name_the_cause() {
         layout
     );
     for (from, to, cause) in [
-        ("\"version\": 1", "\"version\": 3", "version 2"),
+        ("\"version\": 1", "\"version\": 4", "version 3"),
         ("shikake-mori", "other", "not a Mori layout"),
         ("\"sag\": 0.05", "\"sag\": 7", "bridges[0].sag has to be from 0 to 1"),
         ("\"sag\"", "\"sagg\"", "unknown field `sagg`"),

@@ -36,12 +36,12 @@ fn levels_have_a_tenth_and_a_hundredth_of_the_triangles() {
 #[test]
 fn every_spray_is_on_wood_and_the_inside_is_darker() {
     let [near, ..] = tree_of(&one_tree(Species::named("camphor").unwrap())).levels;
-    let (leaves, wood) = (&near.leaves.mesh, &near.wood.mesh.positions);
+    let leaves = &near.leaves.mesh;
     for stem in leaves.positions.iter().step_by(4 * 37) {
         let is_near = |[a, b, c]: [Vec3; 3]| {
             a.min(b).min(c).cmple(stem + 0.15).all() && a.max(b).max(c).cmpge(stem - 0.15).all()
         };
-        assert!(near.wood.mesh.faces().any(is_near), "{stem} floats among {}", wood.len());
+        assert!(near.wood.mesh.faces().any(is_near), "{stem} floats");
     }
     let middle = leaves.positions.iter().sum::<Vec3>() / leaves.positions.len() as f32;
     let shade_within = |range: std::ops::Range<f32>| {

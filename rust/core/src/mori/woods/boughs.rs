@@ -10,8 +10,6 @@ use crate::mori::crown::{Obstacles, Skeleton};
 use crate::mori::tree::{Flutes, Limb};
 use crate::random::Random;
 
-/// How many metres of a trunk one repeat of the bark covers.
-const BARK_TILE: f32 = 1.1;
 const TIP_RADIUS: f32 = 0.014;
 /// A branch sways fully once it has had this many metres to bend in.
 const FULL_SWAY: f32 = 4.5;
@@ -187,8 +185,9 @@ impl Bough {
     }
 }
 
+/// An old trunk has coarser bark. At a radius of half a metre, one repeat covers a metre.
 fn repeats_round(radius: f32) -> f32 {
-    (TAU * radius / BARK_TILE).round().max(1.0)
+    (4.2 * radius.sqrt() - 0.3).round().max(1.0)
 }
 
 /// Smooths a line, and ends it in a point. A thick one takes more easing, or its rings would cross.

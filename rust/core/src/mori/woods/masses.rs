@@ -44,7 +44,7 @@ impl Mass {
         };
         let bulk = |mass: &Self| {
             let radii = (mass.spread / mass.sprays.len() as f32).map(f32::sqrt);
-            (radii.y + 0.25 * radii.max_element()) * (radii.x + radii.z)
+            (radii.y + 0.45 * radii.max_element()) * (radii.x + radii.z)
         };
         (0..3)
             .filter_map(cut)
@@ -66,6 +66,8 @@ impl Mass {
                 + spray.area() / 12.0
         };
         let radii = (self.sprays.iter().map(variance).sum::<Vec3>() / count).map(f32::sqrt) * REACH;
+        // Its leaves would be drawn out into streaks on a narrower card.
+        let radii = radii.max(Vec3::splat(radii.max_element() * 0.36));
         let sway = self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / count;
         // Any three square sections of its ellipsoid will do, and these make no pattern with the neighbours'.
         let twist = Quat::from_scaled_axis(in_ball(random) * 0.7)

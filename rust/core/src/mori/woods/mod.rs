@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 pub use species::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
+pub(super) use sprays::FALL;
 pub(super) use tree::Sapling;
 pub use tree::{Level, Tree};
 pub use tree_mesh::TreeMesh;

@@ -17,7 +17,7 @@ const SPRAYS_PER_TWIG: f32 = 2.1;
 pub const UVS: [Vec2; 4] = [vec2(0.0, 1.0), vec2(1.0, 1.0), vec2(1.0, 0.0), vec2(0.0, 0.0)];
 const FALLING: usize = 48;
 /// How far a leaf falls, as the shader has it.
-const FALL: f32 = 12.0;
+pub const FALL: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub struct Spray {

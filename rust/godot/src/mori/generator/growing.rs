@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 use godot::prelude::*;
-use shikake_core::mori::{Join, growing};
+use shikake_core::mori::{Join, MAX_TRIANGLES, growing};
 
 use super::MoriGenerator;
 use crate::mori::furnishings::MoriLights;
@@ -38,6 +38,10 @@ impl MoriGenerator {
                     design.woods = Default::default();
                 }
                 self.adopt_look(look);
+                // The largest are estimated at over the default limit, yet need under half of its memory.
+                if self.max_triangles == MAX_TRIANGLES as i64 && size.x * size.y > 200.0 * 200.0 {
+                    self.max_triangles *= 2;
+                }
                 self.edit(|generator| {
                     archive::plant(generator, &design);
                     let mut lights = planting::named::<MoriLights>("", "Lights");

@@ -70,10 +70,11 @@ impl BarkPattern {
             Self::Furrowed => {
                 let ((inside, ridge), (within, block)) =
                     (plates(bent, 13, 2), plates(bent, 13, 11));
-                let (top, whole) = (ramp(inside, -0.05, 0.5), ramp(within, -0.05, 0.12));
+                let (top, whole) =
+                    (ramp(inside + 0.14 * grit, -0.04, 0.36), ramp(within, -0.03, 0.12));
                 let shade =
-                    (0.5 + 0.6 * top) * (0.9 + 0.1 * whole) + 0.1 * (ridge + block) + 0.16 * grit;
-                (shade, 0.1 * (0.6 - top), 1.5 * top + 0.2 * whole + 0.2 * grit)
+                    (0.5 + 0.6 * top) * (0.84 + 0.16 * whole) + 0.1 * (ridge + block) + 0.22 * grit;
+                (shade, 0.1 * (0.6 - top), 1.5 * top + 0.3 * whole + 0.3 * grit)
             }
             Self::Plates => {
                 let ((inside, plate), (_, flake)) = (plates(bent, 11, 4), plates(bent, 30, 17));
