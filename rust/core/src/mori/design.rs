@@ -4,9 +4,9 @@ use glam::{Affine3A, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Layout, MAX_MARKERS, Shape, TooLarge};
+use super::species::Woods;
 use super::terrain::Terrain;
 use super::whole;
-use super::woods::Woods;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]

@@ -6,7 +6,7 @@ use glam::{Affine3A, IVec2, Vec3};
 use serde::Serialize;
 
 use super::design::Prop;
-use super::woods::Tree;
+use super::tree_levels::Tree;
 use crate::mesh::Mesh;
 
 /// What a surface is made of.

@@ -10,6 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use shikake_core::mori::{LANTERN, Layer, Prop, Surface};
 
+use super::ground::BODY_MARK;
 use super::navigation;
 use super::woods::{self, Coat};
 use super::worker::Prepared;
@@ -17,9 +18,6 @@ use crate::grab;
 use crate::support::convert::ToEngine;
 use crate::support::meshes;
 use crate::support::names::Names;
-
-/// The metadata by which a village's bodies are told from the terrain.
-pub const BODY_MARK: &str = "_mori_body";
 
 /// What turns a chunk into nodes.
 #[derive(Clone, PartialEq)]

@@ -5,10 +5,11 @@ use godot::classes::{PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::chunk::BODY_MARK;
 use crate::support::convert::ToEngine;
 use crate::support::physics;
 
+/// The metadata by which a village's bodies are told from the terrain.
+pub const BODY_MARK: &str = "_mori_body";
 /// Where nothing says how high to begin, the ground is looked for from this height.
 pub const SKY: f32 = 300.0;
 const DEEPEST: f32 = 1_000.0;

@@ -3,6 +3,7 @@
 mod archive;
 mod bake;
 mod chunk;
+mod edits;
 mod furnishings;
 mod generator;
 mod ground;

@@ -109,8 +109,8 @@ fn limbs_that_can_be_stood_on_are_solid_and_still() {
 
 #[test]
 fn a_file_keeps_its_species_and_refuses_bad_ones() {
-    let mut document = file::Document::default();
-    document.design = one_tree(Species::named("willow").unwrap());
+    let design = one_tree(Species::named("willow").unwrap());
+    let mut document = file::Document { design, ..file::Document::default() };
     document.design.woods.joints.insert(1, 0);
     let text = file::write_document(&document);
     assert!(text.contains("\"version\": 3"));

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3};
 
-use super::species::Form;
 use crate::mesh::Ring;
 use crate::mori::crown::{Obstacles, Skeleton};
+use crate::mori::species::Form;
 use crate::mori::tree::{Flutes, Limb};
 use crate::random::Random;
 

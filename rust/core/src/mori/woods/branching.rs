@@ -5,11 +5,11 @@ use std::f32::consts::PI;
 use glam::Vec3;
 
 use super::habit::Clump;
-use super::species::Form;
 use crate::mesh::Ring;
 use crate::mori::crown::growth::{self, Grid, Node};
 use crate::mori::crown::{self, Obstacles, Skeleton, in_ball};
 use crate::mori::layout::Crown;
+use crate::mori::species::Form;
 use crate::random::Random;
 
 /// The length of twig at which leaves have their true size. A crown is never grown finer, unless it is tiny.

@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
-use super::species::Form;
-use super::tree::{Sapling, Tree};
+use super::sapling::Sapling;
 use crate::mori::layout::{Crown, Joint};
+use crate::mori::species::Form;
 use crate::mori::tree;
+use crate::mori::tree_levels::Tree;
 use crate::random::Random;
 
 pub const MAX_TREES: usize = 20_000;

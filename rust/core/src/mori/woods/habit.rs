@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use glam::{Affine3A, Vec2, Vec3, vec3};
 
-use super::species::{Form, Habit};
 use crate::mori::layout::Crown;
+use crate::mori::species::{Form, Habit};
 use crate::random::Random;
 
 /// An ellipsoid full of leaves.

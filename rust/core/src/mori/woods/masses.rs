@@ -4,8 +4,8 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::light::Light;
 use super::sprays::{Spray, UVS};
-use super::tree_mesh::TreeMesh;
 use crate::mori::crown::in_ball;
+use crate::mori::tree_levels::TreeMesh;
 use crate::random::Random;
 
 pub const TRIANGLES_PER_MASS: usize = 6;

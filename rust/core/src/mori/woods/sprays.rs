@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3, vec2};
 use super::boughs::Perch;
 use super::branching::{Branching, TWIG};
 use super::light::Light;
-use super::species::Form;
-use super::tree_mesh::TreeMesh;
 use crate::mori::crown::{Obstacles, in_ball};
+use crate::mori::species::Form;
+use crate::mori::tree_levels::TreeMesh;
 use crate::random::Random;
 
 /// The length of a spray whose leaves have their true size.

@@ -6,8 +6,8 @@ use glam::{Vec3, vec2};
 
 use super::boughs::{Bough, Knot};
 use super::light::Light;
-use super::tree_mesh::TreeMesh;
 use crate::mesh::Ring;
+use crate::mori::tree_levels::TreeMesh;
 
 /// How closely a mesh follows its boughs.
 #[derive(Clone, Copy)]

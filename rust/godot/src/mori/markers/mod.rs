@@ -8,9 +8,6 @@ mod house;
 mod joint;
 mod shape;
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 pub use anchor::MoriTreeAnchor;
 pub use bridge::MoriBridge;
 pub use crown::MoriCrown;
@@ -19,22 +16,12 @@ use godot::prelude::*;
 pub use house::MoriHouse;
 pub use joint::MoriJoint;
 
+pub use super::edits::{edit_count, note_edit};
 use super::generator::MoriGenerator;
 use crate::support::scene;
 
 pub const CLASSES: [&str; 6] =
     ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor"];
-
-/// Counts changes to any marker. An anchored tree does not know its generator, so generators watch this.
-static EDITS: AtomicU64 = AtomicU64::new(1);
-
-pub fn edit_count() -> u64 {
-    EDITS.load(Relaxed)
-}
-
-pub fn note_edit() {
-    EDITS.fetch_add(1, Relaxed);
-}
 
 fn warnings_for(marker: &Gd<Node3D>, may_be_anchored: bool) -> PackedStringArray {
     match scene::ancestor_of_type::<MoriGenerator>(marker) {

@@ -6,11 +6,13 @@ use godot::prelude::*;
 use shikake_core::mori::woods::paint::Foliage;
 use shikake_core::mori::woods::{MAX_SPECIES, Species};
 
-use super::nodes::RANGES;
 use super::species::{Specimen, to_color};
 use crate::mori::weather::MoriWeather;
 use crate::support::shaders;
 
+/// Where each level begins to come and to go, as multiples of a tree's reach. At 0 it does not.
+pub const RANGES: [Vector2; 3] =
+    [Vector2::new(0.0, 1.0), Vector2::new(1.0, 3.2), Vector2::new(3.2, 0.0)];
 /// How far the tip of a near card flutters, in metres.
 const FLUTTER: f32 = 0.07;
 
@@ -81,11 +83,7 @@ impl Outfit {
             (specimen.bark_textures(), specimen.leaf_textures(&foliage));
         for (material, texture) in self.leaves.iter_mut().zip(leaves) {
             material.set_shader_parameter("leaves", &texture.to_variant());
-            describe_leaves(material, specimen);
-            material.set_shader_parameter(
-                "leaf_color",
-                &to_color(foliage.leaf.mean_color()).to_variant(),
-            );
+            describe_leaves(material, specimen, foliage.leaf.mean_color());
         }
         self.leaves[0].set_shader_parameter("flutter", &FLUTTER.to_variant());
         let uniforms = [
@@ -97,10 +95,11 @@ impl Outfit {
     }
 }
 
-fn describe_leaves(material: &mut Gd<ShaderMaterial>, specimen: &Specimen) {
+/// `color` is the mean of their texture.
+fn describe_leaves(material: &mut Gd<ShaderMaterial>, specimen: &Specimen, color: glam::Vec3) {
     let leaf = &specimen.species.leaf;
     let uniforms = [
-        ("leaf_color", to_color(leaf.color).to_variant()),
+        ("leaf_color", to_color(color).to_variant()),
         ("autumn_color", to_color(leaf.autumn_color).to_variant()),
         ("bark_color", to_color(specimen.bark_color()).to_variant()),
         ("evergreen", leaf.evergreen.to_variant()),
@@ -117,7 +116,7 @@ pub fn plain_leaves() -> Gd<ShaderMaterial> {
     );
     material.set_shader_parameter("leaves", &specimen.small_spray().to_variant());
     material.set_shader_parameter("flutter", &FLUTTER.to_variant());
-    describe_leaves(&mut material, &specimen);
+    describe_leaves(&mut material, &specimen, specimen.species.leaf.color);
     material
 }
 

@@ -9,9 +9,8 @@ use super::coat::Wardrobe;
 use super::nodes;
 use super::species::{MoriSpecies, Specimen};
 use super::stand::Stand;
-use crate::mori::chunk::BODY_MARK;
-use crate::mori::ground::{Ground, SKY};
-use crate::mori::markers;
+use crate::mori::edits;
+use crate::mori::ground::{BODY_MARK, Ground, SKY};
 use crate::mori::weather::{self, MoriWeather};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
@@ -20,6 +19,9 @@ use crate::support::{meshes, scene, threads};
 
 /// At a `detail` of 1.
 const QUOTAS: [f32; 3] = [4.0, 56.0, 80.0];
+
+/// A form and a seed, and the levels of the tree that they give.
+type Grown = ((Form, i64), [Gd<ArrayMesh>; 3]);
 
 /// A ring of trees round a clearing, standing on the terrain, in a few draw calls.
 ///
@@ -80,8 +82,8 @@ pub struct MoriForest {
     /// `species`, as it was last grown.
     listed: Array<Option<Gd<MoriSpecies>>>,
     wardrobe: Wardrobe,
-    /// The meshes of each species, with the form and the seed that they were grown from.
-    grown: Vec<((Form, i64), [Gd<ArrayMesh>; 3])>,
+    /// For each species.
+    grown: Vec<Grown>,
     trees: Vec<Planted>,
     stands: Vec<Stand>,
     holder: Option<Gd<Node3D>>,
@@ -154,7 +156,7 @@ impl Lifecycle for MoriForest {
 
     fn on_frame(&mut self, delta: f64) {
         let is_edited =
-            std::mem::replace(&mut self.seen_edits, markers::edit_count()) != self.seen_edits;
+            std::mem::replace(&mut self.seen_edits, edits::edit_count()) != self.seen_edits;
         // A script may add to the list without setting it.
         let is_listed = self.species == self.listed;
         if self.is_outdated || ((is_edited || !is_listed) && self.grow()) {

@@ -7,13 +7,10 @@ use godot::classes::{ArrayMesh, Material, MeshInstance3D};
 use godot::prelude::*;
 use shikake_core::mori::woods::{Tree, TreeMesh};
 
-use super::coat::Coat;
+use super::coat::{Coat, RANGES};
 use crate::support::convert::ToEngine;
 use crate::support::meshes;
 
-/// Where each level begins to come and to go, as multiples of a tree's reach. At 0 it does not.
-pub const RANGES: [Vector2; 3] =
-    [Vector2::new(0.0, 1.0), Vector2::new(1.0, 3.2), Vector2::new(3.2, 0.0)];
 /// A change takes this share of its distance, as in `mori_detail.gdshaderinc`.
 const FADE: f32 = 0.25;
 /// The near level is whole for this many metres round a tree's bounds.

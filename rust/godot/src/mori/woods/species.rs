@@ -3,7 +3,7 @@ use godot::classes::{ResourceLoader, Texture2D};
 use godot::prelude::*;
 use shikake_core::mori::woods::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
 
-use crate::mori::markers;
+use crate::mori::edits;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::properties::accessors;
 
@@ -363,7 +363,7 @@ impl MoriSpecies {
     }
 
     fn changed(&mut self) {
-        markers::note_edit();
+        edits::note_edit();
         self.base_mut().emit_changed();
     }
 }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec4Swizzles, ivec2, vec2, vec3};
 
 use super::picture::Picture;
-use crate::mori::woods::species::BarkPattern;
+use crate::mori::species::BarkPattern;
 
 const SIDE: usize = 512;
 

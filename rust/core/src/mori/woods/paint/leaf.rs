@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::picture::Picture;
-use crate::mori::woods::species::LeafShape;
+use crate::mori::species::LeafShape;
 use crate::random::Random;
 
 const SIDE: usize = 256;

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec2, vec3};
 
-use super::species::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
+use super::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
 
 fn leaf(shape: LeafShape, size: f32, color: Vec3, autumn: Option<Vec3>) -> Leaf {
     let (autumn_color, evergreen) = (autumn.unwrap_or(color), autumn.is_none());
@@ -108,7 +108,6 @@ fn birch() -> (Form, Leaf, Bark) {
         leaf_density: 0.85,
         root_spread: 2.2,
         trunk: vec2(0.2, 4.0),
-        ..Form::default()
     };
     let leaf = leaf(LeafShape::Toothed, 0.14, vec3(0.48, 0.62, 0.22), Some(vec3(0.93, 0.75, 0.18)));
     (form, leaf, bark(BarkPattern::Papery, vec3(0.84, 0.82, 0.77), 0.0))

@@ -1,7 +1,14 @@
-//! How a kind of tree grows and looks.
+//! How a kind of tree grows and looks, and which trees are of which kind.
+
+mod shipped;
+
+use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
+
+use super::layout::Joint;
+use super::whole;
 
 /// The defaults are the oak's.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,7 +55,7 @@ pub struct Form {
     /// Multiplies a crown's width and its height.
     pub stretch: Vec2,
     /// How many masses of leaves a crown has. A bough leads to each.
-    #[serde(deserialize_with = "crate::mori::whole::number")]
+    #[serde(deserialize_with = "whole::number")]
     pub clumps: u32,
     /// A clump's radius, as a share of the crown's.
     pub clump_size: f32,
@@ -172,5 +179,37 @@ impl Default for Bark {
         let (texture, normal_texture) = Default::default();
         let color = Vec3::new(0.43, 0.36, 0.29);
         Self { pattern: BarkPattern::Furrowed, color, moss: 0.4, texture, normal_texture }
+    }
+}
+
+/// In one village, or one forest. Each has its own textures.
+pub const MAX_SPECIES: usize = 32;
+
+/// Which of a village's trees are of which species.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Woods {
+    pub species: Vec<Species>,
+    /// That of the trees that name none. Without one, they are grown by their crowns' presets.
+    #[serde(deserialize_with = "whole::index")]
+    pub default: Option<usize>,
+    /// From a joint's index to a species'. It holds for the joint's whole tree.
+    pub joints: BTreeMap<usize, usize>,
+    /// Whether the branches of crowns that are thick enough to stand on have collision.
+    pub limb_collision: bool,
+}
+
+impl Woods {
+    /// For each joint of a tree that has a species: the tree's root, and the species.
+    /// Where a tree names several, its last joint wins.
+    pub fn trees(&self, joints: &[Joint]) -> Vec<Option<(usize, usize)>> {
+        let (mut roots, mut chosen) = (Vec::<usize>::new(), vec![self.default; joints.len()]);
+        for (index, joint) in joints.iter().enumerate() {
+            let root = joint.parent.and_then(|parent| roots.get(parent).copied()).unwrap_or(index);
+            roots.push(root);
+            chosen[root] = self.joints.get(&index).copied().or(chosen[root]);
+        }
+        let tree = |root: usize| Some((root, chosen[root].filter(|&it| it < self.species.len())?));
+        roots.into_iter().map(tree).collect()
     }
 }

@@ -1,51 +1,21 @@
-//! A whole tree of a species, at three levels of detail.
+//! Puts a tree of a species together, and makes its levels of detail.
 
 use glam::Vec3;
 
 use super::boughs::{Bough, Perch};
 use super::light::Light;
 use super::masses::{self, TRIANGLES_PER_MASS};
-use super::species::Form;
 use super::sprays::{self, Spray};
-use super::tree_mesh::TreeMesh;
 use super::wood::Fineness;
 use crate::mesh::Mesh;
 use crate::mori::crown::{Obstacles, STANDABLE};
 use crate::mori::layout::Crown;
+use crate::mori::species::Form;
 use crate::mori::tree::Limb;
+use crate::mori::tree_levels::{Level, Tree, TreeMesh};
 
 /// The most masses that a level has, however large its tree.
 const MOST_MASSES: usize = 1_500;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Level {
-    pub wood: TreeMesh,
-    pub leaves: TreeMesh,
-}
-
-impl Level {
-    pub fn triangle_count(&self) -> usize {
-        self.wood.mesh.triangles.len() + self.leaves.mesh.triangles.len()
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tree {
-    /// Among the design's.
-    pub species: usize,
-    /// Near, middle and far.
-    pub levels: [Level; 3],
-    pub falling: TreeMesh,
-}
-
-impl Tree {
-    /// The lowest corner of all its levels, and the highest.
-    pub fn bounds(&self) -> (Vec3, Vec3) {
-        let meshes = self.levels.iter().flat_map(|level| [&level.wood, &level.leaves]);
-        let corners = meshes.flat_map(|it| &it.mesh.positions);
-        corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)))
-    }
-}
 
 /// A tree that is being put together: its limbs first, and then what grows from them.
 pub struct Sapling<'a> {

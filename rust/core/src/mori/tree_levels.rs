@@ -1,0 +1,60 @@
+//! A tree of a species, as meshes at three levels of detail.
+
+use glam::Vec3;
+
+use crate::mesh::Mesh;
+
+/// Wood or leaves, with what its shader needs to move it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TreeMesh {
+    pub mesh: Mesh,
+    /// How far the wind moves each vertex, from 0 to 1.
+    pub sways: Vec<f32>,
+    /// How far back along its normal each vertex goes as its bough shrinks away.
+    pub radii: Vec<f32>,
+}
+
+impl TreeMesh {
+    /// Of the vertex that was added last.
+    pub(super) fn describe(&mut self, shade: f32, sway: f32, radius: f32) {
+        self.mesh.shades.push(shade);
+        self.sways.push(sway.min(1.0));
+        self.radii.push(radius);
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.mesh.append(&other.mesh);
+        self.sways.extend(&other.sways);
+        self.radii.extend(&other.radii);
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Level {
+    pub wood: TreeMesh,
+    pub leaves: TreeMesh,
+}
+
+impl Level {
+    pub fn triangle_count(&self) -> usize {
+        self.wood.mesh.triangles.len() + self.leaves.mesh.triangles.len()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tree {
+    /// Among the design's.
+    pub species: usize,
+    /// Near, middle and far.
+    pub levels: [Level; 3],
+    pub falling: TreeMesh,
+}
+
+impl Tree {
+    /// The lowest corner of all its levels, and the highest.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let meshes = self.levels.iter().flat_map(|level| [&level.wood, &level.leaves]);
+        let corners = meshes.flat_map(|it| &it.mesh.positions);
+        corners.fold((Vec3::MAX, Vec3::MIN), |(low, high), &at| (low.min(at), high.max(at)))
+    }
+}
