@@ -38,9 +38,9 @@ pub fn indices<'de, D: Deserializer<'de>>(source: D) -> Result<[Option<usize>; 2
     Ok(<[Option<_>; 2]>::deserialize(source)?.map(|end| end.map(|Whole(index)| index)))
 }
 
-pub fn named_indices<'de, D: Deserializer<'de>>(
+pub fn named_indices<'de, D: Deserializer<'de>, Name: Deserialize<'de> + Ord>(
     source: D,
-) -> Result<BTreeMap<String, usize>, D::Error> {
-    let named = BTreeMap::<String, _>::deserialize(source)?;
+) -> Result<BTreeMap<Name, usize>, D::Error> {
+    let named = BTreeMap::<Name, _>::deserialize(source)?;
     Ok(named.into_iter().map(|(name, Whole(index))| (name, index)).collect())
 }

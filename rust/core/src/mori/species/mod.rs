@@ -194,6 +194,7 @@ pub struct Woods {
     #[serde(deserialize_with = "whole::index")]
     pub default: Option<usize>,
     /// From a joint's index to a species'. It holds for the joint's whole tree.
+    #[serde(deserialize_with = "whole::named_indices")]
     pub joints: BTreeMap<usize, usize>,
     /// Whether the branches of crowns that are thick enough to stand on have collision.
     pub limb_collision: bool,

@@ -115,6 +115,8 @@ fn a_file_keeps_its_species_and_refuses_bad_ones() {
     let text = file::write_document(&document);
     assert!(text.contains("\"version\": 3"));
     assert_eq!(file::read_document(text.as_bytes()).unwrap().design, document.design);
+    let rewritten = text.replace("\"1\": 0", "\"1\": 0.0");
+    assert_eq!(file::read_document(rewritten.as_bytes()).unwrap().design, document.design);
     for (good, bad, cause) in [
         ("\"clumps\": 30", "\"clumps\": 0", "woods.species[0].form.clumps has to be"),
         ("\"1\": 0", "\"9\": 0", "names a joint"),

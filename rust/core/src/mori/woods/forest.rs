@@ -108,7 +108,10 @@ pub struct Detail {
 impl Detail {
     /// Returns whether anything has changed.
     pub fn advance(&mut self, trees: &[Planted], quotas: Quotas, viewer: Vec3, step: f32) -> bool {
-        let moved = self.viewer.map_or(f32::INFINITY, |last| last.distance(viewer));
+        let moved = self
+            .viewer
+            .filter(|last| last.is_finite())
+            .map_or(f32::INFINITY, |last| last.distance(viewer));
         if moved > 1.0 {
             self.viewer = Some(viewer);
             self.choose(trees, quotas, viewer);

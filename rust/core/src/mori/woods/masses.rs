@@ -10,7 +10,7 @@ use crate::random::Random;
 
 pub const TRIANGLES_PER_MASS: usize = 6;
 /// A card reaches this many standard deviations of its sprays from their middle.
-const REACH: f32 = 2.6;
+const REACH: f32 = 2.64;
 
 struct Mass {
     sprays: Vec<Spray>,
@@ -67,7 +67,7 @@ impl Mass {
         };
         let radii = (self.sprays.iter().map(variance).sum::<Vec3>() / count).map(f32::sqrt) * REACH;
         // Its leaves would be drawn out into streaks on a narrower card.
-        let radii = radii.max(Vec3::splat(radii.max_element() * 0.36));
+        let radii = radii.max(Vec3::splat(radii.max_element() * 0.3));
         let sway = self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / count;
         // Any three square sections of its ellipsoid will do, and these make no pattern with the neighbours'.
         let twist = Quat::from_scaled_axis(in_ball(random) * 0.7)
