@@ -27,6 +27,7 @@ const float FALL = 12.0;
 varying vec4 own_tint;
 varying vec3 other_tint;
 varying float threshold;
+varying float blur;
 
 void vertex() {
 	vec3 place = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
@@ -67,8 +68,11 @@ void vertex() {
 	}
 	VERTEX += push * mat3(MODEL_MATRIX) / length(MODEL_MATRIX[0].xyz);
 	// From below, leaves are seen by the light of the sky that comes through them.
-	float overhead = normalize(place - MAIN_CAM_INV_VIEW_MATRIX[3].xyz + 1e-4).y;
+	vec3 sight = place - MAIN_CAM_INV_VIEW_MATRIX[3].xyz;
+	float overhead = sight.y / (length(sight) + 1e-4);
 	NORMAL = normalize(NORMAL + vec3(0.0, 1.5 * max(overhead, 0.0) * step(-0.5, UV.x), 0.0));
+	// Gaps of a single pixel would shimmer.
+	blur = 0.45 * smoothstep(2.0, 12.0, length(sight));
 
 	float gone = max(bare, 1.0 - whole);
 	threshold = mix(0.2, 0.35, min(gone * 8.0, 1.0)) + 0.37 * gone + 0.3 * (1.0 - smoothstep(0.0, 0.15, whole));
@@ -85,7 +89,7 @@ void vertex() {
 }
 
 void fragment() {
-	vec4 texel = max(texture(leaves, UV), vec4(step(UV.x, -0.5)));
+	vec4 texel = max(texture(leaves, UV, blur), vec4(step(UV.x, -0.5)));
 	// A card that is seen edge on would be a streak, so it goes leaf by leaf as it turns.
 	vec2 across = dFdx(UV);
 	vec2 down = dFdy(UV);

@@ -54,7 +54,7 @@ fn camphor() -> (Form, Leaf, Bark) {
         trunk: vec2(0.55, 2.6),
         ..Form::default()
     };
-    let leaf = leaf(LeafShape::Oval, 0.16, vec3(0.28, 0.47, 0.2), None);
+    let leaf = leaf(LeafShape::Oval, 0.2, vec3(0.28, 0.47, 0.2), None);
     (form, leaf, bark(BarkPattern::Furrowed, vec3(0.46, 0.4, 0.32), 0.6))
 }
 

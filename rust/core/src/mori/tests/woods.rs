@@ -50,7 +50,7 @@ fn every_spray_is_on_wood_and_the_inside_is_darker() {
             all.filter(|it| range.contains(&it.0.distance(middle))).map(|it| *it.1).collect();
         shades.iter().sum::<f32>() / shades.len() as f32
     };
-    assert!(shade_within(0.0..4.0) < 0.7 * shade_within(6.5..20.0));
+    assert!(shade_within(0.0..4.5) < 0.75 * shade_within(6.5..20.0));
 }
 
 #[test]

@@ -58,6 +58,11 @@ impl Light {
         light
     }
 
+    /// Of the leaves' bounds, with a margin.
+    pub fn size(&self) -> Vec3 {
+        self.cell * (SIDE - 3) as f32 + 0.5
+    }
+
     pub fn at(&self, point: Vec3) -> Lighting {
         let at =
             ((point - self.low) / self.cell).clamp(Vec3::ZERO, Vec3::splat(SIDE as f32 - 1.001));

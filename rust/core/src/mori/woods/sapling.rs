@@ -13,7 +13,10 @@ use crate::mori::layout::Crown;
 use crate::mori::species::Form;
 use crate::mori::tree::Limb;
 use crate::mori::tree_levels::{Level, Tree, TreeMesh};
+use crate::random::Random;
 
+/// The area of a tree's cards is at most this many times that of a side of its leaves' bounds.
+const MOST_LAYERS: f32 = 7.4;
 /// The most masses that a level has, however large its tree.
 const MOST_MASSES: usize = 1_500;
 
@@ -23,6 +26,8 @@ pub struct Sapling<'a> {
     /// The limbs come first.
     boughs: Vec<Bough>,
     sprays: Vec<Spray>,
+    /// Above 1 where more leaves than usual have been asked for.
+    lushness: f32,
     /// Of its roots and its thick branches.
     pub collision: Mesh,
 }
@@ -34,7 +39,7 @@ impl<'a> Sapling<'a> {
         for (limb, below) in limbs {
             boughs.push(Bough::of_limb(limb, below.map(|below| &boughs[below])));
         }
-        Self { form, boughs, sprays: Vec::new(), collision: Mesh::default() }
+        Self { form, boughs, sprays: Vec::new(), lushness: 1.0, collision: Mesh::default() }
     }
 
     pub fn add_roots(&mut self, obstacles: Obstacles) {
@@ -61,6 +66,7 @@ impl<'a> Sapling<'a> {
             crown.leaves.min(8.0),
             obstacles,
         ));
+        self.lushness = self.lushness.max(self.form.leaf_density * crown.leaves);
         self.boughs[limb].lids[1] = false;
         branches.iter().filter(|_| is_solid).for_each(|branch| self.make_solid(branch));
         self.boughs.extend(branches);
@@ -91,7 +97,7 @@ impl<'a> Sapling<'a> {
             self.sprays.iter().map(|spray| (spray.middle(), spray.area())).collect();
         let (light, mut near) = (Light::among(&cards), Level::default());
         self.boughs.iter().for_each(|bough| bough.add_to(&mut near.wood, Fineness::Full, &light));
-        self.sprays.iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
+        self.survivors(&light).iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
         let [middle, far] = budgets(near.triangle_count());
         let girth = self.boughs[0].knots[0].ring.radius;
         let middle = self.coarse(middle, Fineness::Coarse(0.12 + 0.06 * girth, 7), &light);
@@ -100,6 +106,22 @@ impl<'a> Sapling<'a> {
         let mut levels = [near, middle, far];
         levels.iter_mut().for_each(|level| level.leaves.mesh.put_brightest_first());
         Tree { species: 0, levels, falling }
+    }
+
+    /// As on a real tree, a dense crown loses the leaves in its deepest shade. They would cost as much to
+    /// draw as the rest.
+    fn survivors(&self, light: &Light) -> Vec<Spray> {
+        let mut random = Random::new(self.sprays.len() as u64);
+        let vigour =
+            |spray: &Spray| (light.at(spray.middle()).openness * random.within(0.5..1.5), *spray);
+        let mut sprays: Vec<(f32, Spray)> = self.sprays.iter().map(vigour).collect();
+        sprays.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut room = MOST_LAYERS * self.lushness * light.size().element_product().powf(2.0 / 3.0);
+        let has_room = |spray: &Spray| {
+            room -= spray.area();
+            room > 0.0
+        };
+        sprays.into_iter().map(|(_, spray)| spray).take_while(has_room).collect()
     }
 
     /// The boughs that show most get a share of the triangles, and the leaves get the rest.
@@ -113,12 +135,12 @@ impl<'a> Sapling<'a> {
         let mut wood = TreeMesh::default();
         for (_, bough) in boughs {
             let count = wood.mesh.triangles.len();
-            if count > 24 && count + bough.triangle_count(fineness) > wood_budget {
+            if count > 17 && count + bough.triangle_count(fineness) > wood_budget {
                 break;
             }
             bough.add_to(&mut wood, fineness, light);
         }
         let count = budget.saturating_sub(wood.mesh.triangles.len()) / TRIANGLES_PER_MASS;
-        Level { wood, leaves: masses::build(&self.sprays, count.clamp(4, MOST_MASSES), light) }
+        Level { wood, leaves: masses::build(&self.sprays, count.clamp(3, MOST_MASSES), light) }
     }
 }
