@@ -99,6 +99,7 @@ func stored(generator):
 				var key = (
 					"%s %s %s" % [generator.get_path_to(node), node.get_class(), property.name]
 				)
+				value = var_to_str(value) if value is MoriSpecies else value
 				values[key] = generator.get_path_to(value) if value is Node else value
 	return values
 
