@@ -155,6 +155,7 @@ func test_handles_size_a_house_and_place_its_door():
 func test_a_prop_that_is_too_large_for_its_room_gets_a_warning():
 	place(MoriFloor.new(), {}, generator)
 	var model = MeshInstance3D.new()
+	model.name = "Model"
 	model.mesh = BoxMesh.new()
 	var packed = PackedScene.new()
 	packed.pack(model)
@@ -195,6 +196,8 @@ func test_handles_size_a_floor_and_are_undone():
 func test_baking_shows_a_scene_with_lightmap_uvs_and_levels_of_detail():
 	var deck = await press("Floor")
 	await press("Tree", [deck])
+	# A tree of a species has levels of its own, in place of the engine's.
+	generator.species = null
 	await press("Bake...")
 	var dialog = toolbar().find_children("*", "EditorFileDialog", false, false)[0]
 	dialog.file_selected.emit("res://scratch/baked.scn")
