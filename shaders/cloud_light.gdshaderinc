@@ -33,7 +33,8 @@ float opacity_of(float passage_length) {
 
 // Light spreads inside cloud: it wraps round the heaps, and glows through whatever is thin.
 float scattered(vec3 normal, vec3 view, vec3 light, float openness, float thinness) {
-	float wrapped = smoothstep(-0.45, 0.95, dot(normal, light));
-	float backlight = pow(max(0.5 - 0.5 * dot(view, light), 0.0), 5.0);
-	return mix(0.04, 0.95, wrapped) * mix(0.25, 1.15, openness) + rim * thinness * (0.25 + 1.3 * backlight);
+	float wrapped = smoothstep(-0.6, 1.0, dot(normal, light));
+	float backlight = 0.5 - 0.5 * dot(view, light);
+	backlight *= backlight;
+	return wrapped * mix(0.3, 1.0, openness) + rim * thinness * (0.15 + backlight * backlight);
 }

@@ -1,4 +1,4 @@
-// The shape of a cloud sea, in its own space. rust/core/src/cloud_sea computes the same surface.
+// The waves and dents of a cloud sea, in its own space. rust/core/src/cloud_sea computes the same surface.
 
 #include "value_noise.gdshaderinc"
 
@@ -57,8 +57,8 @@ float spacing_at(vec2 position) {
 
 // Where on the sea a vertex of the grids is. Towards a level's edge, odd vertices slide onto even
 // ones, so that it meets the next level without cracks.
-vec2 grid_position(vec3 vertex) {
-	float cell = DENT_CELL * float(1 << int(vertex.y + 0.5));
+vec2 scaled_grid_position(vec3 vertex, float finest_cell) {
+	float cell = finest_cell * float(1 << int(vertex.y + 0.5));
 	vec2 finer = floor(focus / cell);
 	vec2 center = floor(finer / 2.0) * 2.0;
 	vec2 place = center + vertex.xz;
@@ -71,22 +71,30 @@ vec2 grid_position(vec3 vertex) {
 	return clamp((place - mod(place, 2.0) * coarseness) * cell, -half_size, half_size);
 }
 
+vec2 grid_position(vec3 vertex) {
+	return scaled_grid_position(vertex, DENT_CELL);
+}
+
 // From 0 at a bounded sea's edge to 1 well inside it.
 float inland_at(vec2 position) {
 	vec2 to_edge = (half_size - abs(position)) / min(half_size * 0.2, vec2(8.0));
 	return smoothstep(0.0, 1.0, min(to_edge.x, to_edge.y));
 }
 
-// Whether all the triangles at a vertex are off one side of the view, whatever their heights. The vertex
-// can then stay flat, which saves most of the noise.
-bool is_out_of_view(vec2 position, mat4 sea_to_clip) {
+// Whether a box, which reaches `room` from its middle, is wholly off one side of the view.
+bool is_box_out_of_view(vec3 middle, vec3 room, mat4 sea_to_clip) {
 	mat4 rows = transpose(sea_to_clip);
-	float cells = 4.0 * max(spacing_at(position), DENT_CELL);
-	vec3 room = vec3(cells, 0.5 * wave_height + dent_depth + 0.6 + 0.1 * cells, cells);
 	bool is_out = false;
 	for (int side = 0; side < 4; side++) {
 		vec4 plane = rows[3] + (side < 2 ? rows[0] : rows[1]) * (side % 2 == 0 ? 1.0 : -1.0);
-		is_out = is_out || dot(plane, vec4(position.x, 0.0, position.y, 1.0)) + dot(abs(plane.xyz), room) < 0.0;
+		is_out = is_out || dot(plane, vec4(middle, 1.0)) + dot(abs(plane.xyz), room) < 0.0;
 	}
 	return is_out;
+}
+
+// Whether all the triangles at a vertex of the waves are out of view, whatever their heights.
+bool is_out_of_view(vec2 position, mat4 sea_to_clip) {
+	float cells = 4.0 * max(spacing_at(position), DENT_CELL);
+	vec3 room = vec3(cells, 0.5 * wave_height + dent_depth + 0.6 + 0.1 * cells, cells);
+	return is_box_out_of_view(vec3(position.x, 0.0, position.y), room, sea_to_clip);
 }

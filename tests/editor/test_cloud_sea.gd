@@ -17,3 +17,7 @@ func test_the_preview_rolls_and_is_dented_without_changing_the_scene():
 
 func test_a_float_without_a_body_says_so():
 	check("RigidBody3D" in await warning_of(place(CloudFloat.new())))
+
+
+func test_a_walker_without_a_character_says_so():
+	check("CharacterBody3D" in await warning_of(place(CloudWalker.new())))

@@ -9,6 +9,7 @@ pub mod curve;
 pub mod mesh;
 pub mod mori;
 mod random;
+mod shader_outline;
 mod table;
 mod text;
 pub mod throwing;

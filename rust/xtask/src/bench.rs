@@ -36,7 +36,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
 /// These run in the demo's project, and the rest in that of the tests.
 const IN_DEMO: &[&str] = &["world", "soak"];
 /// These are first run on the released library, whose figures they are then given.
-const AGAINST_RELEASE: &[&str] = &["conveyor", "mori", "trees"];
+const AGAINST_RELEASE: &[&str] = &["cloud_sea", "conveyor", "mori", "trees"];
 /// These are in `rust/bench`.
 const WITHOUT_ENGINE: &[&str] = &["throwing", "mori"];
 

@@ -1,12 +1,27 @@
 extends "../benchmark.gd"
-## The cost of a frame with dents, and of a height query.
+## The cost of drawing the sea, of its movers, and of a height query.
 
 const ClassicDents = preload("classic_dents.gd")
 const ScriptedWaves = preload("scripted_waves.gd")
 const FRAMES = 30
 
 
+class Stopwatch:
+	extends Node
+	var time = 0
+
+	func _process(_delta):
+		time = Time.get_ticks_usec()
+
+
+func run_on_release():
+	note_release("movers", await processing_cost(256))
+
+
 func run():
+	var movers = await processing_cost(256)
+	compare("CPU for 256 movers in ms, against the release", movers, release("movers"), 0.25)
+	await surface()
 	root.size = Vector2i(640, 360)
 	queries()
 	var classic = await frame_cost(16, true)
@@ -15,6 +30,80 @@ func run():
 	compare("what the dents add in ms", ours - bare, classic - bare)
 	compare("frame with 256 movers in ms, against the classic with 16", ours, classic, 0.5)
 	say("frame with no movers: %.2f ms" % bare)
+
+
+## The three take turns, so that a busy moment falls on all alike.
+func surface():
+	root.size = Vector2i(960, 960)
+	var world = add_world()
+	world.get_node("Camera").look_at_from_position(Vector3(0, 8, 0), Vector3(0, 0, -8))
+	var plane = MeshInstance3D.new()
+	plane.mesh = PlaneMesh.new()
+	plane.mesh.size = Vector2(400, 400)
+	plane.material_override = StandardMaterial3D.new()
+	var subjects = [plane, CloudSea.new(), CloudSea.new()]
+	subjects[1].endless = true
+	subjects[2].endless = true
+	subjects[2].quality = CloudSea.QUALITY_LOW
+	var costs = [[], [], []]
+	for turn in 12:
+		world.add_child(subjects[turn % 3])
+		for frame in range(-5, 8):
+			var started = Time.get_ticks_usec()
+			await process_frame
+			if frame >= 0:
+				costs[turn % 3].append((Time.get_ticks_usec() - started) / 1000.0)
+		world.remove_child(subjects[turn % 3])
+	compare("defaults in ms, against a plain plane", median(costs[1]), median(costs[0]), 1.5)
+	compare("low quality in ms, against a plain plane", median(costs[2]), median(costs[0]), 1.0)
+	(subjects + [world]).map(func(node): node.free())
+
+
+func median(values):
+	values.sort()
+	return values[values.size() / 2]
+
+
+## All that nodes do in a frame, uploads included, with nothing drawn.
+func processing_cost(count):
+	root.size = Vector2i(64, 64)
+	var world = add_world()
+	var sea = CloudSea.new()
+	sea.endless = true
+	var movers = range(count).map(func(_index): return CloudDent.new())
+	var watches = [Stopwatch.new(), Stopwatch.new()]
+	watches[0].process_priority = -10000
+	watches[1].process_priority = 10000
+	([sea] + movers + watches).map(world.add_child)
+	world.get_node("Camera").cull_mask = 0
+	var costs = []
+	for frame in 300:
+		circle(movers, frame)
+		await process_frame
+		costs.append((watches[1].time - watches[0].time) / 1000.0)
+	world.free()
+	return median(costs)
+
+
+func add_world():
+	var world = Node3D.new()
+	root.add_child(world)
+	var sun = DirectionalLight3D.new()
+	sun.shadow_enabled = true
+	sun.rotation.x = -0.6
+	var camera = Camera3D.new()
+	camera.name = "Camera"
+	camera.transform = Transform3D(Basis(Vector3.RIGHT, -0.4), Vector3(0, 9, 26))
+	[sun, camera].map(world.add_child)
+	return world
+
+
+## Each goes round at 5 m/s.
+func circle(movers, frame):
+	for index in movers.size():
+		var distance = 3.0 + 19.0 * index / movers.size()
+		var angle = index * 2.4 + frame / 60.0 * 5.0 / distance
+		movers[index].position = Vector3(cos(angle) * distance, -5, sin(angle) * distance)
 
 
 func queries():
@@ -45,19 +134,13 @@ func queries():
 
 
 func frame_cost(count, is_classic):
-	var world = Node3D.new()
-	root.add_child(world)
+	var world = add_world()
 	var sea = CloudSea.new()
 	sea.endless = true
-	var sun = DirectionalLight3D.new()
-	sun.shadow_enabled = true
-	sun.rotation.x = -0.6
-	var camera = Camera3D.new()
-	camera.transform = Transform3D(Basis(Vector3.RIGHT, -0.4), Vector3(0, 9, 26))
 	var movers = range(count).map(
 		func(_index): return Node3D.new() if is_classic else CloudDent.new()
 	)
-	([sea, sun, camera] + movers).map(world.add_child)
+	([sea] + movers).map(world.add_child)
 	if is_classic:
 		var dents = ClassicDents.new()
 		dents.sea = sea
@@ -67,10 +150,7 @@ func frame_cost(count, is_classic):
 	for frame in range(-10, FRAMES):
 		if frame == 0:
 			started = Time.get_ticks_usec()
-		for index in count:
-			var distance = 3.0 + 19.0 * index / count
-			var angle = index * 2.4 + frame / 60.0 * 5.0 / distance
-			movers[index].position = Vector3(cos(angle) * distance, -5, sin(angle) * distance)
+		circle(movers, frame)
 		await process_frame
 	var cost = (Time.get_ticks_usec() - started) / 1000.0 / FRAMES
 	if count > 0 and not is_classic:

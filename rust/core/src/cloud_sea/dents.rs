@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
 /// The distance between samples, in metres.
@@ -24,37 +24,65 @@ pub struct Tile {
     pub revision: u64,
     written: f64,
     /// Only where an owned stroke has been.
-    claims: Option<Box<[Claim; SIDE * SIDE]>>,
+    claims: Option<Box<Claims>>,
 }
 
 /// Whose dent a stroke is, so that the field can be read without it.
 pub type Owner = Option<NonZeroU32>;
 
-/// Who pressed a sample deepest, and how deep anyone else did. All fade alike, so this stays true.
-#[derive(Clone, Copy, Default)]
-struct Claim {
-    owner: Owner,
-    rival: f32,
+/// Who pressed each sample deepest, and how deep anyone else did. All fade alike, so this stays true.
+struct Claims {
+    owners: [Owner; SIDE * SIDE],
+    rivals: [f32; SIDE * SIDE],
 }
 
 impl Tile {
-    fn press(&mut self, index: usize, depth: f32, owner: Owner) {
-        let sample = &mut self.samples[index];
-        if let Some(claim) = self.claims.as_mut().map(|claims| &mut claims[index])
-            && claim.owner != owner
-        {
-            claim.rival = claim.rival.max(depth.min(*sample));
-            if depth > *sample {
-                claim.owner = owner;
+    /// `stroke` is measured from the tile's corner. Four samples are worked out at once.
+    fn stamp(&mut self, stroke: &Stroke, strength: f32, half_step_fill: f32) {
+        let (path, reach) = (stroke.to - stroke.from, stroke.radius * 3.0);
+        let cell = |corner: Vec2| (corner / CELL).as_usizevec2().min([SIDE - 1; 2].into());
+        let low = cell(stroke.from.min(stroke.to) - reach + CELL);
+        let high = cell(stroke.from.max(stroke.to) + reach);
+        let backward = -path / path.length_squared().max(1e-9);
+        let steepness = 0.5 / stroke.radius;
+        for column in (low.x..=high.x).step_by(4).map(|column| column.min(SIDE - 4)) {
+            let x = (Vec4::new(0.0, 1.0, 2.0, 3.0) + column as f32) * CELL - stroke.to.x;
+            let mut z = low.y as f32 * CELL - stroke.to.y;
+            for row in low.y..high.y + 1 {
+                let age = (x * backward.x + z * backward.y).max(Vec4::ZERO).min(Vec4::ONE);
+                let (aside_x, aside_z) = (x + age * path.x, z + age * path.y);
+                let distance = (aside_x * aside_x + aside_z * aside_z).sqrt();
+                let ease = (1.5 - distance * steepness).max(Vec4::ZERO).min(Vec4::ONE);
+                // The start of the stroke has had the whole step to refill.
+                let left = ease * (1.0 - age * half_step_fill);
+                let depths = left * left * (3.0 * strength - 2.0 * strength * ease);
+                self.press(row * SIDE + column, depths, stroke.owner);
+                z += CELL;
             }
         }
-        *sample = sample.max(depth);
+    }
+
+    /// Presses four samples in a row. Doing so twice changes nothing.
+    fn press(&mut self, first: usize, depths: Vec4, owner: Owner) {
+        let four = first..first + 4;
+        let samples = Vec4::from_slice(&self.samples[four.clone()]);
+        if let Some(claims) = &mut self.claims {
+            let (owners, rivals) =
+                (&mut claims.owners[four.clone()], &mut claims.rivals[four.clone()]);
+            for (lane, (claimant, rival)) in owners.iter_mut().zip(rivals).enumerate() {
+                if *claimant != owner {
+                    *rival = rival.max(depths[lane].min(samples[lane]));
+                    *claimant = if depths[lane] > samples[lane] { owner } else { *claimant };
+                }
+            }
+        }
+        samples.max(depths).write_to_slice(&mut self.samples[four]);
     }
 
     fn sample(&self, index: usize, ignored: Owner) -> f32 {
         match &self.claims {
-            Some(claims) if ignored.is_some() && claims[index].owner == ignored => {
-                claims[index].rival
+            Some(claims) if ignored.is_some() && claims.owners[index] == ignored => {
+                claims.rivals[index]
             }
             _ => self.samples[index],
         }
@@ -84,7 +112,8 @@ pub fn tile_at(position: Vec2) -> IVec2 {
 pub struct Dents {
     tiles: FxHashMap<IVec2, Tile>,
     clock: f64,
-    last_step: f32,
+    /// The share of a dent that half of the last step has filled in.
+    half_step_fill: f32,
     revision: u64,
 }
 
@@ -100,13 +129,13 @@ impl Dents {
 
     pub fn advance(&mut self, half_lives: f32) {
         self.clock += f64::from(half_lives);
-        self.last_step = half_lives;
+        self.half_step_fill = 1.0 - (-half_lives / 2.0).exp2();
         self.tiles.retain(|_, tile| self.clock - tile.written < LIFETIME);
     }
 
     pub fn bytes(&self) -> usize {
         let claimed = self.tiles.values().filter(|tile| tile.claims.is_some()).count();
-        SIDE * SIDE * (self.tiles.len() * size_of::<f32>() + claimed * size_of::<Claim>())
+        self.tiles.len() * size_of::<[f32; SIDE * SIDE]>() + claimed * size_of::<Claims>()
     }
 
     pub fn at(&self, position: Vec2) -> f32 {
@@ -128,8 +157,13 @@ impl Dents {
     }
 
     /// Presses in 1 within the stroke's radius, easing to 0 at three times that.
-    pub fn stamp(&mut self, mut stroke: Stroke) {
-        if !(stroke.radius > 0.0 && stroke.to.length() < 1e6) {
+    pub fn stamp(&mut self, stroke: Stroke) {
+        self.stamp_to(stroke, 1.0);
+    }
+
+    /// As [`Self::stamp`], but only as deep as `strength`, from 0 to 1.
+    pub fn stamp_to(&mut self, mut stroke: Stroke, strength: f32) {
+        if !(stroke.radius > 0.0 && strength > 0.0 && stroke.to.length() < 1e6) {
             return;
         }
         if !(0.0..=LONGEST_STROKE).contains(&stroke.from.distance(stroke.to)) {
@@ -139,12 +173,16 @@ impl Dents {
         let (low, high) = (stroke.from.min(stroke.to) - reach, stroke.from.max(stroke.to) + reach);
         for z in tile_at(low).y..=tile_at(high).y {
             for x in tile_at(low).x..=tile_at(high).x {
-                self.stamp_tile(IVec2::new(x, z), &stroke, low, high);
+                let (key, fill) = (IVec2::new(x, z), self.half_step_fill);
+                let origin = key.as_vec2() * TILE_SIZE;
+                let local = Stroke { from: stroke.from - origin, to: stroke.to - origin, ..stroke };
+                self.freshen(key, stroke.owner).stamp(&local, strength, fill);
             }
         }
     }
 
-    fn stamp_tile(&mut self, key: IVec2, stroke: &Stroke, low: Vec2, high: Vec2) {
+    /// The tile as it is now, ready to be written.
+    fn freshen(&mut self, key: IVec2, owner: Owner) -> &mut Tile {
         if self.tiles.len() >= MAX_TILES && !self.tiles.contains_key(&key) {
             let oldest = self.tiles().min_by_key(|(_, tile)| tile.revision).map(|(key, _)| key);
             self.tiles.remove(&oldest.unwrap_or_default());
@@ -159,30 +197,16 @@ impl Dents {
         if tile.written < self.clock {
             let fade = (tile.written - self.clock).exp2() as f32;
             tile.samples.iter_mut().for_each(|sample| *sample *= fade);
-            let claims = tile.claims.iter_mut().flat_map(|claims| claims.iter_mut());
-            claims.for_each(|claim| claim.rival *= fade);
+            let rivals = tile.claims.iter_mut().flat_map(|claims| &mut claims.rivals);
+            rivals.for_each(|rival| *rival *= fade);
         }
-        if stroke.owner.is_some() {
-            tile.claims.get_or_insert_with(|| Box::new([Claim::default(); SIDE * SIDE]));
+        if owner.is_some() && tile.claims.is_none() {
+            let unclaimed = Claims { owners: [None; SIDE * SIDE], rivals: [0.0; SIDE * SIDE] };
+            tile.claims = Some(Box::new(unclaimed));
         }
         self.revision += 1;
         (tile.written, tile.revision) = (self.clock, self.revision);
-
-        let origin = key.as_vec2() * TILE_SIZE;
-        let cell =
-            |corner: Vec2| ((corner - origin) / CELL).as_usizevec2().min([SIDE - 1; 2].into());
-        let (path, whole_step) = (stroke.to - stroke.from, (-self.last_step).exp2());
-        for z in cell(low).y..=cell(high).y {
-            for x in cell(low).x..=cell(high).x {
-                let from_end = origin + Vec2::new(x as f32, z as f32) * CELL - stroke.to;
-                let age = (-from_end.dot(path) / path.length_squared().max(1e-9)).clamp(0.0, 1.0);
-                let ease =
-                    (1.5 - (from_end + path * age).length() / stroke.radius / 2.0).clamp(0.0, 1.0);
-                // The start of the stroke has had the whole step to refill.
-                let refill = if age < 1.0 { (-age * self.last_step).exp2() } else { whole_step };
-                tile.press(z * SIDE + x, ease * ease * (3.0 - 2.0 * ease) * refill, stroke.owner);
-            }
-        }
+        tile
     }
 }
 
@@ -224,6 +248,13 @@ mod tests {
         for (slow, fast) in furrow(30).into_iter().zip(furrow(144)) {
             assert!(slow >= 0.499 && (slow / fast - 1.0).abs() < 0.02, "{slow} against {fast}");
         }
+    }
+
+    #[test]
+    fn a_weak_stroke_is_as_wide_and_less_deep() {
+        let mut dents = Dents::default();
+        dents.stamp_to(press(Vec2::ZERO, 1.0), 0.25);
+        assert_eq!([0.0, 2.0, 3.0].map(|x| dents.at(Vec2::X * x)), [0.25, 0.125, 0.0]);
     }
 
     #[test]

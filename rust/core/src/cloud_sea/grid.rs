@@ -17,6 +17,12 @@ pub fn extent(levels: usize) -> f32 {
     dents::CELL * (1 << (levels - 1)) as f32 * (REACH + 2) as f32
 }
 
+/// The fewest levels, from `finest` up, that reach `distance` from the camera on every side.
+pub fn levels_to_reach(distance: f32, finest: usize) -> usize {
+    let reach = |level: usize| dents::CELL * (1 << level) as f32 * (REACH - 2) as f32;
+    (finest..LEVELS).find(|&level| reach(level) >= distance).unwrap_or(LEVELS - 1) + 1 - finest
+}
+
 /// A vertex has its cell in X and Z, and its level in Y. Far triangles come first, which is the
 /// order in which a soft crest has to be blended over what lies behind it.
 pub fn mesh(levels: usize) -> Mesh {

@@ -25,6 +25,11 @@ impl Waves {
     }
 }
 
+/// From 0 to 1, with a cell to each unit.
+pub(super) fn flat_noise(point: Vec2) -> f32 {
+    noise(Vec3::new(point.x, 0.0, point.y))
+}
+
 fn hash(corner: UVec3) -> f32 {
     let UVec3 { x, y, z } = corner & (PERIOD - 1);
     let mut bits = (x | y << 10 | z << 20).wrapping_mul(0x9E37_79B1);

@@ -13,6 +13,8 @@
 
 use std::ops::Range;
 
+use crate::shader_outline::{self, Outline};
+
 /// A variable of this name in `vertex` is the world position by which a vertex is cut.
 const CHOSEN_POINT: &str = "angle_cull_point";
 
@@ -33,89 +35,7 @@ pub enum Uncuttable {
     Unbalanced,
 }
 
-/// A name, or one character of anything else. Comments and strings are not among them.
-struct Token<'a> {
-    text: &'a str,
-    start: usize,
-}
-
-fn tokens(code: &str) -> Vec<Token<'_>> {
-    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
-    let (mut found, mut start) = (Vec::new(), 0);
-    while let Some(first) = code[start..].chars().next() {
-        let rest = &code[start..];
-        let until = |end: &str, from: usize| {
-            rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
-        };
-        start += match first {
-            '/' if rest.starts_with("//") => until("\n", 2),
-            '/' if rest.starts_with("/*") => until("*/", 2),
-            '"' => {
-                let mut is_escaped = false;
-                let closes = |letter: char| {
-                    let was_escaped = is_escaped;
-                    is_escaped = letter == '\\' && !was_escaped;
-                    letter == '"' && !was_escaped
-                };
-                rest[1..].find(closes).map_or(rest.len(), |at| at + 2)
-            }
-            _ if first.is_whitespace() => first.len_utf8(),
-            _ => {
-                let name = rest.find(|letter| !is_in_name(letter)).unwrap_or(rest.len());
-                let length = name.max(first.len_utf8());
-                found.push(Token { text: &rest[..length], start });
-                length
-            }
-        };
-    }
-    found
-}
-
-/// What matters of one shader's code.
-struct Outline<'a> {
-    tokens: Vec<Token<'a>>,
-}
-
 impl Outline<'_> {
-    fn find(&self, pattern: &[&str]) -> Option<usize> {
-        let matches =
-            |window: &[Token]| window.iter().map(|it| it.text).eq(pattern.iter().copied());
-        self.tokens.windows(pattern.len()).position(matches)
-    }
-
-    fn mentions(&self, range: &Range<usize>, name: &str) -> bool {
-        self.tokens[range.clone()].iter().any(|token| token.text == name)
-    }
-
-    fn has_mode(&self, mode: &str) -> bool {
-        let mut statements = self.tokens.split(|token| token.text == ";");
-        statements.any(|statement| {
-            let mut names = statement.iter().map(|token| token.text);
-            names.any(|name| name == "render_mode") && names.any(|name| name == mode)
-        })
-    }
-
-    /// The tokens of a function from `void` to its closing brace, or an empty range without one.
-    fn function(&self, name: &str) -> Result<Range<usize>, Uncuttable> {
-        let Some(start) = self.find(&["void", name, "("]) else { return Ok(0..0) };
-        let mut depth = 0;
-        for (index, token) in self.tokens.iter().enumerate().skip(start) {
-            match token.text {
-                "{" => depth += 1,
-                "}" if depth == 1 => return Ok(start..index + 1),
-                "}" => depth -= 1,
-                _ => {}
-            }
-        }
-        Err(Uncuttable::Unbalanced)
-    }
-
-    /// Where in the code a function's statements begin and end.
-    fn body(&self, function: &Range<usize>) -> Option<Range<usize>> {
-        let tokens = &self.tokens[function.clone()];
-        Some(tokens.iter().find(|token| token.text == "{")?.start + 1..tokens.last()?.start)
-    }
-
     /// The world position of a vertex, once `vertex` has done with it.
     fn world_position(&self, vertex: &Range<usize>) -> &'static str {
         if self.mentions(vertex, CHOSEN_POINT) {
@@ -152,34 +72,23 @@ impl Outline<'_> {
 
 /// The code of a shader's twin.
 pub fn derive(code: &str, includes: Includes) -> Result<String, Uncuttable> {
-    // The preprocessor marks where each included file begins and ends, and refuses those marks.
-    let is_mark = |line: &str| ["@@", "#pragma"].iter().any(|it| line.trim_start().starts_with(it));
-    let lines = code.lines().filter(|line| !is_mark(line));
-    let mut code: String = lines.flat_map(|line| [line, "\n"]).collect();
-
-    let outline = Outline { tokens: tokens(&code) };
-    let header = outline.find(&["shader_type", "spatial", ";"]).ok_or(Uncuttable::NotSpatial)?;
-    let (vertex, fragment) = (outline.function("vertex")?, outline.function("fragment")?);
-    let mut additions: Vec<(usize, String)> = Vec::new();
-    // They go first, since Godot lets no local name repeat a global one that comes before it.
-    let top = outline.tokens[header + 2].start + 1;
+    let code = shader_outline::without_marks(code);
+    let outline = Outline::of(&code);
+    let top = outline.spatial_header_end().ok_or(Uncuttable::NotSpatial)?;
+    let function = |name| outline.function(name).ok_or(Uncuttable::Unbalanced);
+    let (vertex, fragment) = (function("vertex")?, function("fragment")?);
     // A shader may have the include, and the calls, already.
     let cull = outline.find(&["angle_cull_world_to_axis"]).is_none().then_some(includes.cull);
-    additions.extend(cull.into_iter().chain(includes.air).map(|text| (top, format!("\n{text}\n"))));
+    let texts = cull.into_iter().chain(includes.air);
+    let mut edits: Vec<_> = texts.map(|text| (top..top, format!("\n{text}\n"))).collect();
 
-    let mut add = |name: &str, function: &Range<usize>, first: &str, last: &str| match outline
-        .body(function)
-    {
-        Some(body) => additions.extend([(body.start, first.into()), (body.end, last.into())]),
-        None => additions.push((code.len(), format!("void {name}() {{ {first} {last} }}\n"))),
-    };
     if !outline.mentions(&vertex, "angle_cull_starts") {
         let position = outline.world_position(&vertex);
         let place = format!(
             "angle_cull_position = angle_cull_flatten({position}); angle_cull_starts = \
              angle_cull_find_starts(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, MODEL_MATRIX);"
         );
-        add("vertex", &vertex, "", &place);
+        edits.extend(outline.wrap("vertex", &vertex, "", &place));
     }
     let cut = if outline.mentions(&fragment, "angle_cull_is_absent") {
         ""
@@ -187,14 +96,8 @@ pub fn derive(code: &str, includes: Includes) -> Result<String, Uncuttable> {
         "if (angle_cull_is_absent(angle_cull_position, angle_cull_starts)) discard;"
     };
     let air = includes.air.map(|_| outline.air_statements(&fragment)).unwrap_or_default();
-    add("fragment", &fragment, cut, &air);
-
-    // From the end, so that the places before stay as they are.
-    additions.sort_by_key(|(at, _)| *at);
-    for (at, text) in additions.iter().rev() {
-        code.insert_str(*at, text);
-    }
-    Ok(code)
+    edits.extend(outline.wrap("fragment", &fragment, cut, &air));
+    Ok(shader_outline::edited(&code, edits))
 }
 
 #[cfg(test)]

@@ -2,8 +2,9 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use shikake_core::cloud_sea::buoy::{Buoy, Swell};
+use shikake_core::cloud_sea::shape::Shape;
 
-use super::field;
+use super::field::{self, Field};
 use super::sea::{self, CloudSea};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
@@ -16,7 +17,7 @@ const WAKEFUL: f32 = 0.3;
 
 /// Keeps the RigidBody3D above it bobbing on a CloudSea, whatever its mass. One is enough for a body.
 ///
-/// The body feels every dent but those of its own CloudDents.
+/// The body feels every dent and hole but its own.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct CloudFloat {
@@ -98,8 +99,10 @@ impl CloudFloat {
         let place = self.base().get_global_transform();
         let seas = sea::candidates(&self.base(), self.get_sea(), place.origin.y);
         let seas: Vec<_> = seas.iter().map(Gd::bind).collect();
-        let field = seas.iter().find_map(|sea| sea.field_at(place.origin))?;
-        let field = field::Field { ignored: field::owner(body.instance_id()), ..field };
+        let (sea, field) = seas.iter().find_map(|sea| Some((sea, sea.field_at(place.origin)?)))?;
+        let ignored = field::owner_of(&self.base());
+        let holes = sea.holes_without(ignored);
+        let field = Field { ignored, shape: Shape { holes: &holes, ..field.shape }, ..field };
         let depth = field.height(place.origin) - place.origin.y;
         self.dry_time = if depth > 0.0 { 0.0 } else { self.dry_time + step };
         if body.is_freeze_enabled() || self.dry_time > WAKEFUL {

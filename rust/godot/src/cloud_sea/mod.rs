@@ -1,8 +1,13 @@
 //! A sea of cloud that rolls, and that things leave dents in.
 
+mod bank;
 mod dent;
-mod dent_textures;
+mod drawing;
 mod field;
 mod float;
+mod hole;
 mod sea;
-mod surface;
+mod walker;
+
+pub use bank::CloudBank;
+pub use hole::CloudHole;

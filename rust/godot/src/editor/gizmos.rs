@@ -7,7 +7,9 @@ use godot::classes::{
     EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin, StandardMaterial3D,
 };
 use godot::prelude::*;
+use shikake_core::cloud_sea::hole::Form;
 
+use crate::cloud_sea::{CloudBank, CloudHole};
 use crate::conveyor::{
     CARTON, ConveyorBody, ConveyorDiverter, ConveyorGate, ConveyorSensor, ConveyorSink,
     ConveyorSpawner,
@@ -44,6 +46,8 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
     fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
         let classes = [
             "AngleAxis",
+            "CloudBank",
+            "CloudHole",
             "ConveyorBody",
             "ConveyorDiverter",
             "ConveyorGate",
@@ -61,6 +65,8 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
         let Some(node) = gizmo.get_node_3d() else { return };
         let drawing = match_class! { node.clone(),
             axis @ AngleAxis => axis_lines(AngleAxis::space(&axis).view().viewer.fraction as f32 + 0.5),
+            bank @ CloudBank => vec![(CYAN, dome_lines(bank.bind().size))],
+            hole @ CloudHole => vec![(ORANGE, hole_lines(&hole.bind()))],
             belt @ ConveyorBody => vec![(YELLOW, arrows(&belt.bind())), (CYAN, joints(&belt.bind()))],
             sensor @ ConveyorSensor => vec![(GREEN, box_lines(DEVICE + Vector3::BACK * sensor.bind().length))],
             _ @ ConveyorGate => vec![(ORANGE, box_lines(DEVICE))],
@@ -71,8 +77,10 @@ impl IEditorNode3DGizmoPlugin for ShikakeGizmos {
             _ => Vec::new(),
         };
         for (color, lines) in drawing {
-            // An axis is inside its pillar.
-            add_lines(&mut gizmo, &lines, color, node.is_class("AngleAxis"));
+            // An axis is inside its pillar, and the others are inside the cloud.
+            let is_on_top =
+                ["AngleAxis", "CloudBank", "CloudHole"].iter().any(|it| node.is_class(*it));
+            add_lines(&mut gizmo, &lines, color, is_on_top);
         }
     }
 }
@@ -173,4 +181,29 @@ fn box_lines(size: Vector3) -> PackedVector3Array {
             .flat_map(move |bit| [bits, bits | bit])
     });
     edges.map(corner).collect()
+}
+
+/// Part of an ellipse, from one of its half axes towards the other.
+fn arc(from: Vector3, towards: Vector3, turns: f32) -> impl Iterator<Item = Vector3> {
+    let angles = (0..32u8)
+        .flat_map(|step| [step, step + 1])
+        .map(move |it| f32::from(it) / 32.0 * turns * TAU);
+    angles.map(move |angle| from * angle.cos() + towards * angle.sin())
+}
+
+fn dome_lines(size: Vector3) -> PackedVector3Array {
+    let [x, y, z] = Basis::from_scale(size * Vector3::new(0.5, 1.0, 0.5)).to_cols();
+    arc(x, z, 1.0).chain(arc(x, y, 0.5)).chain(arc(z, y, 0.5)).collect()
+}
+
+fn hole_lines(hole: &CloudHole) -> PackedVector3Array {
+    let [x, y, z] = Basis::from_scale(hole.size / 2.0).to_cols();
+    match hole.form() {
+        Form::Box => box_lines(hole.size),
+        Form::Sphere => arc(x, z, 1.0).chain(arc(x, y, 1.0)).chain(arc(z, y, 1.0)).collect(),
+        Form::Cylinder => {
+            let rims = [y, -y].into_iter().flat_map(|end| arc(x, z, 1.0).map(move |it| it + end));
+            rims.chain([x, -x, z, -z].into_iter().flat_map(|side| [side + y, side - y])).collect()
+        }
+    }
 }

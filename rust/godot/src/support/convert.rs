@@ -81,3 +81,9 @@ pub fn wide(vector: Vector3) -> Vec3A {
 pub fn rotation_of(transform: &Affine3A) -> Quat {
     transform.to_scale_rotation_translation().1.normalize()
 }
+
+/// A colour as an amount of light.
+pub fn linear(color: Color) -> Vec3 {
+    let color = color.srgb_to_linear();
+    Vec3::new(color.r, color.g, color.b)
+}

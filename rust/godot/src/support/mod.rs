@@ -4,6 +4,7 @@ pub mod convert;
 pub mod files;
 pub mod holding;
 pub mod lifecycle;
+pub mod materials;
 pub mod meshes;
 pub mod names;
 pub mod physics;

@@ -24,6 +24,10 @@ impl<T: Inherits<Node3D>> Roster<T> {
         };
     }
 
+    pub fn all(&self) -> Vec<Gd<T>> {
+        self.0.borrow().values().cloned().collect()
+    }
+
     /// Those that `is_wanted` picks, and that share `node`'s world.
     pub fn in_world_of(&self, node: &Node3D, is_wanted: impl Fn(&Node3D) -> bool) -> Vec<Gd<T>> {
         let (members, world) = (self.0.borrow(), std::cell::LazyCell::new(|| node.get_world_3d()));

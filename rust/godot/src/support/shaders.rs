@@ -1,6 +1,6 @@
 //! The shaders, compiled into the library: an export leaves out files that only Rust refers to.
 
-use godot::classes::{Shader, ShaderMaterial};
+use godot::classes::{RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::shared;
@@ -17,11 +17,17 @@ const SOURCES: &[(&str, &str)] = embed![
     "angle_cull.gdshaderinc",
     "angle_standard.gdshaderinc",
     "angle_standard_depth.gdshaderinc",
+    "cloud_fade.gdshaderinc",
     "cloud_fog.gdshader",
+    "cloud_grid.gdshaderinc",
     "cloud_light.gdshaderinc",
     "cloud_sea.gdshader",
+    "cloud_shading.gdshaderinc",
     "cloud_shadow.gdshader",
+    "cloud_shape.gdshaderinc",
     "cloud_surface.gdshaderinc",
+    "cloud_walls.gdshader",
+    "cloud_wisps.gdshader",
     "mori_bark.gdshader",
     "mori_bulb.gdshader",
     "mori_counter_ring.gdshader",
@@ -78,4 +84,8 @@ pub fn set_uniforms(material: &mut Gd<ShaderMaterial>, uniforms: &[(&str, Varian
     for (name, value) in uniforms {
         material.set_shader_parameter(*name, value);
     }
+}
+
+pub fn is_compatibility() -> bool {
+    RenderingServer::singleton().get_rendering_device().is_none()
 }

@@ -1,20 +1,26 @@
-mod drawing;
+mod look;
 mod queries;
+mod visitors;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::DVec2;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
-use shikake_core::cloud_sea::dents::{self, Dents, Owner, Stroke};
+use shikake_core::cloud_sea::dents::{Dents, Owner};
+use shikake_core::cloud_sea::hole::Hole;
+use shikake_core::cloud_sea::shape::{Bank, Mound, Shape};
 use shikake_core::cloud_sea::waves::{self, Waves};
+use shikake_core::cloud_sea::wisps::Wake;
 
-use super::dent_textures::DentTextures;
+use super::drawing::Drawing;
 use super::field::{self, Field};
-use super::surface::Surface;
 use crate::support::convert::ToCore;
 use crate::support::lifecycle::Lifecycle;
-use crate::support::properties::accessors;
+use crate::support::properties::{self, accessors};
 use crate::support::roster::Roster;
 use crate::support::scene;
+
+/// `depth_fade`, `puff_steps` and `cast_shadow` for each quality.
+const QUALITIES: [(bool, i64, bool); 3] = [(false, 1, false), (false, 8, true), (true, 8, true)];
 
 thread_local! {
     static SEAS: Roster<CloudSea> = const { Roster::new() };
@@ -29,7 +35,7 @@ pub struct CloudSea {
     /// Reaches to the horizon, whatever `size` is.
     #[export]
     endless: bool,
-    /// The extent along X and Z, centred on this node.
+    /// The extent along X and Z, centred on this node. Within it the sea is a mound with rounded sides.
     #[export]
     #[var(set)]
     #[init(val = Vector2::new(200.0, 200.0))]
@@ -89,6 +95,11 @@ pub struct CloudSea {
     #[var(set)]
     #[init(val = Color::from_rgb(0.94, 0.95, 0.98))]
     color: Color,
+    /// Tints the light that reaches hollows and shadows.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.8, 0.86, 1.0))]
+    shade_color: Color,
     /// The opacity of cloud that is `max_distance` deep.
     #[export(range = (0.0, 4.0, 0.01, or_greater))]
     #[var(set)]
@@ -104,19 +115,42 @@ pub struct CloudSea {
     #[var(set)]
     #[init(val = 1.0)]
     puffiness: f32,
+    /// Scales the puffs. At 1 the largest are half as wide as the largest waves.
+    #[export(range = (0.1, 4.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    puff_size: f32,
+    /// How blurred the puffs and crests are, and how gradually the head goes under.
+    #[export(range = (0.0, 3.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    softness: f32,
+    /// How thick the wisps are that drift off the surface and curl away behind movers.
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    wisps: f32,
+    /// Carries the puffs and the wisps along the world's X and Z, in metres per second.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::new(-0.3, -0.2))]
+    wind: Vector2,
     /// How brightly thin edges glow, most of all against the light.
     #[export(range = (0.0, 2.0, 0.01, or_greater))]
     #[var(set)]
     #[init(val = 0.7)]
     rim: f32,
 
-    /// Whether things fade as they sink. That takes the depth texture, which is costly on standalone
-    /// headsets. Without it the surface cuts them off, and the fog inside hides everything alike.
+    /// Sets `depth_fade`, `puff_steps` and `cast_shadow` together. Low suits a standalone headset.
     #[export_group(name = "Cost")]
+    #[var(get, set, hint = ENUM, hint_string = "Low,Medium,High,Custom", usage_flags = [EDITOR])]
+    quality: PhantomVar<i64>,
+    /// Whether opaque things fade by the depth texture, which is exact, and costly on standalone
+    /// headsets. Without it each that is in the cloud is drawn a second time.
     #[export]
     #[init(val = true)]
     depth_fade: bool,
-    /// How many samples each pixel takes of the puffs. With 1 they lie flat on the surface.
+    /// How closely each pixel looks into the puffs: 1 takes one sample, up to 8 two, and more three.
     #[export(range = (1.0, 16.0))]
     #[var(set)]
     #[init(val = 8)]
@@ -129,15 +163,25 @@ pub struct CloudSea {
     #[export(flags_3d_render)]
     #[init(val = 1)]
     layers: u32,
+    /// Things on these render layers are given copies of their materials that fade in the cloud.
+    #[export(flags_3d_render)]
+    #[init(val = (1 << 20) - 1)]
+    fade_layers: u32,
 
     /// How long the editor's preview has run.
     preview_time: f64,
     /// Asking the engine would add a good part to each query.
     is_in_tree: bool,
     dents: Dents,
-    strokes: Vec<Stroke>,
-    surface: Option<Surface>,
-    dent_textures: Option<DentTextures>,
+    /// The nearest to the camera first.
+    banks: Vec<Bank>,
+    holes: Vec<Hole>,
+    hole_owners: Vec<Owner>,
+    wake: Wake,
+    /// How far the wind had blown by `blown_until`.
+    blown: DVec2,
+    blown_until: f64,
+    drawing: Option<Drawing>,
     base: Base<Node3D>,
 }
 
@@ -159,6 +203,47 @@ accessors! {
         set_color(color: Color) in 0.0..=100.0;
         set_density(density: f32) in 0.0..=100.0;
         set_max_distance(max_distance: f32) in 0.01..=1000.0;
+        set_shade_color(shade_color: Color) in 0.0..=100.0;
+        set_puff_size(puff_size: f32) in 0.01..=100.0;
+        set_softness(softness: f32) in 0.0..=3.0;
+        set_wisps(wisps: f32) in 0.0..=2.0;
+        set_wind(wind: Vector2) in -1000.0..=1000.0;
+    }
+    with {
+        /// No depth texture, no shadow of its own, and flat puffs.
+        #[constant]
+        const QUALITY_LOW: i64 = 0;
+        /// No depth texture.
+        #[constant]
+        const QUALITY_MEDIUM: i64 = 1;
+        /// The default.
+        #[constant]
+        const QUALITY_HIGH: i64 = 2;
+        /// What `quality` reads as when the three settings match no other. Setting it changes nothing.
+        #[constant]
+        const QUALITY_CUSTOM: i64 = 3;
+
+        #[func]
+        fn get_quality(&self) -> i64 {
+            let settings = (self.depth_fade, self.puff_steps, self.cast_shadow);
+            QUALITIES.iter().position(|it| *it == settings).map_or(Self::QUALITY_CUSTOM, |it| it as i64)
+        }
+
+        #[func]
+        fn set_quality(&mut self, value: i64) {
+            if properties::accepts(&self.to_gd().upcast(), "quality", value, 0.0..=3.0)
+                && let Some(&settings) = QUALITIES.get(value as usize)
+            {
+                (self.depth_fade, self.puff_steps, self.cast_shadow) = settings;
+            }
+        }
+
+        /// Has the inspector undo a change of quality to the settings that there were.
+        #[func]
+        fn _get_linked_undo_properties(&self, property: GString, _value: Variant) -> PackedStringArray {
+            let linked = ["depth_fade", "puff_steps", "cast_shadow"].into_iter();
+            linked.filter(|_| property == "quality").map(GString::from).collect()
+        }
     }
 }
 
@@ -192,17 +277,20 @@ impl Lifecycle for CloudSea {
 
     fn on_exit(&mut self) {
         self.is_in_tree = false;
+        self.drawing.iter_mut().for_each(Drawing::let_go);
         SEAS.with(|seas| seas.set_member(self.to_gd(), false));
     }
 
     fn on_ready(&mut self) {
         // After the movers and the camera have moved.
         scene::set_priority(&mut self.base_mut(), 1000);
-        if self.surface.is_none() {
-            let surface = Surface::new(&mut self.base_mut());
-            self.surface = Some(surface);
+        if self.drawing.is_none() {
+            let drawing = Drawing::new(&mut self.base_mut());
+            self.drawing = Some(drawing);
         }
-        self.draw();
+        let viewer = self.viewer();
+        self.gather_shapes(viewer.eye);
+        self.draw(&viewer);
     }
 
     fn on_frame(&mut self, delta: f64) {
@@ -212,8 +300,11 @@ impl Lifecycle for CloudSea {
             self.preview_time += delta * self.time_scale;
         }
         self.dents.advance(delta as f32 / self.dent_half_life);
-        self.strokes.drain(..).for_each(|stroke| self.dents.stamp(stroke));
-        self.draw();
+        self.wake.advance(delta as f32);
+        let viewer = self.viewer();
+        self.gather_shapes(viewer.eye);
+        self.press_dents(viewer.eye);
+        self.draw(&viewer);
     }
 }
 
@@ -228,58 +319,37 @@ pub fn candidates(node: &Node3D, chosen: Option<Gd<CloudSea>>, height: f32) -> V
 }
 
 impl CloudSea {
-    /// The surface, if a point is over this sea or in it.
+    /// The cloud, if a point is over this sea or in it.
     pub fn field_at(&self, world_position: Vector3) -> Option<Field<'_>> {
-        let is_above_underside = |field: &Field| field.to_sea(world_position).y > -self.depth();
-        Some(self.field()).filter(|field| field.covers(world_position) && is_above_underside(field))
+        Some(self.field())
+            .filter(|field| field.column_under(field.to_sea(world_position)).is_some())
+    }
+
+    pub fn holes_without(&self, ignored: Owner) -> Vec<Hole> {
+        let others =
+            self.holes.iter().zip(&self.hole_owners).filter(|(_, owner)| **owner != ignored);
+        others.map(|(hole, _)| *hole).collect()
     }
 
     fn field(&self) -> Field<'_> {
         let base = self.base();
         let transform =
             if self.is_in_tree { base.get_global_transform() } else { base.get_transform() };
-        let drift = waves::drift(self.noise_speed.core(), self.time + self.preview_time);
-        Field {
-            to_world: field::levelled(transform),
-            half_size: if self.endless { Vec2::splat(1e9) } else { self.size.core() / 2.0 },
+        let drift = waves::drift(self.noise_speed.core(), self.clock());
+        // The underside lies below the deepest trough, whatever `thickness` is.
+        let depth = self.thickness.max(self.wave_height / 2.0 + self.dent_depth).max(0.01);
+        let shape = Shape {
             waves: Waves { height: self.wave_height, scale: self.noise_scale, drift },
-            dents: &self.dents,
-            dent_depth: self.dent_depth,
-            ignored: None,
-        }
+            depth,
+            mound: (!self.endless).then(|| Mound::new(self.size.core() / 2.0, depth)),
+            banks: &self.banks,
+            holes: &self.holes,
+        };
+        let to_world = field::levelled(transform);
+        Field { to_world, shape, dents: &self.dents, dent_depth: self.dent_depth, ignored: None }
     }
 
-    /// Dents the way from a mover's last place to its present one, which is returned unless
-    /// it is clear of this sea.
-    pub fn press(
-        &mut self,
-        from: Option<Vec2>,
-        world_position: Vector3,
-        radius: f32,
-        height_base: f32,
-        owner: Owner,
-    ) -> Option<Vec2> {
-        let field = self.field_at(world_position)?;
-        let position = field.to_sea(world_position);
-        let to = position.xz();
-        let radius = dents::radius_at(radius, height_base, position.y - field.waves.height_at(to));
-        self.strokes.push(Stroke { from: from.unwrap_or(to), to, radius, owner });
-        Some(to)
-    }
-
-    /// The underside lies below the deepest trough, whatever `thickness` is.
-    fn depth(&self) -> f32 {
-        self.thickness.max(self.relief())
-    }
-
-    fn relief(&self) -> f32 {
-        self.wave_height / 2.0 + self.dent_depth
-    }
-
-    fn is_within(&self, world_position: Vector3, margin: f32) -> bool {
-        let field = self.field();
-        field.covers(world_position)
-            && world_position.y < field.height(world_position) + margin
-            && field.to_sea(world_position).y > -self.depth() - margin
+    fn clock(&self) -> f64 {
+        self.time + self.preview_time
     }
 }

@@ -6,7 +6,8 @@ use super::CloudSea;
 
 #[godot_api(secondary)]
 impl CloudSea {
-    /// The world Y of the surface above or below a point, dents included. It needs no camera or GPU.
+    /// The world Y of the surface above or below a point, dents and banks included. In or over a
+    /// hole it is the hole's floor. It needs no camera or GPU.
     #[func]
     fn get_height(&self, world_position: Vector3) -> f32 {
         self.field().height(world_position)
@@ -32,10 +33,11 @@ impl CloudSea {
         world_positions.as_slice().iter().map(|&at| field.normal(at)).collect::<Vec<_>>().into()
     }
 
-    /// Whether a point is in the cloud: within its extent, below its surface and above its underside.
+    /// Whether a point is in the cloud: below its surface, above its underside, and in no hole.
     #[func]
     fn has_point(&self, world_position: Vector3) -> bool {
-        self.is_within(world_position, 0.0)
+        let field = self.field();
+        field.immersion(field.to_sea(world_position)) > 0.0
     }
 
     /// The bytes that the dents take in main memory.
@@ -47,7 +49,6 @@ impl CloudSea {
     /// The bytes of dents that went to the GPU in the last frame.
     #[func]
     fn get_dent_upload(&self) -> i64 {
-        let textures = self.dent_textures.as_ref().filter(|_| self.dents.tiles().len() > 0);
-        textures.map_or(0, |textures| textures.uploaded_bytes as i64)
+        self.drawing.as_ref().map_or(0, |drawing| drawing.uploaded_bytes as i64)
     }
 }

@@ -7,14 +7,16 @@ use shikake_core::turn_space::Visibility;
 use shikake_core::turn_space::world::Look;
 
 use super::Hider;
-use super::surfaces::{Slot, Surfaces};
 use super::twins::{Seat, Twin, Twins};
 use crate::support::convert::ToCore;
+use crate::support::materials::claims::Claim;
+use crate::support::materials::surfaces::{Slot, Surfaces};
 
 pub struct Geometry {
     surfaces: Surfaces,
     hider: Hider,
     worn: Vec<(Slot, Rc<Twin>)>,
+    claim: Option<Claim>,
     /// The anchor and the mesh that the twins were put on for.
     worn_for: Option<(u32, Rid)>,
     /// Whether every material has a twin. If not, the object appears and disappears whole.
@@ -29,7 +31,14 @@ impl Geometry {
             twins.prepare(&material, node.instance_id());
         }
         let hider = Hider::new(node.clone().cast());
-        Some(Self { surfaces, hider, worn: Vec::new(), worn_for: None, can_be_cut: true })
+        Some(Self {
+            surfaces,
+            hider,
+            worn: Vec::new(),
+            claim: None,
+            worn_for: None,
+            can_be_cut: true,
+        })
     }
 
     pub fn can_be_cut(&self) -> bool {
@@ -73,6 +82,7 @@ impl Geometry {
             || !self.worn.iter().map(identify).eq(wanted.iter().map(identify))
         {
             self.undress();
+            self.claim = (!wanted.is_empty()).then(|| Claim::seize(user));
             for (slot, twin) in &wanted {
                 self.surfaces.put(*slot, Some(&twin.material.clone().upcast()));
             }
@@ -81,7 +91,7 @@ impl Geometry {
     }
 
     fn undress(&mut self) {
-        self.worn_for = None;
+        (self.worn_for, self.claim) = (None, None);
         for (slot, _twin) in std::mem::take(&mut self.worn) {
             self.surfaces.restore(slot);
         }

@@ -2,13 +2,10 @@
 
 mod geometry;
 mod grid;
-mod lettering;
 mod light;
 mod lightmap;
 mod outlook;
 mod recipes;
-mod standard;
-mod surfaces;
 mod twins;
 
 pub use geometry::Geometry;

@@ -5,18 +5,12 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::turn_space::shader_text::{self, Includes};
 
-use super::standard;
+use crate::support::materials::mirror::{self, Uniform};
+use crate::support::materials::standard;
 use crate::support::shaders;
 
 /// The prefix of the uniforms that the axis sets.
 const OURS: &str = "angle_cull_";
-
-#[derive(Clone, PartialEq)]
-pub struct Uniform {
-    pub name: StringName,
-    /// A texture that the shader itself holds, as a VisualShader's do.
-    pub default: Variant,
-}
 
 #[derive(Clone, Default)]
 pub struct Recipe {
@@ -71,10 +65,9 @@ impl Recipes {
     fn of_standard(&mut self, material: &Gd<BaseMaterial3D>) -> Recipe {
         let description = standard::describe(material);
         let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
-        let uniform = |name: &&str| Uniform { name: (*name).into(), default: Variant::nil() };
         Recipe {
             shader: if self.has_air { self.of_shader(&shader).shader } else { Some(shader) },
-            uniforms: description.uniforms.iter().map(uniform).collect(),
+            uniforms: description.uniforms.into_iter().map(Uniform::named).collect(),
             complaint: None,
         }
     }
@@ -110,15 +103,11 @@ fn derive(code: &str, has_air: bool) -> Recipe {
         Ok(code) => shaders::with_code(&code),
         Err(cause) => return refusal(&cause.to_string()),
     };
-    let listed = shader.get_shader_uniform_list();
-    let names =
-        listed.iter_shared().filter_map(|it| it.try_to::<VarDictionary>().ok()?.get("name"));
     let (ours, theirs): (Vec<_>, Vec<_>) =
-        names.map(|name| name.to_string()).partition(|name| name.starts_with(OURS));
-    // A shader that does not compile has no uniforms at all.
+        mirror::uniform_names(&shader).into_iter().partition(|name| name.starts_with(OURS));
     if ours.is_empty() {
         return refusal("its shader has an error, or no room for two more varyings");
     }
-    let uniform = |name: &String| Uniform { name: name.into(), default: Variant::nil() };
+    let uniform = |name: &String| Uniform::named(name);
     Recipe { shader: Some(shader), uniforms: theirs.iter().map(uniform).collect(), complaint: None }
 }

@@ -5,17 +5,14 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::base_material_3d::DiffuseMode;
-use godot::classes::{
-    BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial, StandardMaterial3D,
-};
+use godot::classes::{Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lettering;
 use super::outlook::Outlook;
-use super::recipes::{Recipe, Recipes, Uniform};
-use super::standard::Lively;
+use super::recipes::{Recipe, Recipes};
+use crate::support::materials::mirror::Mirror;
+use crate::support::materials::standard;
 use crate::support::scene;
 
 /// One of the materials in use is read in full this often.
@@ -52,13 +49,9 @@ impl Twin {
 }
 
 struct Original {
-    material: Gd<Material>,
-    /// Unless it is a ShaderMaterial or lettering, all of whose values are copied in every frame.
-    standard: Option<(Gd<BaseMaterial3D>, Lively)>,
+    mirror: Mirror,
     /// `None` if the material cannot be cut.
     shader: Option<Gd<Shader>>,
-    /// Each with the value that the twins were last given.
-    uniforms: Vec<(Uniform, Variant)>,
     next_pass: Option<Gd<Material>>,
     twins: Vec<Rc<Twin>>,
     complaint: Option<String>,
@@ -78,33 +71,16 @@ pub struct Twins {
 }
 
 impl Twins {
-    /// What Godot draws a surface with that has no material.
     pub fn fallback(&mut self) -> Gd<Material> {
-        let create = || {
-            let mut material = StandardMaterial3D::new_gd();
-            // Its albedo is 0.6 as a shader has it, which is linear except in Compatibility.
-            let is_linear =
-                RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
-            let grey = if is_linear { 0.7977 } else { 0.6 };
-            material.set_albedo(Color::from_rgb(grey, grey, grey));
-            material.set_diffuse_mode(DiffuseMode::LAMBERT);
-            material.set_roughness(0.8);
-            material.set_metallic(0.2);
-            material.upcast()
-        };
-        self.fallback.get_or_insert_with(create).clone()
+        self.fallback.get_or_insert_with(standard::fallback).clone()
     }
 
     /// Compiles the material's twin shader ahead of need, and warns if it can have none.
     pub fn prepare(&mut self, material: &Gd<Material>, user: InstanceId) {
         self.originals.entry(material.instance_id()).or_insert_with(|| {
-            let standard = material.clone().try_cast::<BaseMaterial3D>().ok();
-            let standard = standard.filter(|_| !lettering::is_described(material));
             let mut original = Original {
-                material: material.clone(),
-                standard: standard.map(|standard| (standard.clone(), Lively::of(&standard))),
+                mirror: Mirror::of(material),
                 shader: None,
-                uniforms: Vec::new(),
                 next_pass: None,
                 twins: Vec::new(),
                 complaint: None,
@@ -152,8 +128,8 @@ impl Twins {
         twin.set_shader(&shader);
         twin.set_render_priority(material.get_render_priority());
         twin.set_next_pass(next_pass.as_ref().map(|next| &next.material));
-        for (uniform, value) in &original.uniforms {
-            twin.set_shader_parameter(&uniform.name, value);
+        for (name, value) in original.mirror.values() {
+            twin.set_shader_parameter(name, value);
         }
         let instance =
             seat.instance_center.map_or(Vector4::ZERO, |at| Vector4::new(at.x, at.y, at.z, 1.0));
@@ -194,7 +170,7 @@ impl Twins {
             }
             if place == 0 && is_due {
                 original.read(&mut self.recipes);
-            } else if original.may_have_changed() {
+            } else if original.mirror.may_have_changed() {
                 original.copy_uniforms();
             }
         }
@@ -207,7 +183,7 @@ impl Twins {
             original
                 .twins
                 .retain(|twin| Rc::strong_count(twin) > 1 || twin.seat.anchor.is_multiple_of(1024));
-            original.material.get_reference_count() > 1
+            original.mirror.material.get_reference_count() > 1
         });
         self.recipes.tidy();
     }
@@ -221,17 +197,17 @@ impl Original {
     /// Reads everything. If more than values have changed, the twins are dropped, and their
     /// wearers come back for new ones.
     fn read(&mut self, recipes: &mut Recipes) {
-        let Recipe { shader, uniforms, complaint } = recipes.of(&self.material);
-        let next_pass = self.material.get_next_pass();
-        let priority = self.material.get_render_priority();
-        let is_same = self.uniforms.iter().map(|(uniform, _)| uniform).eq(&uniforms)
+        let Recipe { shader, uniforms, complaint } = recipes.of(&self.mirror.material);
+        let next_pass = self.mirror.material.get_next_pass();
+        let priority = self.mirror.material.get_render_priority();
+        let is_same = self.mirror.follows(&uniforms)
             && self
                 .twins
                 .first()
                 .is_none_or(|twin| twin.material.get_render_priority() == priority);
         if !is_same || shader != self.shader || next_pass != self.next_pass {
             self.twins.clear();
-            self.uniforms = uniforms.into_iter().map(|uniform| (uniform, Variant::nil())).collect();
+            self.mirror.follow(uniforms);
             (self.shader, self.next_pass) = (shader, next_pass);
         }
         if let Some(new) = complaint.as_ref().filter(|_| complaint != self.complaint)
@@ -240,35 +216,15 @@ impl Original {
             scene::warn(&user, format!("{new}, so it appears and disappears whole at the seam"));
         }
         self.complaint = complaint;
-        self.may_have_changed();
+        self.mirror.may_have_changed();
         self.copy_uniforms();
     }
 
-    /// Since this was last asked.
-    fn may_have_changed(&mut self) -> bool {
-        let Some((material, last)) = &mut self.standard else { return true };
-        std::mem::replace(last, Lively::of(material)) != *last
-    }
-
     fn copy_uniforms(&mut self) {
-        let custom = self.material.clone().try_cast::<ShaderMaterial>().ok();
-        for (uniform, given) in &mut self.uniforms {
-            let mut value = match &custom {
-                Some(custom) => custom.get_shader_parameter(&uniform.name),
-                None => lettering::property(&self.material, &uniform.name),
-            };
-            if value.is_nil() {
-                value = uniform.default.clone();
+        self.mirror.copy_changes(|name, value| {
+            for twin in &self.twins {
+                twin.material.clone().set_shader_parameter(name, value);
             }
-            if value != *given {
-                for twin in &self.twins {
-                    twin.material.clone().set_shader_parameter(&uniform.name, &value);
-                }
-                // An array is shared with the material, and an edit to it would go unnoticed.
-                *given = value
-                    .try_to::<AnyArray>()
-                    .map_or(value, |it| it.duplicate_shallow().to_variant());
-            }
-        }
+        });
     }
 }

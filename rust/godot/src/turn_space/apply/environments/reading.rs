@@ -7,7 +7,8 @@ use godot::classes::{Environment, Light3D, RenderingServer};
 use godot::prelude::*;
 use shikake_core::turn_space::air::{Air, Fog, SkyLight};
 
-use crate::support::convert::ToCore;
+use crate::support::convert::{ToCore, linear};
+use crate::support::shaders::is_compatibility;
 
 /// One turn's surroundings.
 #[derive(Default)]
@@ -15,11 +16,6 @@ pub struct Setting {
     pub environment: Option<Gd<Environment>>,
     pub suns: Vec<Gd<Light3D>>,
     pub has_lightmap: bool,
-}
-
-pub fn linear(color: Color) -> Vec3 {
-    let color = color.srgb_to_linear();
-    Vec3::new(color.r, color.g, color.b)
 }
 
 /// `far` is how far the camera sees.
@@ -64,10 +60,6 @@ pub fn air(setting: &Setting, sky_light: SkyLight, far: f32) -> Air {
 /// A background colour. Behind fog, Forward+ and Mobile take it out of sRGB twice.
 fn as_drawn(color: Color, has_fog: bool) -> Vec3 {
     linear(if has_fog && !is_compatibility() { color.srgb_to_linear() } else { color })
-}
-
-pub fn is_compatibility() -> bool {
-    RenderingServer::singleton().get_rendering_device().is_none()
 }
 
 fn fog(environment: &Gd<Environment>, setting: &Setting, far: f32) -> Option<Fog> {

@@ -9,8 +9,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::turn_space::air::{CUBE_FACES, SkyLight};
 
-use super::reading::{self, Setting};
-use crate::support::convert::ToEngine;
+use super::reading::Setting;
+use crate::support::convert::{self, ToEngine};
+use crate::support::shaders;
 use crate::turn_space::apply::drawing::LightCopy;
 
 /// The skies of this many rooms round the eye are kept, at 8 MB each.
@@ -178,7 +179,7 @@ impl Shoot {
         let is_linear = is_linear();
         let light = SkyLight::of_cube(LIGHT_PIXELS, |face, column, row| {
             let color = thumbnails[face].get_pixel(column as i32, row as i32);
-            if is_linear { Vec3::new(color.r, color.g, color.b) } else { reading::linear(color) }
+            if is_linear { Vec3::new(color.r, color.g, color.b) } else { convert::linear(color) }
         });
         let mut cube = Cubemap::new_gd();
         cube.create_from_images(&faces);
@@ -188,7 +189,7 @@ impl Shoot {
 
 /// Compatibility draws in sRGB, and the other renderers can draw linear light.
 fn is_linear() -> bool {
-    !reading::is_compatibility()
+    !shaders::is_compatibility()
 }
 
 impl Drop for Shoot {

@@ -1,11 +1,10 @@
 //! Keeps the dents near the camera on the GPU, uploading only the tiles that changed.
 
-use std::collections::HashMap;
-
 use glam::{IVec2, Vec2};
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2DArray};
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use shikake_core::cloud_sea::dents::{self, Dents, SIDE};
 
 /// The most that OpenGL ES guarantees.
@@ -18,7 +17,7 @@ pub struct DentTextures {
     /// For each tile of the window: its layer, and its fade, which is 0 where there is no dent.
     pages: Gd<ImageTexture>,
     /// The layer and the revision of each uploaded tile.
-    resident: HashMap<IVec2, (usize, u64)>,
+    resident: FxHashMap<IVec2, (usize, u64)>,
     free_layers: Vec<usize>,
     /// By the last update.
     pub uploaded_bytes: usize,
@@ -39,7 +38,7 @@ impl DentTextures {
         Self {
             tiles,
             pages,
-            resident: HashMap::new(),
+            resident: FxHashMap::default(),
             free_layers: (0..LAYERS).collect(),
             uploaded_bytes: 0,
         }

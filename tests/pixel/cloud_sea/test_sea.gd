@@ -6,7 +6,7 @@ var sea
 func before_each():
 	super()
 	environment.ambient_light_source = Environment.AMBIENT_SOURCE_DISABLED
-	sea = add(CloudSea.new(), {time_scale = 0, color = Color.WHITE}, stage)
+	sea = add(CloudSea.new(), {time_scale = 0, color = Color.WHITE, wisps = 0}, stage)
 	camera.look_at_from_position(Vector3(0, 10, 0), Vector3.ZERO, Vector3.FORWARD)
 
 
@@ -37,6 +37,12 @@ func check_surface_near(center):
 func test_the_drawn_surface_is_the_queried_one_dents_included():
 	sea.time = 77
 	sea.transform = Transform3D(Basis(Vector3.UP, 1), Vector3(40, -3, 7))
+	await check_surface_near(Vector3.ZERO)
+
+
+func test_they_agree_on_a_bank():
+	var settings = {position = Vector3(1, 0, 2), rotation = Vector3.UP, size = Vector3(30, 3, 20)}
+	add(CloudBank.new(), settings, stage)
 	await check_surface_near(Vector3.ZERO)
 
 
@@ -83,12 +89,8 @@ func test_opacity_follows_each_eyes_own_line_of_sight():
 	var stereo = add(Stereo.new(), {environment = environment, position = Vector3.UP * 0.7})
 	stereo.rotation.x = -PI / 2
 	var seen = []
+	await stereo.look()
 	var eyes = await stereo.look()
-	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		# Godot gives it no depth texture in stereo, so the surface cuts things off.
-		eyes.map(func(eye): check_color(eye.image.get_pixel(80, 80), Color.BLACK))
-		eyes.map(func(eye): check_color(eye.image.get_pixel(130, 80), Color.RED))
-		return
 	for eye in eyes:
 		for pixel in [Vector2i(80, 80), Vector2i(73, 40), Vector2i(86, 130)]:
 			var ray = eye.ray_at.call(Vector2(pixel) + Vector2.ONE / 2)
@@ -97,17 +99,6 @@ func test_opacity_follows_each_eyes_own_line_of_sight():
 			seen.append(blended(eye.image.get_pixelv(pixel)).r)
 			check_near(seen[-1], maxf(1 - entry.distance_to(hit) / 0.25, 0), 0.03, eye.name)
 	check(absf(seen[0] - seen[3]) > 0.08, "both eyes see the same")
-
-
-func test_without_depth_fade_the_surface_cuts_things_off():
-	sea.wave_height = 0
-	sea.depth_fade = false
-	sea.puff_steps = 1
-	var slab = add_block(Vector3(4, 0.1, 4), unlit(Color.RED), Vector3.DOWN * 0.1)
-	check_color(color_at(await picture(), Vector3.ZERO), Color.BLACK)
-	slab.position.y = 0
-	check_color(color_at(await picture(), Vector3.ZERO), Color.RED)
-	check("#define DEPTH_FADE" not in sea.get_node("Surface").material_override.shader.code)
 
 
 func test_the_rim_glows_where_the_surface_is_seen_edge_on():

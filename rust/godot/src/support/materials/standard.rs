@@ -1,8 +1,10 @@
 //! Describes a `BaseMaterial3D` to `angle_standard.gdshaderinc`, since its own shader cannot be read.
 
-use godot::classes::base_material_3d::TextureParam;
-use godot::classes::{BaseMaterial3D, OrmMaterial3D, Texture2D};
+use godot::classes::base_material_3d::{DiffuseMode, TextureParam};
+use godot::classes::{BaseMaterial3D, Material, OrmMaterial3D, StandardMaterial3D, Texture2D};
 use godot::prelude::*;
+
+use crate::support::{shaders, shared};
 
 /// Properties whose value picks a render mode. An empty one is the default.
 const MODES: [(&str, &[&str]); 17] = [
@@ -233,4 +235,28 @@ pub fn describe(material: &Gd<BaseMaterial3D>) -> Description {
         uniforms.extend(properties);
     }
     Description { preamble, uniforms }
+}
+
+/// Whether Godot draws it after the opaque scene.
+pub fn is_see_through(material: &Gd<BaseMaterial3D>) -> bool {
+    let choices = Choices(material);
+    let switches =
+        ["blend_mode", "refraction_enabled", "proximity_fade_enabled", "shadow_to_opacity"];
+    matches!(choices.number("transparency"), 1 | 4)
+        || choices.number("distance_fade_mode") == 1
+        || switches.iter().any(|switch| choices.is_on(switch))
+}
+
+/// What Godot draws a surface with that has no material.
+pub fn fallback() -> Gd<Material> {
+    shared::resource("default material", || {
+        let mut material = StandardMaterial3D::new_gd();
+        // Its albedo is 0.6 as a shader has it, which is linear except in Compatibility.
+        let grey = if shaders::is_compatibility() { 0.6 } else { 0.7977 };
+        material.set_albedo(Color::from_rgb(grey, grey, grey));
+        material.set_diffuse_mode(DiffuseMode::LAMBERT);
+        material.set_roughness(0.8);
+        material.set_metallic(0.2);
+        material.upcast()
+    })
 }

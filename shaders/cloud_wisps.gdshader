@@ -1,0 +1,119 @@
+// Tufts of cloud above a sea. rust/core/src/cloud_sea/wisps.rs describes the mesh.
+shader_type spatial;
+render_mode blend_mix, depth_draw_never, cull_disabled, specular_disabled;
+
+#include "cloud_shape.gdshaderinc"
+#include "cloud_shading.gdshaderinc"
+
+const float STIRRED_LIFE = 2.6;
+// The finer square's cells, in metres, and the cells from a square's middle to its edge.
+const float DRIFT_CELL = 0.8;
+const float DRIFT_REACH = 6.0;
+
+uniform float wisps;
+// How far the wind has blown, how fast it blows, and the drifting wisps' clock, from 0 to 1.
+uniform vec2 blown;
+uniform vec2 wind;
+uniform float wisp_phase;
+// For each stirred wisp: where it was born and its age, then its heading and its curl.
+uniform vec4 stirred[192];
+
+varying vec2 puff_uv;
+varying float strength;
+// How far above the cloud a pixel is, in radii of its wisp.
+varying float clearance;
+varying float radius;
+
+struct Wisp {
+	vec3 middle;
+	float size;
+	float opacity;
+	float spin;
+	vec2 pattern;
+};
+
+Wisp drifting(vec3 slot, vec3 head) {
+	float cell_size = DRIFT_CELL * (slot.y > 0.5 ? 4.0 : 1.0);
+	vec2 cell = round((head.xz - blown) / cell_size) + slot.xz;
+	vec4 chance = lattice_layer(ivec3(int(cell.x), 7 + int(slot.y), int(cell.y)));
+	float age = fract(wisp_phase + chance.z);
+	vec2 position = (cell + chance.xy) * cell_size + blown;
+	float size = cell_size * (0.35 + 0.35 * chance.w) * (0.7 + 0.6 * age);
+	vec3 waves = waves_at(position, 0.0) + banks_at(position);
+	vec3 middle = vec3(position.x, waves.x + size * (0.05 + 0.4 * age), position.y);
+
+	vec3 from_head = middle - head;
+	float away = length(from_head) / cell_size;
+	float opacity = sin(age * PI) * smoothstep(DRIFT_REACH, DRIFT_REACH - 2.5, away);
+	if (slot.y > 0.5) {
+		// The large ones come off the crests, and from above would only cost time.
+		opacity *= smoothstep(-0.15, 0.1, waves.x / max(wave_height, 1.0)) * smoothstep(0.8, 1.6, away);
+		opacity *= smoothstep(0.4, 0.2, abs(normalize(from_head).y));
+	}
+	// None hangs over a furrow, or beside a mound.
+	opacity *= smoothstep(-1.2, -0.7, depth_in_cloud(middle, 0.0).x / size);
+	return Wisp(middle, size, 0.6 * opacity, (chance.x - 0.5) * 2.0 * age, chance.wz);
+}
+
+// It rolls up and outwards round the mover's path, and comes to rest on the furrow's rim.
+Wisp stirred_up(int number) {
+	vec4 birth = stirred[number * 2];
+	vec3 motion = stirred[number * 2 + 1].xyz;
+	vec4 chance = lattice_layer(ivec3(birth.xyz * 64.0));
+	float age = birth.w / STIRRED_LIFE;
+	float reach = max(abs(motion.z), 0.12) * (0.8 + 0.5 * chance.x);
+	float progress = 1.0 - pow(1.0 - min(age, 1.0), 3.0);
+	float turn = progress * (3.2 + 1.5 * chance.y);
+	vec2 aside = vec2(-motion.y, motion.x) * sign(motion.z);
+	vec2 position = birth.xz + (aside * (0.7 + progress - 0.5 * cos(turn) + 0.5) + motion.xy * progress * 0.6) * reach + wind * birth.w * 0.5;
+	float top = waves_at(position, 0.0).x + banks_at(position).x;
+	float size = reach * (0.7 + 0.8 * progress) + 0.05;
+	float height = top + reach * (0.35 * sin(turn) + progress * (0.2 + 0.5 * chance.z));
+	float opacity = smoothstep(0.0, 0.06, age) * smoothstep(1.0, 0.35, age);
+	return Wisp(vec3(position.x, height, position.y), size, opacity, -sign(motion.z) * turn * 0.7, chance.zw);
+}
+
+void vertex() {
+	vec3 head = (world_to_sea * MAIN_CAM_INV_VIEW_MATRIX[3]).xyz;
+	Wisp wisp;
+	if (VERTEX.y < -0.5) {
+		wisp = stirred_up(int(VERTEX.x + 0.5));
+	} else {
+		wisp = drifting(VERTEX, head);
+	}
+	// It faces where the head is, not the way it looks, so it stands still as the head turns.
+	vec3 facing = normalize(head - wisp.middle);
+	vec3 level = vec3(UV.x, 0.0, UV.y);
+	vec3 across = level - (facing + vec3(0.0, 1.0, 0.0)) * dot(facing, level) / max(1.0 + facing.y, 0.05);
+	across.y *= 0.7;
+
+	strength = wisp.opacity * wisps * smoothstep(0.25, 0.9, distance(head, wisp.middle) / wisp.size);
+	strength *= smoothstep(0.0, -0.7 * wisp.size, depth_in_holes(wisp.middle, -1));
+	radius = strength > 0.003 ? wisp.size : 0.0;
+	VERTEX = wisp.middle + across * radius;
+	if (radius > 0.0) {
+		clearance = -depth_in_cloud(VERTEX, 0.0).x / radius;
+	}
+	NORMAL = normalize(vec3(0.0, 1.0, 0.0) + across * 0.5);
+	vec2 spin = vec2(cos(wisp.spin), sin(wisp.spin));
+	puff_uv = wisp.pattern + mat2(spin, vec2(-spin.y, spin.x)) * UV * 0.09;
+}
+
+void fragment() {
+	vec4 puff = texture(puffs, puff_uv + drift.y * 0.25);
+	float body = 1.0 - dot(UV, UV);
+	ALPHA = smoothstep(0.0, 1.3, body * (1.7 * puff.a + 0.25) - 0.15) * strength * smoothstep(0.02, 0.35, clearance);
+#ifdef DEPTH_FADE
+	ALPHA *= min(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX) / min(radius, max_distance), 1.0);
+#endif
+	if (ALPHA < 0.004) {
+		discard;
+	}
+	// Godot turns the normal round on the back of a face.
+	NORMAL *= FRONT_FACING ? 1.0 : -1.0;
+	openness = 0.6 + 0.5 * puff.a;
+	thinness = 0.7;
+	ALBEDO = color;
+	ROUGHNESS = 1.0;
+	EMISSION = unshadowed_sun(ALBEDO, NORMAL, VIEW, VIEW_MATRIX, openness, thinness);
+}
