@@ -19,8 +19,9 @@ float passage_to_eye(vec3 point, vec3 to_eye, float from_eye) {
 	float passage = 0.0;
 	if (eye_immersion > 0.0) {
 		passage = from_eye * eye_immersion / (eye_immersion + max(-depth.x, 0.0));
-	} else if (depth.x > 0.0) {
-		passage = min(depth.x / max(-dot(depth.yzw, to_eye), 0.08), from_eye);
+	} else if (depth.x > -0.03) {
+		// The mesh may lie a little above the waves.
+		passage = clamp(depth.x / max(-dot(depth.yzw, to_eye), 0.08), 2e-3, max(from_eye, 2e-3));
 	}
 	return passage - length_in_holes(point, to_eye, passage);
 }
@@ -41,7 +42,7 @@ vec2 sinking(vec3 in_view, vec3 eye, float own_depth, vec2 screen_uv, mat4 view_
 		return vec2(0.0);
 	}
 #endif
-	float pull = 0.01 * from_eye + (eye_immersion > 0.0 ? 0.0 : 1.2 * passage + 0.02);
+	float pull = 0.01 * from_eye + (eye_immersion > 0.0 ? 0.0 : 1.2 * passage + 0.05);
 	float depth = own_depth;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	depth = depth * 2.0 - 1.0;

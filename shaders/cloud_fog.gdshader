@@ -60,7 +60,7 @@ void fragment() {
 	thinness = 0.0;
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
-	AO = mix(0.62, 1.0, openness);
+	AO = ambient_share(openness);
 	EMISSION = unshadowed_sun(ALBEDO, NORMAL, VIEW, VIEW_MATRIX, openness, thinness);
 	float through = min(passage, distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX));
 	// It is whole a little above the surface, to cover the cut that the near plane makes in that.

@@ -1,4 +1,4 @@
-// The top of a cloud sea, or its underside. DEPTH_FADE and PUFF_STEPS are defined in front of this.
+// The top of a cloud sea, or its underside. DEPTH_FADE, HOLES and PUFF_STEPS are defined in front of this.
 shader_type spatial;
 render_mode blend_mix, depth_draw_always, specular_disabled;
 
@@ -11,9 +11,11 @@ const float PUFF_DEPTH = 0.022;
 uniform float puffiness;
 uniform bool is_underside;
 
+#ifdef HOLES
 varying vec3 sea_point;
-// The rest have the world's axes. This is from the eye.
-varying vec3 sight;
+#endif
+// The rest have the world's axes. This is from between the eyes.
+varying vec3 head_sight;
 varying vec3 smooth_normal;
 varying vec2 puff_uv;
 // What is too large for the pixels to work out: a tilt, how open it is, and how churned by a mover.
@@ -39,10 +41,11 @@ vec2 crest_behind(vec3 point, vec3 direction, float dive, float spacing) {
 	float fuzz = softness * (0.25 + 0.05 * wave_height) + 1e-4;
 	float deepest = max(dive, 0.0) * along * 0.25;
 	vec2 found = vec2(0.0);
-	for (int probe = 0; probe < 4 && deepest < fuzz; probe++) {
+	for (int probe = 0; probe < 4 && deepest < 1.3 * fuzz; probe++) {
 		float depth = depth_in_cloud(point + direction * along, spacing).x;
-		float is_out = smoothstep(0.0, 0.04 + 0.035 * along, -depth);
-		found = max(found, is_out * vec2(1.0, 1.0 - deepest / fuzz));
+		// The mesh is coarser than the waves, and must not be seen through where the two differ.
+		float is_out = smoothstep(0.0, 0.04 + 0.02 * along, -depth - 0.2 * spacing);
+		found = max(found, vec2(is_out, min(4.0 * is_out, 1.0) * (1.0 - deepest / fuzz)));
 		deepest = max(deepest, depth);
 		along *= 2.2;
 	}
@@ -73,16 +76,19 @@ void vertex() {
 		vec3 direction = normalize(from_head);
 		float dive = -dot(direction, normal);
 		// A steep line of sight never comes out again.
-		crest = dive < 0.6 ? crest_behind(VERTEX, direction, dive, spacing) * smoothstep(0.6, 0.4, dive) : vec2(0.0);
+		crest = dive < 0.75 ? crest_behind(VERTEX, direction, dive, spacing) * vec2(1.0, smoothstep(0.75, 0.55, dive)) : vec2(0.0);
+		// The horizon is a crest too.
+		crest = max(crest, smoothstep(vec2(0.06, 0.015), vec2(0.03, 0.004), abs(direction.yy)) * smoothstep(8.0, 24.0, spacing) * step(shore, 0.0));
 
 		mat3 to_world = mat3(MODEL_MATRIX);
+#ifdef HOLES
 		sea_point = VERTEX;
-		sight = to_world * (from_head - mat3(view_to_sea) * EYE_OFFSET);
+#endif
+		head_sight = to_world * from_head;
 		smooth_normal = to_world * normal;
 		// The waves bend the picture, which hides its repeats and makes it boil as they change.
 		float swell = waves.x / max(wave_height, 1.0);
-		vec2 unrolled = place + (is_underside ? vec2(0.8, 0.5) * (equator - VERTEX.y) : vec2(0.0));
-		puff_uv = (to_world * vec3(unrolled.x, 0.0, unrolled.y)).xz * puff_scale + swell * vec2(0.05, -0.035);
+		puff_uv = (to_world * vec3(place.x, 0.0, place.y)).xz * puff_scale + swell * vec2(0.05, -0.035);
 		vec2 large_uv = vec2(-puff_uv.y, puff_uv.x) * 0.25;
 		vec4 large = textureLod(puffs, large_uv, max(log2(spacing * puff_scale * 128.0 + 1e-3), 1.5));
 		float altitude = is_underside ? -0.1 : swell * drape.fullness;
@@ -92,6 +98,7 @@ void vertex() {
 }
 
 void fragment() {
+	vec3 sight = head_sight - EYE_OFFSET * mat3(VIEW_MATRIX);
 	float away = length(sight);
 	vec3 direction = sight / away;
 	float dive = -dot(direction, smooth_normal);
@@ -112,30 +119,30 @@ void fragment() {
 	float nearness = smoothstep(0.32, 0.12, away * puff_scale) + heaps.w + crest.y;
 	if (nearness > 0.0) {
 		vec2 fine_uv = (puff_uv + travel * 0.12) * 5.0 + puff_shift.zw;
-		tuft = mix(tuft, textureLod(puffs, fine_uv, max(blur + 1.5, softness)), min(nearness, 1.0));
+		tuft = mix(tuft, textureLod(puffs, fine_uv, max(blur + 1.3, softness - 1.0)), min(nearness, 1.0));
 	}
 
-	vec2 tilt = (0.5 - puff.gb - heaps.xy + (0.5 - tuft.gb) * (0.55 + heaps.w)) * 2.2 * puffiness;
+	vec2 tilt = (0.5 - puff.gb - heaps.xy + (0.5 - tuft.gb) * (0.7 + 0.5 * heaps.w)) * 2.2 * puffiness;
 	vec3 normal = smooth_normal + vec3(tilt.x, -dot(tilt, smooth_normal.xz), tilt.y);
 	NORMAL = normalize(mat3(VIEW_MATRIX) * normal);
-	float heaped = (puff.a - 0.52) * 1.7 + (tuft.a - 0.5) * (0.7 + heaps.w);
+	float heaped = (puff.a - 0.52) * 1.7 + (tuft.a - 0.5) * (1.1 + 0.5 * heaps.w);
 	openness = smoothstep(-0.9, 0.7, heaps.z + heaped * puffiness + 0.15);
 
 	// A line of sight that only grazes a crest passes between its puffs.
-	float met = min(1.0 - crest.y, 1.0 - crest.x * smoothstep(0.1, 0.0, dive));
-	if (hole_count > 0) {
-		met = min(met, clamp(1.0 - depth_in_holes(sea_point, -1) / (0.2 * softness + 0.01), 0.0, 1.0));
+	float met = 1.0 - smoothstep(0.6, 1.0, crest.x) * max(crest.y, smoothstep(0.1, 0.0, dive));
+#ifdef HOLES
+	met = min(met, clamp(1.0 - depth_in_holes(sea_point, -1) / (0.2 * softness + 0.01), 0.0, 1.0));
+	if (met <= 0.0) {
+		discard;
 	}
-	float fraying = (puff.r + tuft.r - 1.05) * 3.0 * puffiness;
+#endif
+	float fraying = (puff.r + tuft.r - 1.05) * min(0.6 + 8.0 * abs(dive), 3.0) * puffiness;
 	float coverage = smoothstep(0.0, 1.0, met + fraying * met * (1.0 - met));
-	thinness = 1.0 - met * met + 0.5 * openness * smoothstep(0.35, 0.0, dive);
+	thinness = 1.0 - met * met + 0.5 * openness * smoothstep(0.35, 0.0, dive) + (is_underside ? openness : 0.0);
 
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
-	AO = mix(0.62, 1.0, openness);
+	AO = ambient_share(openness);
 	EMISSION = unshadowed_sun(ALBEDO, NORMAL, VIEW, VIEW_MATRIX, openness, thinness);
 	ALPHA = coverage * opacity_of(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX));
-	if (ALPHA < 0.004) {
-		discard;
-	}
 }

@@ -5,9 +5,9 @@
 // The shares of a light that cloud gives back in full shade and in full light. With a sky's ambient
 // light the latter is nearly white.
 const float IN_SHADE = 0.16;
-const float IN_LIGHT = 0.66;
+const float IN_LIGHT = 0.72;
 // What a shadow takes from the sun in Compatibility. drawing/sun.rs has the same figure.
-const float SHADOW_SHARE = 0.26;
+const float SHADOW_SHARE = 0.39;
 
 uniform vec3 shade_color : source_color;
 uniform float softness;
@@ -44,6 +44,10 @@ vec3 as_output(vec3 linear) {
 #endif
 }
 
+float ambient_share(float open) {
+	return mix(0.62, 0.88, open);
+}
+
 vec3 returned_light(float scatter) {
 	return mix(linear_color(shade_color) * IN_SHADE, vec3(IN_LIGHT), scatter);
 }
@@ -52,7 +56,7 @@ vec3 returned_light(float scatter) {
 vec3 unshadowed_sun(vec3 albedo, vec3 normal, vec3 view, mat4 world_to_view, float open, float thin) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	float scatter = scattered(normal, view, mat3(world_to_view) * sun_direction, open, thin);
-	vec3 share = max(returned_light(scatter) - SHADOW_SHARE * min(scatter * 3.0, 1.0), 0.0);
+	vec3 share = max(returned_light(scatter) - SHADOW_SHARE * min(scatter, 1.0), 0.0);
 	return as_output(share * sun_light * linear_color(albedo));
 #else
 	return vec3(0.0);
@@ -66,7 +70,9 @@ void light() {
 	vec3 added = LIGHT_COLOR / PI * share;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	if (LIGHT_IS_DIRECTIONAL && dot(LIGHT, mat3(VIEW_MATRIX) * sun_direction) > 0.9999) {
-		added = sun_addition * pow(ATTENUATION * min(scatter * 3.0, 1.0), 2.2);
+		// This pass is added after tone mapping, where a little light counts for more than much does.
+		float lit = ATTENUATION * min(scatter, 1.0);
+		added = sun_addition * pow(lit * (1.5 - 0.5 * lit), 2.2);
 	}
 #endif
 	DIFFUSE_LIGHT += added;

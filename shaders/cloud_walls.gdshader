@@ -34,7 +34,9 @@ void fragment() {
 	thinness = 0.0;
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
-	AO = mix(0.62, 1.0, openness);
+	AO = ambient_share(openness);
 	EMISSION = unshadowed_sun(ALBEDO, NORMAL, VIEW, VIEW_MATRIX, openness, thinness);
-	ALPHA = opacity_of(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX));
+	// Only a rising line of sight comes out of the cloud just behind the rim.
+	float rim_width = 0.6 * softness * smoothstep(0.0, 0.3, -(mat3(INV_VIEW_MATRIX) * VIEW).y);
+	ALPHA = smoothstep(-0.04, rim_width * (1.0 - heaped) - 0.03, depth) * opacity_of(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX));
 }

@@ -5,10 +5,12 @@ render_mode blend_mix, depth_draw_never, cull_disabled, specular_disabled;
 #include "cloud_shape.gdshaderinc"
 #include "cloud_shading.gdshaderinc"
 
+const vec3 UP = vec3(0.0, 1.0, 0.0);
 const float STIRRED_LIFE = 2.6;
 // The finer square's cells, in metres, and the cells from a square's middle to its edge.
 const float DRIFT_CELL = 0.8;
-const float DRIFT_REACH = 6.0;
+const float DRIFT_REACH = 6.5;
+const float DRIFT_SIDE = 14.0;
 
 uniform float wisps;
 // How far the wind has blown, how fast it blows, and the drifting wisps' clock, from 0 to 1.
@@ -30,6 +32,8 @@ struct Wisp {
 	float opacity;
 	float spin;
 	vec2 pattern;
+	// The normal of the cloud that it belongs to.
+	vec3 lit_from;
 };
 
 Wisp drifting(vec3 slot, vec3 head) {
@@ -38,21 +42,41 @@ Wisp drifting(vec3 slot, vec3 head) {
 	vec4 chance = lattice_layer(ivec3(int(cell.x), 7 + int(slot.y), int(cell.y)));
 	float age = fract(wisp_phase + chance.z);
 	vec2 position = (cell + chance.xy) * cell_size + blown;
-	float size = cell_size * (0.35 + 0.35 * chance.w) * (0.7 + 0.6 * age);
+	float size = cell_size * (0.45 + 0.35 * chance.w) * (0.75 + 0.5 * age);
+	size = shore > 0.0 ? min(size, 0.5 * shore) : size;
 	vec3 waves = waves_at(position, 0.0) + banks_at(position);
-	vec3 middle = vec3(position.x, waves.x + size * (0.05 + 0.4 * age), position.y);
+	vec3 middle = vec3(position.x, waves.x + size * (0.35 * age - (slot.y > 0.5 ? 0.3 : 0.0)), position.y);
 
 	vec3 from_head = middle - head;
 	float away = length(from_head) / cell_size;
-	float opacity = sin(age * PI) * smoothstep(DRIFT_REACH, DRIFT_REACH - 2.5, away);
+	float opacity = sin(age * PI) * smoothstep(DRIFT_REACH, DRIFT_REACH - 2.0, away);
 	if (slot.y > 0.5) {
-		// The large ones come off the crests, and from above would only cost time.
-		opacity *= smoothstep(-0.15, 0.1, waves.x / max(wave_height, 1.0)) * smoothstep(0.8, 1.6, away);
-		opacity *= smoothstep(0.4, 0.2, abs(normalize(from_head).y));
+		// The large ones come off the crests. From above the surface hides them.
+		opacity *= 1.5 * smoothstep(-0.3, -0.05, waves.x / max(wave_height, 1.0)) * smoothstep(0.6, 1.2, away);
+		opacity *= smoothstep(0.25, 0.12, -normalize(from_head).y);
 	}
 	// None hangs over a furrow, or beside a mound.
 	opacity *= smoothstep(-1.2, -0.7, depth_in_cloud(middle, 0.0).x / size);
-	return Wisp(middle, size, 0.6 * opacity, (chance.x - 0.5) * 2.0 * age, chance.wz);
+	return Wisp(middle, size, 0.8 * opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, UP);
+}
+
+// These swell out of a mound's side, and hide its outline.
+Wisp skirting(vec3 slot) {
+	vec4 chance = lattice_layer(ivec3(slot));
+	float age = fract(wisp_phase + chance.z);
+	float turn = (slot.x + (slot.z + chance.x) / DRIFT_SIDE) / DRIFT_SIDE * TAU;
+	vec2 way = vec2(cos(turn), sin(turn));
+	vec2 place = way / max(abs(way.x), abs(way.y)) * half_size;
+	vec2 outward = normalize(offshore_at(place) + 1e-6);
+	vec2 inland = place - offshore_at(place);
+	float latitude = (chance.y - 0.5) * 2.8;
+	vec2 position = inland + outward * side_at(inland, outward).x * cos(latitude);
+	vec3 waves = waves_at(position, 0.0);
+	float rise = (latitude > 0.0 ? waves : underside_of(waves)).x - equator;
+	vec3 middle = vec3(position.x, equator + rise * abs(sin(latitude)), position.y);
+	float size = shore * (0.2 + 0.2 * chance.w) * (0.75 + 0.5 * age);
+	vec3 normal = vec3(outward.x, 0.0, outward.y) * cos(latitude) + UP * (0.6 * sin(latitude) + 0.4);
+	return Wisp(middle, size, shore > 0.0 ? 1.3 * sin(age * PI) : 0.0, (chance.x - 0.5) * 2.0 * age, chance.wz, normal);
 }
 
 // It rolls up and outwards round the mover's path, and comes to rest on the furrow's rim.
@@ -70,31 +94,32 @@ Wisp stirred_up(int number) {
 	float size = reach * (0.7 + 0.8 * progress) + 0.05;
 	float height = top + reach * (0.35 * sin(turn) + progress * (0.2 + 0.5 * chance.z));
 	float opacity = smoothstep(0.0, 0.06, age) * smoothstep(1.0, 0.35, age);
-	return Wisp(vec3(position.x, height, position.y), size, opacity, -sign(motion.z) * turn * 0.7, chance.zw);
+	return Wisp(vec3(position.x, height, position.y), size, opacity, -sign(motion.z) * turn * 0.7, chance.zw, UP);
 }
 
 void vertex() {
 	vec3 head = (world_to_sea * MAIN_CAM_INV_VIEW_MATRIX[3]).xyz;
+	bool is_billow = VERTEX.y > 0.5;
 	Wisp wisp;
 	if (VERTEX.y < -0.5) {
 		wisp = stirred_up(int(VERTEX.x + 0.5));
+	} else if (VERTEX.y > 1.5) {
+		wisp = skirting(VERTEX);
 	} else {
 		wisp = drifting(VERTEX, head);
 	}
 	// It faces where the head is, not the way it looks, so it stands still as the head turns.
 	vec3 facing = normalize(head - wisp.middle);
 	vec3 level = vec3(UV.x, 0.0, UV.y);
-	vec3 across = level - (facing + vec3(0.0, 1.0, 0.0)) * dot(facing, level) / max(1.0 + facing.y, 0.05);
+	vec3 across = level - (facing + UP) * dot(facing, level) / max(1.0 + facing.y, 0.05);
 	across.y *= 0.7;
 
 	strength = wisp.opacity * wisps * smoothstep(0.25, 0.9, distance(head, wisp.middle) / wisp.size);
 	strength *= smoothstep(0.0, -0.7 * wisp.size, depth_in_holes(wisp.middle, -1));
 	radius = strength > 0.003 ? wisp.size : 0.0;
 	VERTEX = wisp.middle + across * radius;
-	if (radius > 0.0) {
-		clearance = -depth_in_cloud(VERTEX, 0.0).x / radius;
-	}
-	NORMAL = normalize(vec3(0.0, 1.0, 0.0) + across * 0.5);
+	clearance = radius > 0.0 && !is_billow ? -depth_in_cloud(VERTEX, 0.0).x / radius : 1.0;
+	NORMAL = normalize(wisp.lit_from + across * 0.5);
 	vec2 spin = vec2(cos(wisp.spin), sin(wisp.spin));
 	puff_uv = wisp.pattern + mat2(spin, vec2(-spin.y, spin.x)) * UV * 0.09;
 }
@@ -102,7 +127,7 @@ void vertex() {
 void fragment() {
 	vec4 puff = texture(puffs, puff_uv + drift.y * 0.25);
 	float body = 1.0 - dot(UV, UV);
-	ALPHA = smoothstep(0.0, 1.3, body * (1.7 * puff.a + 0.25) - 0.15) * strength * smoothstep(0.02, 0.35, clearance);
+	ALPHA = min(smoothstep(0.0, 1.1, body * (1.9 * puff.a + 0.2) - 0.15) * strength, 1.0) * smoothstep(0.0, 0.25, clearance);
 #ifdef DEPTH_FADE
 	ALPHA *= min(distance_to_scene(distance(VERTEX, EYE_OFFSET), FRAGCOORD.z, SCREEN_UV, PROJECTION_MATRIX) / min(radius, max_distance), 1.0);
 #endif
@@ -111,9 +136,10 @@ void fragment() {
 	}
 	// Godot turns the normal round on the back of a face.
 	NORMAL *= FRONT_FACING ? 1.0 : -1.0;
-	openness = 0.6 + 0.5 * puff.a;
-	thinness = 0.7;
+	openness = 0.45 + 0.7 * puff.a;
+	thinness = 0.7 - 0.5 * body;
 	ALBEDO = color;
 	ROUGHNESS = 1.0;
+	AO = ambient_share(openness);
 	EMISSION = unshadowed_sun(ALBEDO, NORMAL, VIEW, VIEW_MATRIX, openness, thinness);
 }

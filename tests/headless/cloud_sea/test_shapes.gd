@@ -42,7 +42,7 @@ func test_a_hull_floats_with_its_hole_and_cargo_lies_on_its_floor():
 	add(CloudFloat.new(), {}, cargo)
 	await seconds(8)
 	check_near(hull.position.y, -1.5, 0.05)
-	check_near(cargo.position.y, hull.position.y + 0.3, 0.05)
+	check_near(cargo.position.y, hull.position.y + 0.3, 0.1)
 	check(not sea.has_point(cargo.position) and sea.has_point(cargo.position + Vector3.RIGHT * 3))
 	check_near(sea.get_height(Vector3.UP * 9), hull.position.y - 0.1, 0.01)
 

@@ -210,9 +210,9 @@ func test_no_sky_shows_through_the_levels_of_detail():
 		var eye = Vector3(3.3 * index, 4.5 + index * index * 0.3, 1.7 - 2.9 * index)
 		camera.look_at_from_position(eye, eye + at_angle(index * 0.29, 1, -0.45))
 		# Without frayed crests, whatever shows is a crack.
-		sea.puffiness = 0
+		sea.softness = 0
 		check_eq(difference(await picture(), black()), 0.0, "from %s" % eye)
-		sea.puffiness = 1
+		sea.softness = 1
 		check_near(difference(await picture(), black(), 0.25), 0.0, 0.0005, "between puffs")
 
 

@@ -9,21 +9,33 @@ use crate::mesh::Mesh;
 pub const STIRRED: usize = 96;
 /// Seconds that a stirred wisp lasts.
 pub const LIFE: f32 = 2.6;
-/// Drifting wisps along the side of each of the two squares round the camera.
+/// Drifting wisps along the side of each square.
 const DRIFTING_SIDE: i32 = 14;
 /// Movers further than this from the eye stir nothing up.
 const RANGE: f32 = 40.0;
 /// Movers this near to the eye may end a wisp early to make their own.
 const WITHIN_REACH: f32 = 3.0;
 
-/// A quad for each wisp, with its corner in UV. Y is the square that a drifting wisp belongs to, and
-/// X and Z its cell. A stirred one has a Y of -1, and its number in X.
+/// The small wisps, which are drawn over the surface. Each is a quad with its corner in UV. A drifting
+/// one has a Y of 0, and its cell in X and Z. A stirred one has a Y of -1, and its number in X.
 pub fn mesh() -> Mesh {
+    quads(square(0).chain((0..STIRRED as i32).map(|number| [number, -1, 0])))
+}
+
+/// The large wisps, which are drawn before the surface so that they show through its frayed crests.
+/// Those with a Y of 1 drift, and those with a Y of 2 lie round a mound's side.
+pub fn billow_mesh() -> Mesh {
+    quads(square(2).chain(square(1)))
+}
+
+fn square(kind: i32) -> impl Iterator<Item = [i32; 3]> {
     let cells = || -DRIFTING_SIDE / 2..DRIFTING_SIDE / 2;
-    let square = |level: i32| cells().flat_map(move |z| cells().map(move |x| [x, level, z]));
-    let stirred = (0..STIRRED as i32).map(|number| [number, -1, 0]);
+    cells().flat_map(move |z| cells().map(move |x| [x, kind, z]))
+}
+
+fn quads(wisps: impl Iterator<Item = [i32; 3]>) -> Mesh {
     let mut mesh = Mesh::default();
-    for wisp in square(1).chain(square(0)).chain(stirred) {
+    for wisp in wisps {
         let place = Vec3::from(wisp.map(|it| it as f32));
         let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]];
         let [a, b, c, d] = corners.map(|corner| mesh.add_vertex(place, Vec3::Y, corner.into()));

@@ -61,7 +61,8 @@ impl CloudBank {
         let [across, along] = [place.x_axis * self.size.x, place.z_axis * self.size.z];
         let ground =
             Affine2::from_cols(across.xz() / 2.0, along.xz() / 2.0, place.translation.xz());
-        let (to_unit, height) = (ground.inverse(), self.size.y * place.y_axis.length());
+        let to_unit = ground.matrix2.determinant().is_normal().then(|| ground.inverse())?;
+        let height = self.size.y * place.y_axis.length();
         let seed = 5.3 * self.seed as f32 + 0.4;
         (to_unit.is_finite() && height.is_finite()).then_some(Bank { to_unit, height, seed })
     }

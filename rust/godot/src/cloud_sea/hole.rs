@@ -85,7 +85,8 @@ impl CloudHole {
     /// `None` if it is flat.
     pub fn in_sea(&self, world_to_sea: Affine3A) -> Option<Hole> {
         let place = world_to_sea * self.base().get_global_transform().core();
-        let to_unit = (place * Affine3A::from_scale(self.size.core() / 2.0)).inverse();
+        let from_unit = place * Affine3A::from_scale(self.size.core() / 2.0);
+        let to_unit = from_unit.matrix3.determinant().is_normal().then(|| from_unit.inverse())?;
         to_unit.is_finite().then_some(Hole { to_unit, form: self.form() })
     }
 

@@ -98,6 +98,13 @@ impl Frame<'_> {
         eye.distance(Vec3::new(focus.x, eye.y.clamp(heights.x, heights.y), focus.y))
     }
 
+    /// Godot sorts by the distance to the origin. Seas lie in layers, so this has it draw first the
+    /// one that is further above or below the eye.
+    pub fn sorting_offset(&self) -> f32 {
+        let eye = self.viewer.eye;
+        eye.length() - 10.0 * eye.y.abs() - eye.xz().distance(self.focus())
+    }
+
     pub fn has_fog(&self) -> bool {
         let Some(camera) = &self.viewer.camera else { return false };
         let margin = self.mist + FOG_MARGIN + 2.0 * camera.get_near();

@@ -18,13 +18,15 @@ pub const LAYER_MARK: &str = "_shikake_cloud";
 /// Other blended things lie over the sea, and under its fog.
 pub const FOG_PRIORITY: i32 = 100;
 pub const SUNKEN_PRIORITY: i32 = -2;
+const SEA_PRIORITY: i32 = SUNKEN_PRIORITY - 1;
 /// Coarser grids, from this far out, would cast jagged shadows.
 const SHADOW_REACH: f32 = 60.0;
-/// No wisp is further than this from the eye.
+/// Only the billows round a mound's side are further than this from the eye.
 const WISP_REACH: f32 = 45.0;
 /// The finest grid is left out once its cells are this many times further off than they are wide.
 const FINEST_DISTANCE: f32 = 48.0;
 const FOG_SUBDIVISIONS: i32 = 23;
+const SURFACE_SHADER: &str = "cloud_sea.gdshader";
 
 /// Where a layer is drawn in this frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +34,7 @@ struct Placement {
     to_world: Transform3D,
     bounds: Aabb,
     layers: u32,
+    sorting_offset: f32,
 }
 
 /// Which of the nested grids a layer uses, and the heights that they can have.
@@ -46,6 +49,8 @@ struct Layer {
     instance: Gd<MeshInstance3D>,
     material: Gd<ShaderMaterial>,
     shader: &'static str,
+    /// Among the layers of its sea that have the same priority.
+    order: f32,
     /// `None` while it is hidden.
     placement: Option<Placement>,
     grids: Option<Grids>,
@@ -54,25 +59,27 @@ struct Layer {
 }
 
 impl Layer {
-    fn new(sea: &mut Node, name: &str, shader: &'static str, priority: i32) -> Self {
+    fn new(sea: &mut Node, name: &str, shader: &'static str, priority: i32, order: f32) -> Self {
         let (mut instance, mut material) = (MeshInstance3D::new_alloc(), ShaderMaterial::new_gd());
         material.set_render_priority(priority);
         instance.set_name(name);
         instance.set_meta(LAYER_MARK, &true.to_variant());
         instance.set_visible(false);
         instance.set_as_top_level(true);
+        instance.set_sorting_use_aabb_center(false);
         instance.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         instance.set_gi_mode(GiMode::DISABLED);
         instance.set_material_override(&material);
         instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         scene::add_internal(sea, &instance);
-        Self { instance, material, shader, placement: None, grids: None, meshes: Vec::new() }
+        Self { instance, material, shader, order, placement: None, grids: None, meshes: Vec::new() }
     }
 
     /// Hides it if there are no `bounds`.
     fn place(&mut self, frame: &Frame, bounds: Option<Aabb>) {
         let (to_world, layers) = (frame.field.to_world.engine(), frame.layers);
-        let placement = bounds.map(|bounds| Placement { to_world, bounds, layers });
+        let sorting_offset = frame.sorting_offset() + self.order;
+        let placement = bounds.map(|bounds| Placement { to_world, bounds, layers, sorting_offset });
         if std::mem::replace(&mut self.placement, placement) == placement {
             return;
         }
@@ -81,6 +88,7 @@ impl Layer {
             self.instance.set_transform(to_world);
             self.instance.set_custom_aabb(bounds);
             self.instance.set_layer_mask(layers);
+            self.instance.set_sorting_offset(sorting_offset);
         }
     }
 
@@ -109,38 +117,47 @@ impl Layer {
 
 pub struct Layers {
     /// A blended surface casts no shadow, so that has a layer of its own.
-    all: [Layer; 6],
-    quality: Option<Quality>,
+    all: [Layer; 7],
+    has_had_holes: bool,
+    compiled_for: Option<(Quality, bool)>,
 }
 
 impl Layers {
     pub fn new(sea: &mut Node) -> Self {
         let mut all = [
-            Layer::new(sea, "Surface", "cloud_sea.gdshader", SUNKEN_PRIORITY - 1),
-            Layer::new(sea, "Underside", "cloud_sea.gdshader", SUNKEN_PRIORITY - 1),
-            Layer::new(sea, "Shadow", "cloud_shadow.gdshader", 0),
-            Layer::new(sea, "Walls", "cloud_walls.gdshader", SUNKEN_PRIORITY - 2),
-            Layer::new(sea, "Wisps", "cloud_wisps.gdshader", SUNKEN_PRIORITY + 1),
-            Layer::new(sea, "Fog", "cloud_fog.gdshader", FOG_PRIORITY),
+            Layer::new(sea, "Surface", SURFACE_SHADER, SEA_PRIORITY, 0.0),
+            Layer::new(sea, "Underside", SURFACE_SHADER, SEA_PRIORITY, -0.1),
+            Layer::new(sea, "Shadow", "cloud_shadow.gdshader", 0, 0.0),
+            Layer::new(sea, "Walls", "cloud_walls.gdshader", SEA_PRIORITY, -0.2),
+            Layer::new(sea, "Billows", "cloud_wisps.gdshader", SEA_PRIORITY, -0.3),
+            Layer::new(sea, "Wisps", "cloud_wisps.gdshader", SUNKEN_PRIORITY + 1, 0.0),
+            Layer::new(sea, "Fog", "cloud_fog.gdshader", FOG_PRIORITY, 0.0),
         ];
-        let [_, underside, shadow, walls, wisps, fog] = &mut all;
+        let [_, underside, shadow, walls, billows, wisps, fog] = &mut all;
         underside.material.set_shader_parameter("is_underside", &true.to_variant());
         shadow.instance.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
         walls.instance.set_mesh(&shared_mesh("cloud walls", || hole::wall_mesh(HOLES)));
+        billows.instance.set_mesh(&shared_mesh("cloud billows", wisps::billow_mesh));
         wisps.instance.set_mesh(&shared_mesh("cloud wisps", wisps::mesh));
         let mut screen = PlaneMesh::new_gd();
         screen.set_subdivide_width(FOG_SUBDIVISIONS);
         screen.set_subdivide_depth(FOG_SUBDIVISIONS);
         fog.instance.set_mesh(&screen);
-        Self { all, quality: None }
+        Self { all, has_had_holes: false, compiled_for: None }
     }
 
     pub fn draw(&mut self, frame: &Frame, has_fog: bool, uniforms: [&Uniforms; 2]) {
-        if self.quality.replace(frame.quality) != Some(frame.quality) {
+        let has_holes = !frame.field.shape.holes.is_empty();
+        // Holes that come and go do not change the shader each time.
+        self.has_had_holes |= has_holes;
+        let variant = (frame.quality, self.has_had_holes);
+        if self.compiled_for.replace(variant) != Some(variant) {
             let (fade, steps) = (frame.quality.fade_define(), frame.quality.puff_steps);
-            let preamble = format!("{fade}#define PUFF_STEPS {steps}\n");
+            let holes = if self.has_had_holes { "#define HOLES\n" } else { "" };
+            let of_surface = format!("{fade}{holes}#define PUFF_STEPS {steps}\n");
             for layer in &mut self.all {
-                layer.material.set_shader(&shaders::compile(&preamble, layer.shader));
+                let preamble = if layer.shader == SURFACE_SHADER { &of_surface } else { fade };
+                layer.material.set_shader(&shaders::compile(preamble, layer.shader));
                 uniforms.iter().for_each(|uniforms| uniforms.give_all(&mut layer.material, ""));
             }
         }
@@ -148,7 +165,7 @@ impl Layers {
             self.all.iter_mut().for_each(|layer| layer.material.set_shader_parameter(&name, value));
         }
 
-        let [surface, underside, shadow, walls, wisps, fog] = &mut self.all;
+        let [surface, underside, shadow, walls, billows, wisps, fog] = &mut self.all;
         let (top, bottom, whole) =
             (frame.top_range(), frame.underside_range(), frame.whole_range());
         let finest = |heights: Vec2| level_of(frame.distance_to(heights) / FINEST_DISTANCE);
@@ -167,9 +184,11 @@ impl Layers {
         } else {
             shadow.place(frame, None);
         }
-        let has_holes = !frame.field.shape.holes.is_empty();
         walls.place(frame, has_holes.then(|| frame.bounds(whole, horizon)));
-        let has_wisps = frame.has_wisps && frame.distance_to(top) < WISP_REACH;
+        let is_near = frame.distance_to(top) < WISP_REACH;
+        let has_billows = frame.has_wisps && (is_near || frame.field.shape.mound.is_some());
+        billows.place(frame, has_billows.then(|| frame.bounds(whole, horizon).grow(10.0)));
+        let has_wisps = frame.has_wisps && is_near;
         wisps.place(frame, has_wisps.then(|| frame.bounds(top, WISP_REACH).grow(10.0)));
         fog.place(frame, has_fog.then(|| frame.bounds(whole, horizon).grow(10.0)));
     }

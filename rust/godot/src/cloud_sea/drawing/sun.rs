@@ -16,21 +16,20 @@ use crate::support::convert::{ToCore, ToEngine, linear};
 use crate::support::scene;
 
 /// As in `cloud_shading.gdshaderinc`.
-const SHADOW_SHARE: f32 = 0.26;
-/// About how much of the sun an average piece of cloud gives back in shadow.
-const REMAINING_SHARE: f32 = 0.22;
+const SHADOW_SHARE: f32 = 0.39;
+/// About how much of the sun the top of a heap gives back in shadow.
+const REMAINING_SHARE: f32 = 0.33;
 /// A sky's light cannot be read. This is about a day's, and an error only changes how deep shadows are.
 const SKY_LIGHT: f32 = 0.3;
 
 pub struct Suns {
     known: Rc<RefCell<Vec<InstanceId>>>,
-    tree: Gd<SceneTree>,
+    node_added: Signal,
     on_node_added: Callable,
 }
 
 impl Suns {
     pub fn new(sea: &Node) -> Self {
-        let mut tree = sea.get_tree();
         let find = |root: Gd<Node>| {
             root.find_children_ex("*").type_("DirectionalLight3D").owned(false).done()
         };
@@ -42,8 +41,10 @@ impl Suns {
             let sun = arguments.first().and_then(|it| it.try_to::<Gd<DirectionalLight3D>>().ok());
             noted.borrow_mut().extend(sun.map(|sun| sun.instance_id()));
         });
-        tree.connect("node_added", &on_node_added);
-        Self { known, tree, on_node_added }
+        // In the editor, gdext warns at exit of every closure that `Object::connect` was ever given.
+        let node_added = Signal::from_object_signal(&sea.get_tree(), "node_added");
+        node_added.connect(&on_node_added);
+        Self { known, node_added, on_node_added }
     }
 
     pub fn uniforms(&self, frame: &Frame) -> [(&'static str, Variant); 3] {
@@ -76,8 +77,8 @@ impl Suns {
 
 impl Drop for Suns {
     fn drop(&mut self) {
-        if self.tree.is_instance_valid() {
-            self.tree.disconnect("node_added", &self.on_node_added);
+        if self.node_added.object().is_some() {
+            self.node_added.disconnect(&self.on_node_added);
         }
     }
 }
