@@ -171,3 +171,17 @@ func test_outside_a_rig_it_says_so():
 	add(ShikakeXRTools.new())
 	await frames(2)
 	check_eq(get_child(-1).get_child_count(true), 0)
+
+
+func test_it_wades_in_cloud_with_one_node():
+	ground.free()
+	var sea = add(CloudSea.new(), {endless = true, position = Vector3.DOWN * 3})
+	var walker = add(CloudWalker.new(), {furrow_radius = 0}, body)
+	await seconds(3)
+	check_near(Vector2(body.position.x, body.position.z).length(), 0.0, 0.2, "it slides")
+	trackers[LEFT].set_input("primary", Vector2(0, 1))
+	for look in 10:
+		await seconds(0.5)
+		check(body.on_ground)
+		check_near(origin.position.y, sea.get_height(body.position) - walker.sink, 0.1)
+	check(body.position.z < -12, "it is at %s" % body.position)
