@@ -18,7 +18,7 @@ varying vec3 sea_point;
 varying vec3 head_sight;
 varying vec3 smooth_normal;
 varying vec2 puff_uv;
-// What is too large for the pixels to work out: a tilt, how open it is, and how churned by a mover.
+// What is too large for the pixels to work out: a tilt, how open it is, and how churned by a mover or a bank.
 varying vec4 heaps;
 // How sure it is that the line of sight comes out of the cloud again, and how little it has met by then.
 varying vec2 crest;
@@ -33,6 +33,19 @@ vec3 sloping_dent_at(vec2 position, float spacing) {
 	vec2 ahead = vec2(dent_at(position + reach.xy), dent_at(position + reach.yx));
 	vec2 behind = vec2(dent_at(position - reach.xy), dent_at(position - reach.yx));
 	return vec3(depth, (ahead - behind) / (2.0 * reach.x));
+}
+
+// The picture of puffs is laid on from above. To be round on a slope, they have to grow towards its top.
+vec2 gathered_by_banks(vec2 position) {
+	vec2 shift = vec2(0.0);
+	for (int bank = 0; bank < bank_count; bank++) {
+		float height = bank_at(bank, position).x;
+		if (height > 0.0) {
+			float steepness = height * length(bank_axes[bank]);
+			shift += (from_bank(bank, vec2(0.0)) - position) * (1.0 - exp(-1.6 * steepness * steepness / (0.3 + steepness)));
+		}
+	}
+	return shift;
 }
 
 // Follows the line of sight on from the surface, into which it has sunk at the rate of `dive`.
@@ -61,13 +74,18 @@ void vertex() {
 	if (!can_rest(drape.position, spacing, PROJECTION_MATRIX * MODELVIEW_MATRIX)) {
 		vec3 waves = waves_at(drape.position, spacing);
 		vec3 dent = vec3(0.0);
+		vec3 banks = vec3(0.0);
 		vec3 relief = underside_of(waves);
 		if (!is_underside) {
 			dent = sloping_dent_at(drape.position, spacing);
-			relief = waves + banks_at(drape.position) - dent;
+			banks = banks_at(drape.position);
+			relief = waves + banks - dent;
+			place += gathered_by_banks(drape.position);
 		}
 		float rise = relief.x - equator;
 		VERTEX.y = equator + rise * drape.fullness;
+		// Otherwise a mound's lower side would mirror its upper one.
+		place += shore > 0.0 ? vec2(0.4, 0.55) * (rise - banks.x) * drape.fullness : vec2(0.0);
 		vec2 tilt = drape.lean * rise - relief.yz * drape.fullness * drape.fullness;
 		vec3 normal = normalize(vec3(tilt.x, drape.fullness + 1e-4, tilt.y)) * (is_underside ? -1.0 : 1.0);
 
@@ -93,7 +111,7 @@ void vertex() {
 		vec4 large = textureLod(puffs, large_uv, max(log2(spacing * puff_scale * 128.0 + 1e-3), 1.5));
 		float altitude = is_underside ? -0.1 : swell * drape.fullness;
 		float churn = min(length(dent.yz) * 2.0, 1.0);
-		heaps = vec4((large.bg - 0.5) * vec2(0.7, -0.7), altitude * 1.5 + (large.a - 0.5) * puffiness - 0.18 * dent.x + 0.2 * churn, churn);
+		heaps = vec4((large.bg - 0.5) * vec2(0.7, -0.7), altitude * 1.5 + (large.a - 0.5) * puffiness - 0.18 * dent.x + 0.2 * churn, max(churn, min(banks.x * 0.4, 1.0)));
 	}
 }
 

@@ -17,20 +17,32 @@ uniform int hole_count;
 uniform vec4 hole_rows[24];
 uniform vec4 hole_forms[8];
 
-// The banks' height and its slopes.
+// In the plane where a bank is a circle of radius 1.
+vec2 on_bank(int bank, vec2 position) {
+	return bank_axes[bank].xy * position.x + bank_axes[bank].zw * position.y + bank_places[bank].xy;
+}
+
+vec2 from_bank(int bank, vec2 unit) {
+	return inverse(mat2(bank_axes[bank].xy, bank_axes[bank].zw)) * (unit - bank_places[bank].xy);
+}
+
+// A bank's height and its slopes.
+vec3 bank_at(int bank, vec2 position) {
+	vec2 unit = on_bank(bank, position);
+	float away = dot(unit, unit);
+	if (away >= 1.0) {
+		return vec3(0.0);
+	}
+	vec3 lump = noise_2d(unit * 2.6 + bank_places[bank].w) * 1.2 + vec3(1.0, 0.0, 0.0);
+	float left = max(1.0 - away * lump.x, 0.0);
+	vec2 slope = left * (4.5 * left - 5.0) * (2.0 * unit * lump.x + away * 2.6 * lump.yz);
+	return bank_places[bank].z * vec3(left * left * (2.5 - 1.5 * left), dot(bank_axes[bank].xy, slope), dot(bank_axes[bank].zw, slope));
+}
+
 vec3 banks_at(vec2 position) {
 	vec3 sum = vec3(0.0);
-	for (int index = 0; index < bank_count; index++) {
-		vec4 axes = bank_axes[index];
-		vec4 place = bank_places[index];
-		vec2 unit = axes.xy * position.x + axes.zw * position.y + place.xy;
-		float away = dot(unit, unit);
-		if (away < 1.0) {
-			vec3 lump = noise_2d(unit * 2.6 + place.w) * 1.2 + vec3(1.0, 0.0, 0.0);
-			float left = max(1.0 - away * lump.x, 0.0);
-			vec2 slope = -2.0 * left * (2.0 * unit * lump.x + away * 2.6 * lump.yz);
-			sum += place.z * vec3(left * left, dot(axes.xy, slope), dot(axes.zw, slope));
-		}
+	for (int bank = 0; bank < bank_count; bank++) {
+		sum += bank_at(bank, position);
 	}
 	return sum;
 }

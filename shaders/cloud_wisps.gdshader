@@ -11,6 +11,7 @@ const float STIRRED_LIFE = 2.6;
 const float DRIFT_CELL = 0.8;
 const float DRIFT_REACH = 6.5;
 const float DRIFT_SIDE = 14.0;
+const float ON_A_BANK = 40.0;
 
 uniform float wisps;
 // How far the wind has blown, how fast it blows, and the drifting wisps' clock, from 0 to 1.
@@ -79,6 +80,23 @@ Wisp skirting(vec3 slot) {
 	return Wisp(middle, size, shore > 0.0 ? 1.3 * sin(age * PI) : 0.0, (chance.x - 0.5) * 2.0 * age, chance.wz, normal);
 }
 
+// These do the same for a bank. They lie in a spiral, from its top down.
+Wisp crowning(int bank, float number) {
+	if (bank >= bank_count) {
+		return Wisp(vec3(0.0), 1.0, 0.0, 0.0, vec2(0.0), UP);
+	}
+	vec4 chance = lattice_layer(ivec3(int(number), 3, int(bank_places[bank].w)));
+	float age = fract(wisp_phase + chance.z);
+	float turn = number * 2.4 + chance.x;
+	vec2 position = from_bank(bank, vec2(cos(turn), sin(turn)) * 0.68 * sqrt((number + chance.y) / ON_A_BANK));
+	vec3 top = waves_at(position, 0.0) + banks_at(position);
+	float width = 1.0 / length(bank_axes[bank]);
+	float size = min(0.55 * bank_places[bank].z, 0.3 * width + 0.1 * bank_places[bank].z) * (0.6 + 0.4 * chance.w) * (0.75 + 0.5 * age) + 1e-3;
+	vec3 normal = normalize(vec3(-top.y, 1.0, -top.z));
+	float opacity = length(offshore_at(position)) > 0.5 * shore ? 0.0 : 1.6 * sin(age * PI);
+	return Wisp(vec3(position.x, top.x, position.y), size, opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, normalize(normal + UP));
+}
+
 // It rolls up and outwards round the mover's path, and comes to rest on the furrow's rim.
 Wisp stirred_up(int number) {
 	vec4 birth = stirred[number * 2];
@@ -103,6 +121,8 @@ void vertex() {
 	Wisp wisp;
 	if (VERTEX.y < -0.5) {
 		wisp = stirred_up(int(VERTEX.x + 0.5));
+	} else if (VERTEX.y > 2.5) {
+		wisp = crowning(int(VERTEX.x + 0.5), VERTEX.z);
 	} else if (VERTEX.y > 1.5) {
 		wisp = skirting(VERTEX);
 	} else {

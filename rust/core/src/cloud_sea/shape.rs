@@ -25,7 +25,8 @@ impl Bank {
             return 0.0;
         }
         let away = unit.length_squared() * (1.0 + 1.2 * flat_noise(unit * 2.6 + self.seed));
-        self.height * (1.0 - away).max(0.0).powi(2)
+        let left = (1.0 - away).max(0.0);
+        self.height * left * left * (2.5 - 1.5 * left)
     }
 }
 

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use shikake_core::cloud_sea::grid::{self, LEVELS};
 use shikake_core::cloud_sea::{dents, hole, wisps};
 
-use super::frame::{Frame, HOLES, Quality};
+use super::frame::{BANKS, Frame, HOLES, Quality};
 use super::uniforms::Uniforms;
 use crate::support::convert::ToEngine;
 use crate::support::{meshes, scene, shaders, shared};
@@ -21,7 +21,7 @@ pub const SUNKEN_PRIORITY: i32 = -2;
 const SEA_PRIORITY: i32 = SUNKEN_PRIORITY - 1;
 /// Coarser grids, from this far out, would cast jagged shadows.
 const SHADOW_REACH: f32 = 60.0;
-/// Only the billows round a mound's side are further than this from the eye.
+/// Only the billows on a mound or a bank are further than this from the eye.
 const WISP_REACH: f32 = 45.0;
 /// The finest grid is left out once its cells are this many times further off than they are wide.
 const FINEST_DISTANCE: f32 = 48.0;
@@ -137,7 +137,7 @@ impl Layers {
         underside.material.set_shader_parameter("is_underside", &true.to_variant());
         shadow.instance.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
         walls.instance.set_mesh(&shared_mesh("cloud walls", || hole::wall_mesh(HOLES)));
-        billows.instance.set_mesh(&shared_mesh("cloud billows", wisps::billow_mesh));
+        billows.instance.set_mesh(&shared_mesh("cloud billows", || wisps::billow_mesh(BANKS)));
         wisps.instance.set_mesh(&shared_mesh("cloud wisps", wisps::mesh));
         let mut screen = PlaneMesh::new_gd();
         screen.set_subdivide_width(FOG_SUBDIVISIONS);
@@ -186,7 +186,8 @@ impl Layers {
         }
         walls.place(frame, has_holes.then(|| frame.bounds(whole, horizon)));
         let is_near = frame.distance_to(top) < WISP_REACH;
-        let has_billows = frame.has_wisps && (is_near || frame.field.shape.mound.is_some());
+        let is_shaped = frame.field.shape.mound.is_some() || !frame.field.shape.banks.is_empty();
+        let has_billows = frame.has_wisps && (is_near || is_shaped);
         billows.place(frame, has_billows.then(|| frame.bounds(whole, horizon).grow(10.0)));
         let has_wisps = frame.has_wisps && is_near;
         wisps.place(frame, has_wisps.then(|| frame.bounds(top, WISP_REACH).grow(10.0)));
