@@ -18,7 +18,7 @@ varying vec3 sea_point;
 varying vec3 head_sight;
 varying vec3 smooth_normal;
 varying vec2 puff_uv;
-// What is too large for the pixels to work out: a tilt, how open it is, and how churned by a mover or a bank.
+// What is too large for the pixels to work out: a tilt, how open it is, and how churned by a mover.
 varying vec4 heaps;
 // How sure it is that the line of sight comes out of the cloud again, and how little it has met by then.
 varying vec2 crest;
@@ -111,7 +111,7 @@ void vertex() {
 		vec4 large = textureLod(puffs, large_uv, max(log2(spacing * puff_scale * 128.0 + 1e-3), 1.5));
 		float altitude = is_underside ? -0.1 : swell * drape.fullness;
 		float churn = min(length(dent.yz) * 2.0, 1.0);
-		heaps = vec4((large.bg - 0.5) * vec2(0.7, -0.7), altitude * 1.5 + (large.a - 0.5) * puffiness - 0.18 * dent.x + 0.2 * churn, max(churn, min(banks.x * 0.4, 1.0)));
+		heaps = vec4((large.bg - 0.5) * vec2(0.7, -0.7), altitude * 1.5 + (large.a - 0.5) * puffiness - 0.18 * dent.x + 0.2 * churn, churn);
 	}
 }
 

@@ -11,7 +11,7 @@ const float STIRRED_LIFE = 2.6;
 const float DRIFT_CELL = 0.8;
 const float DRIFT_REACH = 6.5;
 const float DRIFT_SIDE = 14.0;
-const float ON_A_BANK = 40.0;
+const float ON_A_BANK = 64.0;
 
 uniform float wisps;
 // How far the wind has blown, how fast it blows, and the drifting wisps' clock, from 0 to 1.
@@ -34,7 +34,7 @@ struct Wisp {
 	float spin;
 	vec2 pattern;
 	// The normal of the cloud that it belongs to.
-	vec3 lit_from;
+	vec3 normal;
 };
 
 Wisp drifting(vec3 slot, vec3 head) {
@@ -70,13 +70,13 @@ Wisp skirting(vec3 slot) {
 	vec2 place = way / max(abs(way.x), abs(way.y)) * half_size;
 	vec2 outward = normalize(offshore_at(place) + 1e-6);
 	vec2 inland = place - offshore_at(place);
-	float latitude = (chance.y - 0.5) * 2.8;
+	float latitude = (chance.y - 0.5) * 3.0;
 	vec2 position = inland + outward * side_at(inland, outward).x * cos(latitude);
 	vec3 waves = waves_at(position, 0.0);
 	float rise = (latitude > 0.0 ? waves : underside_of(waves)).x - equator;
 	vec3 middle = vec3(position.x, equator + rise * abs(sin(latitude)), position.y);
-	float size = shore * (0.2 + 0.2 * chance.w) * (0.75 + 0.5 * age);
-	vec3 normal = vec3(outward.x, 0.0, outward.y) * cos(latitude) + UP * (0.6 * sin(latitude) + 0.4);
+	float size = shore * (0.25 + 0.25 * chance.w) * (0.75 + 0.5 * age);
+	vec3 normal = normalize(vec3(outward.x, 0.0, outward.y) * cos(latitude) * abs(rise) + UP * sin(latitude) * shore);
 	return Wisp(middle, size, shore > 0.0 ? 1.3 * sin(age * PI) : 0.0, (chance.x - 0.5) * 2.0 * age, chance.wz, normal);
 }
 
@@ -88,13 +88,13 @@ Wisp crowning(int bank, float number) {
 	vec4 chance = lattice_layer(ivec3(int(number), 3, int(bank_places[bank].w)));
 	float age = fract(wisp_phase + chance.z);
 	float turn = number * 2.4 + chance.x;
-	vec2 position = from_bank(bank, vec2(cos(turn), sin(turn)) * 0.68 * sqrt((number + chance.y) / ON_A_BANK));
+	vec2 position = from_bank(bank, vec2(cos(turn), sin(turn)) * 0.78 * sqrt((number + chance.y) / ON_A_BANK));
 	vec3 top = waves_at(position, 0.0) + banks_at(position);
 	float width = 1.0 / length(bank_axes[bank]);
 	float size = min(0.55 * bank_places[bank].z, 0.3 * width + 0.1 * bank_places[bank].z) * (0.6 + 0.4 * chance.w) * (0.75 + 0.5 * age) + 1e-3;
 	vec3 normal = normalize(vec3(-top.y, 1.0, -top.z));
 	float opacity = length(offshore_at(position)) > 0.5 * shore ? 0.0 : 1.6 * sin(age * PI);
-	return Wisp(vec3(position.x, top.x, position.y), size, opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, normalize(normal + UP));
+	return Wisp(vec3(position.x, top.x, position.y), size, opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, normal);
 }
 
 // It rolls up and outwards round the mover's path, and comes to rest on the furrow's rim.
@@ -118,12 +118,13 @@ Wisp stirred_up(int number) {
 void vertex() {
 	vec3 head = (world_to_sea * MAIN_CAM_INV_VIEW_MATRIX[3]).xyz;
 	bool is_billow = VERTEX.y > 0.5;
+	bool is_fleece = VERTEX.y > 1.5;
 	Wisp wisp;
 	if (VERTEX.y < -0.5) {
 		wisp = stirred_up(int(VERTEX.x + 0.5));
 	} else if (VERTEX.y > 2.5) {
 		wisp = crowning(int(VERTEX.x + 0.5), VERTEX.z);
-	} else if (VERTEX.y > 1.5) {
+	} else if (is_fleece) {
 		wisp = skirting(VERTEX);
 	} else {
 		wisp = drifting(VERTEX, head);
@@ -136,10 +137,18 @@ void vertex() {
 
 	strength = wisp.opacity * wisps * smoothstep(0.25, 0.9, distance(head, wisp.middle) / wisp.size);
 	strength *= smoothstep(0.0, -0.7 * wisp.size, depth_in_holes(wisp.middle, -1));
+	// The far side's fleece would show a gap where the frayed outline hides it.
+	strength *= is_fleece ? smoothstep(-0.35, -0.05, dot(wisp.normal, facing)) : 1.0;
 	radius = strength > 0.003 ? wisp.size : 0.0;
 	VERTEX = wisp.middle + across * radius;
 	clearance = radius > 0.0 && !is_billow ? -depth_in_cloud(VERTEX, 0.0).x / radius : 1.0;
-	NORMAL = normalize(wisp.lit_from + across * 0.5);
+	NORMAL = normalize(wisp.normal + across * 0.5);
+	if (is_fleece) {
+		// It comes forward, clear of the slope that it lies on.
+		VERTEX = mix(VERTEX, head, min(1.6 * radius / distance(head, wisp.middle), 0.5));
+		clearance = 0.5 * dot(VERTEX - wisp.middle, wisp.normal) / wisp.size + 0.4;
+		NORMAL = normalize(wisp.normal * 0.6 + UP * 0.7 + across * 1.2);
+	}
 	vec2 spin = vec2(cos(wisp.spin), sin(wisp.spin));
 	puff_uv = wisp.pattern + mat2(spin, vec2(-spin.y, spin.x)) * UV * 0.09;
 }

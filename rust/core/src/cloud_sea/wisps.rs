@@ -11,7 +11,7 @@ pub const STIRRED: usize = 96;
 pub const LIFE: f32 = 2.6;
 /// Drifting wisps along the side of each square.
 const DRIFTING_SIDE: i32 = 14;
-const ON_A_BANK: i32 = 40;
+const ON_A_BANK: i32 = 64;
 /// Movers further than this from the eye stir nothing up.
 const RANGE: f32 = 40.0;
 /// Movers this near to the eye may end a wisp early to make their own.
@@ -23,12 +23,17 @@ pub fn mesh() -> Mesh {
     quads(square(0).chain((0..STIRRED as i32).map(|number| [number, -1, 0])))
 }
 
-/// The large wisps, which are drawn before the surface so that they show through its frayed crests.
-/// Those with a Y of 1 drift, and those with a Y of 2 lie round a mound's side. Those with a Y of 3
-/// lie on the bank whose number is in X.
-pub fn billow_mesh(banks: usize) -> Mesh {
-    let on_bank = |bank| (0..ON_A_BANK).map(move |number| [bank, 3, number]);
-    quads((0..banks as i32).flat_map(on_bank).chain(square(2)).chain(square(1)))
+/// The large drifting wisps, which have a Y of 1. They are drawn before the surface, so that they show
+/// through its frayed crests.
+pub fn billow_mesh() -> Mesh {
+    quads(square(1))
+}
+
+/// The wisps that cover steep cloud. Those with a Y of 2 lie round a mound's side, and those with a Y
+/// of 3 lie on the bank whose number is in X.
+pub fn fleece_mesh(banks: usize) -> Mesh {
+    let on_bank = |bank| (0..ON_A_BANK).rev().map(move |number| [bank, 3, number]);
+    quads((0..banks as i32).rev().flat_map(on_bank).chain(square(2)))
 }
 
 fn square(kind: i32) -> impl Iterator<Item = [i32; 3]> {

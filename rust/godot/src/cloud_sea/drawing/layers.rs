@@ -21,7 +21,7 @@ pub const SUNKEN_PRIORITY: i32 = -2;
 const SEA_PRIORITY: i32 = SUNKEN_PRIORITY - 1;
 /// Coarser grids, from this far out, would cast jagged shadows.
 const SHADOW_REACH: f32 = 60.0;
-/// Only the billows on a mound or a bank are further than this from the eye.
+/// Only the fleece on a mound or a bank is further than this from the eye.
 const WISP_REACH: f32 = 45.0;
 /// The finest grid is left out once its cells are this many times further off than they are wide.
 const FINEST_DISTANCE: f32 = 48.0;
@@ -117,7 +117,7 @@ impl Layer {
 
 pub struct Layers {
     /// A blended surface casts no shadow, so that has a layer of its own.
-    all: [Layer; 7],
+    all: [Layer; 8],
     has_had_holes: bool,
     compiled_for: Option<(Quality, bool)>,
 }
@@ -130,14 +130,16 @@ impl Layers {
             Layer::new(sea, "Shadow", "cloud_shadow.gdshader", 0, 0.0),
             Layer::new(sea, "Walls", "cloud_walls.gdshader", SEA_PRIORITY, -0.2),
             Layer::new(sea, "Billows", "cloud_wisps.gdshader", SEA_PRIORITY, -0.3),
+            Layer::new(sea, "Fleece", "cloud_wisps.gdshader", SEA_PRIORITY, 0.1),
             Layer::new(sea, "Wisps", "cloud_wisps.gdshader", SUNKEN_PRIORITY + 1, 0.0),
             Layer::new(sea, "Fog", "cloud_fog.gdshader", FOG_PRIORITY, 0.0),
         ];
-        let [_, underside, shadow, walls, billows, wisps, fog] = &mut all;
+        let [_, underside, shadow, walls, billows, fleece, wisps, fog] = &mut all;
         underside.material.set_shader_parameter("is_underside", &true.to_variant());
         shadow.instance.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
         walls.instance.set_mesh(&shared_mesh("cloud walls", || hole::wall_mesh(HOLES)));
-        billows.instance.set_mesh(&shared_mesh("cloud billows", || wisps::billow_mesh(BANKS)));
+        billows.instance.set_mesh(&shared_mesh("cloud billows", wisps::billow_mesh));
+        fleece.instance.set_mesh(&shared_mesh("cloud fleece", || wisps::fleece_mesh(BANKS)));
         wisps.instance.set_mesh(&shared_mesh("cloud wisps", wisps::mesh));
         let mut screen = PlaneMesh::new_gd();
         screen.set_subdivide_width(FOG_SUBDIVISIONS);
@@ -165,7 +167,7 @@ impl Layers {
             self.all.iter_mut().for_each(|layer| layer.material.set_shader_parameter(&name, value));
         }
 
-        let [surface, underside, shadow, walls, billows, wisps, fog] = &mut self.all;
+        let [surface, underside, shadow, walls, billows, fleece, wisps, fog] = &mut self.all;
         let (top, bottom, whole) =
             (frame.top_range(), frame.underside_range(), frame.whole_range());
         let finest = |heights: Vec2| level_of(frame.distance_to(heights) / FINEST_DISTANCE);
@@ -187,9 +189,10 @@ impl Layers {
         walls.place(frame, has_holes.then(|| frame.bounds(whole, horizon)));
         let is_near = frame.distance_to(top) < WISP_REACH;
         let is_shaped = frame.field.shape.mound.is_some() || !frame.field.shape.banks.is_empty();
-        let has_billows = frame.has_wisps && (is_near || is_shaped);
-        billows.place(frame, has_billows.then(|| frame.bounds(whole, horizon).grow(10.0)));
+        let has_fleece = frame.has_wisps && is_shaped;
+        fleece.place(frame, has_fleece.then(|| frame.bounds(whole, horizon).grow(10.0)));
         let has_wisps = frame.has_wisps && is_near;
+        billows.place(frame, has_wisps.then(|| frame.bounds(whole, horizon).grow(10.0)));
         wisps.place(frame, has_wisps.then(|| frame.bounds(top, WISP_REACH).grow(10.0)));
         fog.place(frame, has_fog.then(|| frame.bounds(whole, horizon).grow(10.0)));
     }
