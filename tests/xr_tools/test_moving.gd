@@ -183,5 +183,6 @@ func test_it_wades_in_cloud_with_one_node():
 	for look in 10:
 		await seconds(0.5)
 		check(body.on_ground)
-		check_near(origin.position.y, sea.get_height(body.position) - walker.sink, 0.1)
+		check_near(body.position.y, sea.get_height(body.position) - walker.sink, 0.05)
+		check_near(origin.position.y, body.position.y, 0.15, "the view lags uphill")
 	check(body.position.z < -12, "it is at %s" % body.position)
