@@ -14,6 +14,8 @@ const float DRIFT_SIDE = 14.0;
 const float ON_A_BANK = 64.0;
 
 uniform float wisps;
+// Whether this layer is drawn before the surface.
+uniform bool is_behind;
 // How far the wind has blown, how fast it blows, and the drifting wisps' clock, from 0 to 1.
 uniform vec2 blown;
 uniform vec2 wind;
@@ -37,6 +39,16 @@ struct Wisp {
 	vec3 normal;
 };
 
+// How surely a crest lies between a point and the head.
+float hidden_by_crests(vec3 point, vec3 head, float size) {
+	float deepest = -size;
+	for (float share = 0.2; share < 0.9; share += 0.15) {
+		vec3 probe = mix(point, head, share);
+		deepest = max(deepest, waves_at(probe.xz, 0.0).x - probe.y);
+	}
+	return smoothstep(-0.12, 0.03, deepest / size);
+}
+
 Wisp drifting(vec3 slot, vec3 head) {
 	float cell_size = DRIFT_CELL * (slot.y > 0.5 ? 4.0 : 1.0);
 	vec2 cell = round((head.xz - blown) / cell_size) + slot.xz;
@@ -46,19 +58,26 @@ Wisp drifting(vec3 slot, vec3 head) {
 	float size = cell_size * (0.45 + 0.35 * chance.w) * (0.75 + 0.5 * age);
 	size = shore > 0.0 ? min(size, 0.5 * shore) : size;
 	vec3 waves = waves_at(position, 0.0) + banks_at(position);
-	vec3 middle = vec3(position.x, waves.x + size * (0.35 * age - (slot.y > 0.5 ? 0.3 : 0.0)), position.y);
+	vec3 middle = vec3(position.x, waves.x + size * (0.35 * age - (slot.y > 0.5 ? 0.12 : 0.0)), position.y);
 
 	vec3 from_head = middle - head;
 	float away = length(from_head) / cell_size;
 	float opacity = sin(age * PI) * smoothstep(DRIFT_REACH, DRIFT_REACH - 2.0, away);
+	vec3 normal = UP;
 	if (slot.y > 0.5) {
-		// The large ones come off the crests. From above the surface hides them.
-		opacity *= 1.5 * smoothstep(-0.3, -0.05, waves.x / max(wave_height, 1.0)) * smoothstep(0.6, 1.2, away);
-		opacity *= smoothstep(0.25, 0.12, -normalize(from_head).y);
+		// The large ones hide the crests: they show only where the line of sight grazes a wave.
+		normal = normalize(vec3(-waves.y, 1.0, -waves.z));
+		vec3 top = vec3(position.x, waves.x, position.y);
+		float dive = -dot(normalize(top - head), normal);
+		opacity *= 2.0 * smoothstep(0.3, 0.12, dive) * smoothstep(0.6, 1.2, away) * min(wave_height * noise_scale * 5.0, 1.0);
+		if (opacity > 0.0) {
+			float hidden = hidden_by_crests(top, head, size);
+			opacity *= is_behind ? hidden : 1.0 - hidden;
+		}
 	}
 	// None hangs over a furrow, or beside a mound.
 	opacity *= smoothstep(-1.2, -0.7, depth_in_cloud(middle, 0.0).x / size);
-	return Wisp(middle, size, 0.8 * opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, UP);
+	return Wisp(middle, size, 0.8 * opacity, (chance.x - 0.5) * 2.0 * age, chance.wz, normal);
 }
 
 // These swell out of a mound's side, and hide its outline.
@@ -117,14 +136,13 @@ Wisp stirred_up(int number) {
 
 void vertex() {
 	vec3 head = (world_to_sea * MAIN_CAM_INV_VIEW_MATRIX[3]).xyz;
-	bool is_billow = VERTEX.y > 0.5;
-	bool is_fleece = VERTEX.y > 1.5;
+	bool is_fleece = VERTEX.y > 0.5;
 	Wisp wisp;
 	if (VERTEX.y < -0.5) {
 		wisp = stirred_up(int(VERTEX.x + 0.5));
 	} else if (VERTEX.y > 2.5) {
 		wisp = crowning(int(VERTEX.x + 0.5), VERTEX.z);
-	} else if (is_fleece) {
+	} else if (VERTEX.y > 1.5) {
 		wisp = skirting(VERTEX);
 	} else {
 		wisp = drifting(VERTEX, head);
@@ -138,10 +156,10 @@ void vertex() {
 	strength = wisp.opacity * wisps * smoothstep(0.25, 0.9, distance(head, wisp.middle) / wisp.size);
 	strength *= smoothstep(0.0, -0.7 * wisp.size, depth_in_holes(wisp.middle, -1));
 	// The far side's fleece would show a gap where the frayed outline hides it.
-	strength *= is_fleece ? smoothstep(-0.35, -0.05, dot(wisp.normal, facing)) : 1.0;
+	strength *= is_fleece && !is_behind ? smoothstep(-0.35, -0.05, dot(wisp.normal, facing)) : 1.0;
 	radius = strength > 0.003 ? wisp.size : 0.0;
 	VERTEX = wisp.middle + across * radius;
-	clearance = radius > 0.0 && !is_billow ? -depth_in_cloud(VERTEX, 0.0).x / radius : 1.0;
+	clearance = radius > 0.0 && !is_fleece ? -depth_in_cloud(VERTEX, 0.0).x / radius : 1.0;
 	NORMAL = normalize(wisp.normal + across * 0.5);
 	if (is_fleece) {
 		// It comes forward, clear of the slope that it lies on.

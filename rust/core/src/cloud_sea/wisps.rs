@@ -17,14 +17,16 @@ const RANGE: f32 = 40.0;
 /// Movers this near to the eye may end a wisp early to make their own.
 const WITHIN_REACH: f32 = 3.0;
 
-/// The small wisps, which are drawn over the surface. Each is a quad with its corner in UV. A drifting
-/// one has a Y of 0, and its cell in X and Z. A stirred one has a Y of -1, and its number in X.
+/// The wisps that are drawn over the surface. Each is a quad with its corner in UV. A drifting one has
+/// its cell in X and Z, and a Y of 0 if it is small or 1 if it is large. A stirred one has a Y of -1,
+/// and its number in X.
 pub fn mesh() -> Mesh {
-    quads(square(0).chain((0..STIRRED as i32).map(|number| [number, -1, 0])))
+    let stirred = (0..STIRRED as i32).map(|number| [number, -1, 0]);
+    quads(square(1).chain(square(0)).chain(stirred))
 }
 
-/// The large drifting wisps, which have a Y of 1. They are drawn before the surface, so that they show
-/// through its frayed crests.
+/// The large drifting wisps again. Those behind a crest are drawn before the surface, so that they show
+/// through its frayed edge.
 pub fn billow_mesh() -> Mesh {
     quads(square(1))
 }

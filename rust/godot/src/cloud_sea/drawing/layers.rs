@@ -136,6 +136,7 @@ impl Layers {
         ];
         let [_, underside, shadow, walls, billows, fleece, wisps, fog] = &mut all;
         underside.material.set_shader_parameter("is_underside", &true.to_variant());
+        billows.material.set_shader_parameter("is_behind", &true.to_variant());
         shadow.instance.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
         walls.instance.set_mesh(&shared_mesh("cloud walls", || hole::wall_mesh(HOLES)));
         billows.instance.set_mesh(&shared_mesh("cloud billows", wisps::billow_mesh));
