@@ -49,9 +49,10 @@ vec2 gathered_by_banks(vec2 position) {
 }
 
 // Follows the line of sight on from the surface, into which it has sunk at the rate of `dive`.
-vec2 crest_behind(vec3 point, vec3 direction, float dive, float spacing) {
+// The taller the waves and the bank there, the deeper they fray.
+vec2 crest_behind(vec3 point, vec3 direction, float dive, float spacing, float bank_height) {
 	float along = max(0.07 / max(noise_scale, 1e-4), spacing);
-	float fuzz = softness * (0.25 + 0.05 * wave_height) + 1e-4;
+	float fuzz = softness * (0.25 + 0.05 * (wave_height + 1.5 * bank_height)) + 1e-4;
 	float deepest = max(dive, 0.0) * along * 0.25;
 	vec2 found = vec2(0.0);
 	for (int probe = 0; probe < 4 && deepest < 1.3 * fuzz; probe++) {
@@ -94,7 +95,7 @@ void vertex() {
 		vec3 direction = normalize(from_head);
 		float dive = -dot(direction, normal);
 		// A steep line of sight never comes out again.
-		crest = dive < 0.75 ? crest_behind(VERTEX, direction, dive, spacing) * vec2(1.0, smoothstep(0.75, 0.55, dive)) : vec2(0.0);
+		crest = dive < 0.75 ? crest_behind(VERTEX, direction, dive, spacing, banks.x) * vec2(1.0, smoothstep(0.75, 0.55, dive)) : vec2(0.0);
 		// The horizon is a crest too.
 		crest = max(crest, smoothstep(vec2(0.06, 0.015), vec2(0.03, 0.004), abs(direction.yy)) * smoothstep(8.0, 24.0, spacing) * step(shore, 0.0));
 

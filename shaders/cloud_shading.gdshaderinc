@@ -21,6 +21,8 @@ uniform vec4 puff_shift;
 uniform vec3 sun_direction;
 uniform vec3 sun_light;
 uniform vec3 sun_addition;
+// The power by which the addition falls where less of the sun is scattered.
+uniform vec3 sun_falloff;
 
 // From 0 in a hollow to 1 on top of a heap.
 varying float openness;
@@ -72,7 +74,7 @@ void light() {
 	if (LIGHT_IS_DIRECTIONAL && dot(LIGHT, mat3(VIEW_MATRIX) * sun_direction) > 0.9999) {
 		// This pass is added after tone mapping, where a little light counts for more than much does.
 		float lit = ATTENUATION * min(scatter, 1.0);
-		added = sun_addition * pow(lit * (1.5 - 0.5 * lit), 2.2);
+		added = sun_addition * pow(vec3(lit), sun_falloff);
 	}
 #endif
 	DIFFUSE_LIGHT += added;

@@ -17,8 +17,10 @@ use crate::support::scene;
 
 /// As in `cloud_shading.gdshaderinc`.
 const SHADOW_SHARE: f32 = 0.39;
-/// About how much of the sun the top of a heap gives back in shadow.
-const REMAINING_SHARE: f32 = 0.33;
+/// About how much of the sun cloud gives back in shadow: on top of a heap, and half way down.
+const REMAINING_SHARES: [f32; 2] = [0.33, 0.22];
+/// About how much of the ambient light the same places take.
+const AMBIENT_SHARES: [f32; 2] = [0.88, 0.75];
 /// A sky's light cannot be read. This is about a day's, and an error only changes how deep shadows are.
 const SKY_LIGHT: f32 = 0.3;
 
@@ -47,14 +49,20 @@ impl Suns {
         Self { known, node_added, on_node_added }
     }
 
-    pub fn uniforms(&self, frame: &Frame) -> [(&'static str, Variant); 3] {
-        let (direction, light, addition) =
+    pub fn uniforms(&self, frame: &Frame) -> [(&'static str, Variant); 4] {
+        let (direction, light, [full, half]) =
             self.brightest(frame).map_or_else(Default::default, |sun| {
                 let direction = sun.get_global_basis().col_c().core().normalize_or_zero();
-                (direction, light_of(&sun), addition(light_of(&sun), frame))
+                (direction, light_of(&sun), additions(light_of(&sun), frame))
             });
-        [("sun_direction", direction), ("sun_light", light), ("sun_addition", addition)]
-            .map(|(name, value)| (name, value.engine().to_variant()))
+        let falloff = ((full + 1e-9) / (half + 1e-9)).log2().max(Vec3::splat(0.3));
+        [
+            ("sun_direction", direction),
+            ("sun_light", light),
+            ("sun_addition", full),
+            ("sun_falloff", falloff),
+        ]
+        .map(|(name, value)| (name, value.engine().to_variant()))
     }
 
     fn brightest(&self, frame: &Frame) -> Option<Gd<DirectionalLight3D>> {
@@ -87,8 +95,8 @@ fn light_of(sun: &DirectionalLight3D) -> Vec3 {
     linear(sun.get_color()) * sun.get_param(Param::ENERGY)
 }
 
-/// The light to add where the sun is not shadowed.
-fn addition(sun: Vec3, frame: &Frame) -> Vec3 {
+/// The light to add where the sun is not shadowed: to cloud that it lights fully, and by half.
+fn additions(sun: Vec3, frame: &Frame) -> [Vec3; 2] {
     let world = frame.sea.get_world_3d();
     let environment = (frame.viewer.camera.as_ref().and_then(|camera| camera.get_environment()))
         .or_else(|| world.as_ref()?.get_environment())
@@ -97,9 +105,12 @@ fn addition(sun: Vec3, frame: &Frame) -> Vec3 {
     let curve = environment.map_or(Curve::Linear, curve_of);
     let exposure = environment.map_or(1.0, |it| it.get_tonemap_exposure());
     let gain = (linear(frame.color) * exposure).max(Vec3::splat(1e-4));
-    let base = (ambient_light(environment) + sun * REMAINING_SHARE) * gain;
-    let extra = sun * SHADOW_SHARE * gain;
-    Vec3::from([0, 1, 2].map(|channel| curve.light_to_add(base[channel], extra[channel]))) / gain
+    let ambient = ambient_light(environment);
+    [(0, 1.0), (1, 0.5)].map(|(place, lit)| {
+        let base = (ambient * AMBIENT_SHARES[place] + sun * REMAINING_SHARES[place]) * gain;
+        let extra = sun * SHADOW_SHARE * lit * gain;
+        Vec3::from([0, 1, 2].map(|it| curve.light_to_add(base[it], extra[it]))) / gain
+    })
 }
 
 fn curve_of(environment: &Environment) -> Curve {
