@@ -18,7 +18,7 @@ use crate::support::scene;
 /// As in `cloud_shading.gdshaderinc`.
 const SHADOW_SHARE: f32 = 0.39;
 /// About how much of the sun cloud gives back in shadow: on top of a heap, and half way down.
-const REMAINING_SHARES: [f32; 2] = [0.33, 0.22];
+const REMAINING_SHARES: [f32; 2] = [0.29, 0.19];
 /// About how much of the ambient light the same places take.
 const AMBIENT_SHARES: [f32; 2] = [0.88, 0.75];
 /// A sky's light cannot be read. This is about a day's, and an error only changes how deep shadows are.
