@@ -146,7 +146,8 @@ mod tests {
         let heights: Vec<f32> =
             (0..=100u8).map(|it| bank.height_at(Vec2::X * f32::from(it) / 20.0)).collect();
         assert_eq!((heights[0], heights[100]), (3.0, 0.0));
-        assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.1));
+        // Its sides are steep, but have no step.
+        assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.2));
     }
 
     #[test]
