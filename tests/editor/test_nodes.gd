@@ -10,7 +10,8 @@ const INTERNAL = [
 	"ShikakeEditorPlugin",
 	"ShikakeExporter",
 	"ShikakeFrameTimer",
-	"ShikakeGizmos"
+	"ShikakeGizmos",
+	"ShikakeSunList"
 ]
 
 

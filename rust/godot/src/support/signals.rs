@@ -9,6 +9,8 @@ use std::collections::VecDeque;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
+use super::scene;
+
 struct Waiting {
     sender: InstanceId,
     signal: &'static str,
@@ -63,7 +65,8 @@ pub fn during_notification(act: impl FnOnce(), next: impl FnOnce() -> Option<Sig
     let before = count();
     holding_back(act);
     if count() > before && DEPTH.get() == 0 {
-        match next() {
+        // In the editor, gdext warns at exit of every closure that was ever connected.
+        match next().filter(|_| !scene::is_editor()) {
             Some(signal) => _ = signal.connect_flags(&flusher(), ConnectFlags::ONE_SHOT),
             None => flusher().call_deferred(&[]),
         }

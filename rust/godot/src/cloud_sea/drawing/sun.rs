@@ -1,8 +1,5 @@
 //! Tells the shaders of the sun that has shadows, which Compatibility would burn the sea out with.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
 use glam::Vec3;
 use godot::classes::directional_light_3d::SkyMode;
 use godot::classes::environment::{AmbientSource, BgMode, ToneMapper};
@@ -24,10 +21,21 @@ const AMBIENT_SHARES: [f32; 2] = [0.88, 0.75];
 /// A sky's light cannot be read. This is about a day's, and an error only changes how deep shadows are.
 const SKY_LIGHT: f32 = 0.3;
 
-pub struct Suns {
-    known: Rc<RefCell<Vec<InstanceId>>>,
-    node_added: Signal,
-    on_node_added: Callable,
+pub struct Suns(Gd<ShikakeSunList>);
+
+/// An object, since gdext warns as the editor exits of every closure that was ever connected.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = RefCounted)]
+struct ShikakeSunList {
+    known: Vec<InstanceId>,
+}
+
+#[godot_api]
+impl ShikakeSunList {
+    #[func]
+    fn _on_node_added(&mut self, node: Gd<Node>) {
+        self.known.extend(node.try_cast::<DirectionalLight3D>().map(|sun| sun.instance_id()));
+    }
 }
 
 impl Suns {
@@ -36,20 +44,13 @@ impl Suns {
             root.find_children_ex("*").type_("DirectionalLight3D").owned(false).done()
         };
         let found = scene::ancestors(sea).last().map(find).unwrap_or_default();
-        let known: Vec<_> = found.iter_shared().map(|sun| sun.instance_id()).collect();
-        let known = Rc::new(RefCell::new(known));
-        let noted = known.clone();
-        let on_node_added = Callable::from_fn("note_sun", move |arguments: &[&Variant]| {
-            let sun = arguments.first().and_then(|it| it.try_to::<Gd<DirectionalLight3D>>().ok());
-            noted.borrow_mut().extend(sun.map(|sun| sun.instance_id()));
-        });
-        // In the editor, gdext warns at exit of every closure that `Object::connect` was ever given.
-        let node_added = Signal::from_object_signal(&sea.get_tree(), "node_added");
-        node_added.connect(&on_node_added);
-        Self { known, node_added, on_node_added }
+        let known = found.iter_shared().map(|sun| sun.instance_id()).collect();
+        let list = Gd::from_object(ShikakeSunList { known });
+        sea.get_tree().connect("node_added", &list.callable("_on_node_added"));
+        Self(list)
     }
 
-    pub fn uniforms(&self, frame: &Frame) -> [(&'static str, Variant); 4] {
+    pub fn uniforms(&mut self, frame: &Frame) -> [(&'static str, Variant); 4] {
         let (direction, light, [full, half]) =
             self.brightest(frame).map_or_else(Default::default, |sun| {
                 let direction = sun.get_global_basis().col_c().core().normalize_or_zero();
@@ -65,8 +66,8 @@ impl Suns {
         .map(|(name, value)| (name, value.engine().to_variant()))
     }
 
-    fn brightest(&self, frame: &Frame) -> Option<Gd<DirectionalLight3D>> {
-        let mut known = self.known.borrow_mut();
+    fn brightest(&mut self, frame: &Frame) -> Option<Gd<DirectionalLight3D>> {
+        let known = &mut self.0.bind_mut().known;
         known.retain(|&id| scene::in_tree::<Node>(id).is_some());
         let suns = known.iter().filter_map(|&id| scene::in_tree::<DirectionalLight3D>(id));
         let shining = suns.filter(|sun| {
@@ -80,14 +81,6 @@ impl Suns {
                 && frame.shares_room_with(sun)
         });
         shining.max_by(|a, b| light_of(a).element_sum().total_cmp(&light_of(b).element_sum()))
-    }
-}
-
-impl Drop for Suns {
-    fn drop(&mut self) {
-        if self.node_added.object().is_some() {
-            self.node_added.disconnect(&self.on_node_added);
-        }
     }
 }
 
