@@ -44,7 +44,9 @@ func surface():
 	var subjects = [plane, CloudSea.new(), CloudSea.new()]
 	subjects[1].endless = true
 	subjects[2].endless = true
-	subjects[2].quality = CloudSea.QUALITY_LOW
+	subjects[2].depth_fade = false
+	subjects[2].cast_shadow = false
+	subjects[2].puff_steps = 1
 	var costs = [[], [], []]
 	for turn in 12:
 		world.add_child(subjects[turn % 3])
