@@ -1,4 +1,4 @@
-//! Builds a village, on a thread of its own if it is wanted.
+//! Builds a village, on a thread of its own if it is wanted. That thread never calls the engine.
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};

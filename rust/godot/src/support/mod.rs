@@ -15,5 +15,6 @@ pub mod shaders;
 pub mod shared;
 pub mod sight;
 pub mod signals;
+pub mod tasks;
 pub mod threads;
 pub mod tracking;

@@ -1,7 +1,5 @@
 //! Reads a gallery's files on another thread, one job at a time.
 
-use std::thread::{self, JoinHandle};
-
 use godot::classes::image::Format;
 use godot::classes::{DirAccess, Image, ImageTexture, RenderingServer};
 use godot::prelude::*;
@@ -10,6 +8,7 @@ use shikake_core::mori::photo;
 use super::thumbnails;
 use super::wall::THUMBNAIL;
 use crate::support::files;
+use crate::support::tasks::Task;
 
 pub const MAX_PHOTOS: usize = 1024;
 
@@ -68,7 +67,7 @@ fn read<T>(path: &str, parse: impl FnOnce(&[u8]) -> Result<T, String>) -> Result
 }
 
 #[derive(Default)]
-pub struct Loader(Option<JoinHandle<Done>>);
+pub struct Loader(Option<Task<Done>>);
 
 impl Loader {
     pub fn is_idle(&self) -> bool {
@@ -82,8 +81,9 @@ impl Loader {
             Ok(Measure { size, thumbnail: pixels.and_then(|it| Decoded::new([THUMBNAIL; 2], &it)) })
         };
         let measure = move |path: String| (path.clone(), read(&path, inspect));
-        self.0 =
-            Some(thread::spawn(move || Done::Measured(paths.into_iter().map(measure).collect())));
+        self.0 = Some(Task::start("measure_photos", move || {
+            Done::Measured(paths.into_iter().map(measure).collect())
+        }));
     }
 
     pub fn decode(
@@ -97,7 +97,7 @@ impl Loader {
         // Uploading a photo takes several frames, but only Forward+ and Mobile let a thread do it.
         let uploads =
             !is_thumbnail && RenderingServer::singleton().get_rendering_device().is_some();
-        self.0 = Some(thread::spawn(move || {
+        self.0 = Some(Task::start("decode_photo", move || {
             let image = read(&path, |bytes| {
                 let pixels = photo::decode(bytes, size)?;
                 if is_thumbnail && is_cached {
@@ -116,13 +116,6 @@ impl Loader {
     }
 
     pub fn poll(&mut self) -> Option<Done> {
-        self.0.take_if(|thread| thread.is_finished())?.join().ok()
-    }
-}
-
-/// The thread uses the engine, which may be about to shut down.
-impl Drop for Loader {
-    fn drop(&mut self) {
-        self.0.take().map(JoinHandle::join);
+        self.0.take_if(|task| task.is_finished())?.into_result()
     }
 }
