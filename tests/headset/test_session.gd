@@ -10,6 +10,8 @@ func add_player():
 func test_both_eyes_are_drawn_and_both_hands_are_tracked():
 	var player = add_player()
 	check(player.is_in_headset())
+	await frames(2)
+	check_eq(get_viewport().msaa_3d, Viewport.MSAA_4X)
 	var head = player.get_head()
 	environment.background_color = Color.BLUE
 	head.environment = environment

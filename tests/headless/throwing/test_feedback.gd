@@ -6,7 +6,16 @@ class Runtime:
 	extends XRInterfaceExtension
 
 	var display_refresh_rate = 90.0
+	var foveation_level = 0
+	var foveation_dynamic = false
+	var has_foveation = true
 	var pulses = []
+
+	func get_available_display_refresh_rates():
+		return [72.0, 120.0, 80.0, 90.0]
+
+	func is_foveation_supported():
+		return has_foveation
 
 	func _get_name():
 		return &"OpenXR"
@@ -18,7 +27,7 @@ class Runtime:
 		pulses.append([action, str(tracker), snappedf(amplitude, 0.01)])
 
 
-var runtime = Runtime.new()
+var runtime
 var real = XRServer.find_interface("OpenXR")
 
 
@@ -26,6 +35,7 @@ func before_each():
 	await super()
 	if real:
 		XRServer.remove_interface(real)
+	runtime = Runtime.new()
 	XRServer.add_interface(runtime)
 	XRServer.primary_interface = runtime
 
@@ -59,6 +69,41 @@ func test_physics_ticks_at_the_headsets_rate_unless_that_is_turned_off():
 	player.match_refresh_rate = true
 	await frames(2)
 	check_eq(Engine.physics_ticks_per_second, 90)
+
+
+func display():
+	return [get_viewport().msaa_3d, runtime.foveation_level, runtime.display_refresh_rate]
+
+
+func test_msaa_foveation_and_a_refresh_rate_are_turned_on_and_can_be_turned_off():
+	runtime.display_refresh_rate = 72.0
+	get_viewport().use_xr = true
+	await frames(2)
+	check_eq(display(), [Viewport.MSAA_4X, 3, 90.0])
+	player.refresh_rate = 85
+	player.msaa = false
+	await frames(2)
+	check_eq(display(), [Viewport.MSAA_DISABLED, 3, 80.0])
+	player.refresh_rate = 0
+	player.foveation = false
+	await frames(2)
+	check_eq(display(), [Viewport.MSAA_DISABLED, 0, 72.0])
+
+
+func test_the_games_own_display_settings_come_first():
+	get_viewport().msaa_3d = Viewport.MSAA_2X
+	runtime.foveation_level = 1
+	get_viewport().use_xr = true
+	await frames(2)
+	check_eq(display(), [Viewport.MSAA_2X, 1, 90.0])
+	get_viewport().msaa_3d = Viewport.MSAA_DISABLED
+
+
+func test_a_runtime_without_foveation_is_not_asked_for_it():
+	runtime.has_foveation = false
+	get_viewport().use_xr = true
+	await frames(2)
+	check_eq(runtime.foveation_level, 0)
 
 
 func test_the_action_map_binds_what_the_player_reads_on_each_controller():

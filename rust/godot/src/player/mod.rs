@@ -2,5 +2,6 @@
 
 mod body;
 mod desktop;
+mod display;
 mod rig;
 mod teleport;

@@ -4,6 +4,7 @@ use godot::classes::{Engine, XrController3D};
 use godot::prelude::*;
 
 use super::ShikakePlayer;
+use crate::player::display::Wishes;
 use crate::support::tracking;
 use crate::throwing::session;
 
@@ -37,6 +38,18 @@ impl ShikakePlayer {
         let rise = Vector3::UP * (boost - self.boost);
         self.with_parts(|_, (rig, ..)| rig.origin.global_translate(rise))?;
         (self.boost, self.is_boost_stale) = (boost, false);
+        Some(())
+    }
+
+    pub(super) fn set_up_display(&mut self) -> Option<()> {
+        let wishes = Wishes {
+            foveation: self.foveation,
+            msaa: self.msaa,
+            refresh_rate: self.refresh_rate,
+            has_session: session::frame().is_some(),
+        };
+        let viewport = self.base().get_viewport()?;
+        self.display.apply(wishes, viewport, session::openxr()?);
         Some(())
     }
 

@@ -10,6 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::desktop::Desktop;
+use super::display::Display;
 use super::rig::Rig;
 use super::teleport::Arc;
 use crate::support::lifecycle::Lifecycle;
@@ -64,6 +65,20 @@ pub struct ShikakePlayer {
     #[export]
     #[init(val = true)]
     match_refresh_rate: bool,
+    /// Asks for the headset's highest refresh rate up to this. At 0 the headset chooses.
+    #[export(range = (0.0, 144.0, 1.0, or_greater, suffix = "Hz"))]
+    #[var(set)]
+    #[init(val = 90.0)]
+    refresh_rate: f32,
+    /// Under load, draws the edges of the view more coarsely, if the headset can. A foveation level
+    /// in the project settings comes first.
+    #[export]
+    #[init(val = true)]
+    foveation: bool,
+    /// Smooths edges in the headset with 4× MSAA, unless the viewport has MSAA already.
+    #[export]
+    #[init(val = true)]
+    msaa: bool,
     /// Radians that the view turns for each pixel.
     #[export_group(name = "Desktop")]
     #[export(range = (0.0, 0.02, 0.0001))]
@@ -72,6 +87,7 @@ pub struct ShikakePlayer {
     mouse_sensitivity: f32,
 
     parts: Option<(Rig, Arc, Desktop)>,
+    display: Display,
     is_stick_turned: bool,
     /// How far the play space is raised for a seated player, and whether to measure that again.
     boost: f32,
@@ -94,6 +110,7 @@ accessors! {
         set_smooth_turn_speed(smooth_turn_speed: f32) in 0.0..=20.0;
         set_seated_eye_height(seated_eye_height: f32) in 0.0..=10.0 => measure_again;
         set_teleport_range(teleport_range: f32) in 0.0..=100.0;
+        set_refresh_rate(refresh_rate: f32) in 0.0..=1000.0;
         set_mouse_sensitivity(mouse_sensitivity: f32) in 0.0..=1.0;
     }
     with {
@@ -162,12 +179,17 @@ impl Lifecycle for ShikakePlayer {
 
     fn on_frame(&mut self, delta: f64) {
         if self.is_in_headset() {
+            self.set_up_display();
             self.match_ticks();
             self.with_parts(|_, (rig, ..)| rig.hands[2].set_visible(false));
         } else {
             self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, delta as f32));
         }
         self.fit_height();
+    }
+
+    fn on_exit(&mut self) {
+        self.display.restore();
     }
 
     fn on_tick(&mut self, delta: f64) {
