@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use crate::process;
 use crate::screen::Screen;
 use crate::setup::debian::Bundle;
+use crate::setup::emulator::Emulator;
 use crate::setup::host;
 
 const OLDEST: (u32, u32) = (4, 6);
@@ -17,6 +18,7 @@ const OLDEST: (u32, u32) = (4, 6);
 pub struct Engine {
     program: PathBuf,
     bundle: Option<Bundle>,
+    emulator: Option<Emulator>,
 }
 
 impl Engine {
@@ -27,22 +29,32 @@ impl Engine {
                 format!("GODOT is set to {}, which is not a program", named.display())
             })?;
             check_version(&program).context("GODOT cannot be used")?;
-            return Ok(Self { program, bundle: None });
+            return Ok(Self { program, bundle: None, emulator: None });
         }
         for program in ["godot", "godot4"].into_iter().filter_map(|name| which::which(name).ok()) {
             match check_version(&program) {
-                Ok(()) => return Ok(Self { program, bundle: None }),
+                Ok(()) => return Ok(Self { program, bundle: None, emulator: None }),
                 Err(reason) => eprintln!("Passing over the Godot on PATH: {reason:#}"),
             }
         }
         let bundle = Bundle::fetch()?;
         check_version(&bundle.program("godot"))?;
-        Ok(Self { program: bundle.program("godot"), bundle: Some(bundle) })
+        Ok(Self { program: bundle.program("godot"), bundle: Some(bundle), emulator: None })
+    }
+
+    /// Godot for arm64, which can only run headless.
+    pub fn emulated() -> Result<Self> {
+        let emulator = Emulator::fetch()?;
+        let program = emulator.root.join("usr/bin/godot");
+        Ok(Self { program, bundle: None, emulator: Some(emulator) })
     }
 
     /// Godot on the user's own display, graphics card and headset.
     pub fn on_desktop(&self, project: &Path) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = match &self.emulator {
+            Some(emulator) => emulator.command(&self.program),
+            None => Command::new(&self.program),
+        };
         command.arg("--path").arg(project).env("GODOT_SILENCE_ROOT_WARNING", "1");
         if let Some(bundle) = &self.bundle {
             bundle.offer_drivers(&mut command);

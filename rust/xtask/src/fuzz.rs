@@ -23,7 +23,8 @@ pub fn run(filter: &str, minutes: u64) -> Result<()> {
     let options =
         ["--features", "libfuzzer-sys", "--target", "host-tuple", "--target-dir", "target/fuzz"];
     let name = format!("shikake-fuzz{}", std::env::consts::EXE_SUFFIX);
-    let fuzzer = workspace::build_file(cargo, &options, "shikake-fuzz", Profile::Release, &name)?;
+    cargo.arg("build").args(options);
+    let fuzzer = workspace::build_file(cargo, "shikake-fuzz", Profile::Release, &name)?;
 
     for reader in readers {
         let corpus = workspace::path(&format!("target/fuzz/corpus/{reader}"));

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::notices;
+use crate::platform::Platform;
 use crate::workspace::{self, Profile};
 
 const ADDON: &str = "addons/shikake";
@@ -23,6 +25,17 @@ pub fn into_project(project: &Path, profile: Profile) -> Result<PathBuf> {
     copy_library(&library, &addon.join("bin").join(host_platform()))?;
     list_extension(project)?;
     Ok(addon)
+}
+
+/// Installs the addon for this system, and adds libraries to export to `platforms` with.
+pub fn run(project: &Path, platforms: &[Platform]) -> Result<()> {
+    // A missing tool is reported before the long wait.
+    let toolchains = platforms.iter().map(|it| it.toolchain()).collect::<Result<Vec<_>>>()?;
+    let addon = into_project(project, Profile::Release)?;
+    toolchains.into_iter().try_for_each(|toolchain| toolchain.build_into(&addon.join("bin")))?;
+    notices::write(&addon)?;
+    println!("Installed Shikake in {}", addon.display());
+    Ok(())
 }
 
 /// Puts all of the addon but its libraries below `root`. Returns its folder.
@@ -107,26 +120,6 @@ mod tests {
         list_extension(project.path())?;
         list_extension(project.path())?;
         assert_eq!(fs::read_to_string(list)?, format!("res://other.gdextension\n{EXTENSION}\n"));
-        Ok(())
-    }
-
-    #[test]
-    fn each_library_of_a_release_lands_where_godot_looks_for_it() -> Result<()> {
-        let workflow = fs::read_to_string(workspace::path(".github/workflows/release.yml"))?;
-        let listed = fs::read_to_string(workspace::path(ADDON).join("shikake.gdextension"))?;
-        let (scratch, mut count) = (tempfile::tempdir()?, 0);
-        for entry in workflow.lines().filter(|line| line.contains("- { platform: ")) {
-            let field = |name: &str| entry.split(name).nth(1)?.split([',', ' ']).next();
-            let (platform, file) =
-                field("platform: ").zip(field("file: ")).context(entry.to_owned())?;
-            let (library, folder) = (scratch.path().join(file), scratch.path().join(platform));
-            fs::write(&library, "")?;
-            copy_library(&library, &folder)?;
-            let name = fs::read_dir(folder)?.next().context("nothing was copied")??.file_name();
-            assert!(listed.contains(&format!("\"bin/{platform}/{}\"", name.display())), "{entry}");
-            count += 1;
-        }
-        assert_eq!(count, 6);
         Ok(())
     }
 

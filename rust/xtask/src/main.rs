@@ -7,6 +7,7 @@ mod fuzz;
 mod install;
 mod notices;
 mod package;
+mod platform;
 mod process;
 mod released;
 mod screen;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use workspace::Profile;
+use platform::Platform;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "Sets up, builds, tests and installs Shikake")]
@@ -40,6 +41,9 @@ enum Task {
         /// Also run the `xr_tools` tests, against this checkout of Godot XR Tools.
         #[arg(long, value_name = "DIR")]
         xr_tools: Option<PathBuf>,
+        /// Run the headless tests on an emulated arm64 instead. All of them take hours.
+        #[arg(long, conflicts_with_all = ["package", "xr_tools"])]
+        arm64: bool,
     },
     /// Run each benchmark beside its baseline, in a release build, and print the ratios.
     Bench {
@@ -57,11 +61,14 @@ enum Task {
         #[arg(long, default_value_t = 20)]
         minutes: u64,
     },
-    /// Write `dist/shikake-VERSION.zip`, with release libraries for this system and for Windows.
+    /// Write `dist/shikake-VERSION.zip`, with release libraries for every platform that can be built.
     Package {
         /// Take the libraries from this folder, which has one for each platform, instead of building any.
         #[arg(long)]
         libraries: Option<PathBuf>,
+        /// Build only these, and fail if one cannot be built.
+        #[arg(long, value_delimiter = ',', conflicts_with = "libraries")]
+        platform: Vec<Platform>,
     },
     /// Open the demo project in the Godot editor.
     Editor,
@@ -69,13 +76,17 @@ enum Task {
     Install {
         /// The folder that holds `project.godot`.
         dir: PathBuf,
+        /// Also add libraries for these, to export to them.
+        #[arg(long, value_delimiter = ',')]
+        platform: Vec<Platform>,
     },
 }
 
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Demo { tour } => demo::play(tour),
-        Task::Test { filter, package, xr_tools } => test::run(
+        Task::Test { filter, arm64: true, .. } => test::run_on_arm64(&filter.unwrap_or_default()),
+        Task::Test { filter, package, xr_tools, .. } => test::run(
             filter.as_deref().unwrap_or_default(),
             package.as_deref(),
             xr_tools.as_deref(),
@@ -84,10 +95,9 @@ fn main() -> ExitCode {
             bench::run(filter.as_deref().unwrap_or_default(), data.as_deref())
         }
         Task::Fuzz { filter, minutes } => fuzz::run(filter.as_deref().unwrap_or_default(), minutes),
-        Task::Package { libraries } => package::run(libraries.as_deref()),
+        Task::Package { libraries, platform } => package::run(libraries.as_deref(), &platform),
         Task::Editor => demo::edit(),
-        Task::Install { dir } => install::into_project(&dir, Profile::Release)
-            .map(|addon| println!("Installed Shikake in {}", addon.display())),
+        Task::Install { dir, platform } => install::run(&dir, &platform),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

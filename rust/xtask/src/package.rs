@@ -2,47 +2,43 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::setup::host;
-use crate::workspace::{self, Profile};
-use crate::{install, notices, process};
+use crate::platform::Platform;
+use crate::{install, notices, workspace};
 
-const WINDOWS: &str = "x86_64-pc-windows-gnu";
 /// The Asset Library leaves out an archive's top folder.
 const TOP: &str = concat!("shikake-", env!("CARGO_PKG_VERSION"));
 
-pub fn run(libraries: Option<&Path>) -> Result<()> {
+/// With no `libraries` and no `platforms`, it builds every platform that it can.
+pub fn run(libraries: Option<&Path>, platforms: &[Platform]) -> Result<()> {
     let built = tempfile::tempdir()?;
-    if libraries.is_none() {
-        let own = workspace::build_library("shikake", Profile::Release)?;
-        install::copy_library(&own, &built.path().join(install::host_platform()))?;
-        if !cfg!(windows) {
-            install::copy_library(&build_for_windows()?, &built.path().join("windows-x86_64"))?;
-        }
-    }
+    let skipped = if libraries.is_none() { build(platforms, built.path())? } else { Vec::new() };
+    skipped.iter().for_each(|reason| println!("{reason}"));
     let archive = workspace::path("dist").join(format!("{TOP}.zip"));
     write(libraries.unwrap_or(built.path()), &archive)?;
     println!("Wrote {}", archive.display());
     Ok(())
 }
 
-fn build_for_windows() -> Result<PathBuf> {
-    host::require_program("x86_64-w64-mingw32-gcc", "gcc-mingw-w64-x86-64")?;
-    let (mut cargo, mut options) = (workspace::cargo(), vec!["--target", WINDOWS]);
-    if process::read(Command::new("rustup").args(["target", "add", WINDOWS])).is_err() {
-        eprintln!("rustup cannot add {WINDOWS}, so its standard library is built from source");
-        cargo.env("RUSTC_BOOTSTRAP", "1");
-        options.push("-Zbuild-std");
+/// Returns what it skipped, and why. A platform that was asked for by name is never skipped.
+fn build(named: &[Platform], bin: &Path) -> Result<Vec<String>> {
+    let (mut toolchains, mut skipped) = (Vec::new(), Vec::new());
+    for platform in if named.is_empty() { Platform::value_variants() } else { named } {
+        match platform.toolchain() {
+            Ok(toolchain) => toolchains.push(toolchain),
+            Err(error) if named.is_empty() => skipped.push(format!("Skipped: {error:#}")),
+            Err(error) => return Err(error),
+        }
     }
-    workspace::build_file(cargo, &options, "shikake", Profile::Release, "shikake.dll").with_context(|| {
-        format!("cannot build for Windows: install Rust's {WINDOWS} target or its rust-src, or give --libraries")
-    })
+    ensure!(!toolchains.is_empty(), "no platform can be built\n{}", skipped.join("\n"));
+    toolchains.into_iter().try_for_each(|toolchain| toolchain.build_into(bin))?;
+    Ok(skipped)
 }
 
 pub fn write(libraries: &Path, archive: &Path) -> Result<()> {
@@ -68,7 +64,7 @@ pub fn write(libraries: &Path, archive: &Path) -> Result<()> {
         "{} has no library in a folder such as linux-x86_64",
         libraries.display()
     );
-    fs::write(addon.join("THIRD_PARTY_NOTICES.txt"), notices::gather()?)?;
+    notices::write(&addon)?;
     fs::create_dir_all(archive.parent().context("the archive has no folder")?)?;
     let mut zip = ZipWriter::new(File::create(archive)?);
     add_folder(&mut zip, stage.path(), TOP)?;

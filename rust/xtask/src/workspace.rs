@@ -35,19 +35,19 @@ pub fn cargo() -> Command {
 /// Builds a `cdylib` package and returns the library, wherever cargo is configured to put it.
 pub fn build_library(package: &str, profile: Profile) -> Result<PathBuf> {
     let name = format!("{}{}{}", consts::DLL_PREFIX, package.replace('-', "_"), consts::DLL_SUFFIX);
-    build_file(cargo(), &[], package, profile, &name)
+    let mut command = cargo();
+    command.arg("build");
+    build_file(command, package, profile, &name)
 }
 
-/// `options` are added to `cargo build`, and `name` is that of the file that it is to make.
+/// `command` is `cargo build` or the like, and `name` is that of the file that it is to make.
 pub fn build_file(
     mut command: Command,
-    options: &[&str],
     package: &str,
     profile: Profile,
     name: &str,
 ) -> Result<PathBuf> {
-    command.args(["build", "--message-format=json-render-diagnostics", "--package", package]);
-    command.args(options);
+    command.args(["--message-format=json-render-diagnostics", "--package", package]);
     if profile == Profile::Release {
         command.arg("--release");
     }

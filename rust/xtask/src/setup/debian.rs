@@ -2,18 +2,15 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::host;
+use super::apt::{self, SUITE};
+use super::files_in;
 use crate::process;
 
-/// The first release with Godot 4.
-const SUITE: &str = "forky";
-const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 /// Each is a package, and the program in it.
 const PROGRAMS: [&str; 3] = ["godot", "godot-template-release", "monado-service"];
@@ -44,7 +41,7 @@ pub struct Bundle {
 impl Bundle {
     pub fn fetch() -> Result<Self> {
         ensure!(
-            cfg!(target_arch = "x86_64") && host::release_field("ID").as_deref() == Some("debian"),
+            apt::is_usable(),
             "Godot was not found, and is fetched only on x86-64 Debian: {BY_HAND}"
         );
         let packages = [&PROGRAMS[..], &GRAPHICS, &OPENXR, &["patchelf"]].concat();
@@ -55,7 +52,7 @@ impl Bundle {
                 "Fetching Godot, software renderers and a simulated headset from Debian {SUITE} into {} (about 1 GB)",
                 root.display()
             );
-            unpack(&packages, root)
+            apt::unpack(&packages, "amd64", root)
                 .and_then(|()| relink(root))
                 .with_context(|| format!("cannot fetch Godot. Try again, or {BY_HAND}"))
         })?;
@@ -93,68 +90,6 @@ impl Bundle {
     }
 }
 
-fn files_in(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_file() && wanted(&entry.file_name().to_string_lossy()) {
-            files.push(entry.path());
-        }
-    }
-    Ok(files)
-}
-
-/// The mirror that this system takes its own release from.
-fn mirror_in<'a>(apt_uris: &'a str, codename: &str) -> Option<&'a str> {
-    let suffix = format!("/dists/{codename}/InRelease");
-    let mirrors =
-        apt_uris.lines().filter_map(|line| line.split('\'').nth(1)?.strip_suffix(&suffix));
-    // Other vendors name their suites after the release too, but have no updates suite.
-    mirrors.min_by_key(|mirror| !apt_uris.contains(&format!("{mirror}/dists/{codename}-updates/")))
-}
-
-fn unpack(packages: &[&str], root: &Path) -> Result<()> {
-    let uris = process::read(Command::new("apt-get").args(["update", "--print-uris"]))?;
-    let codename = host::release_field("VERSION_CODENAME").unwrap_or_default();
-    let mirror = mirror_in(&uris, &codename).context("apt's sources name no Debian mirror")?;
-
-    // With a package database of its own, and empty, apt needs no root and fetches every dependency.
-    let state = root.join("apt");
-    for folder in ["lists/partial", "archives/partial", "none"] {
-        fs::create_dir_all(state.join(folder))?;
-    }
-    fs::write(state.join("status"), "")?;
-    fs::write(
-        state.join("sources.list"),
-        format!("deb [signed-by={KEYRING}] {mirror} {SUITE} main\n"),
-    )?;
-    // The system's hooks are for its own database: they would run as root, or empty its caches.
-    fs::write(state.join("apt.conf"), "#clear APT::Update;\n#clear DPkg;\n")?;
-    let apt = || {
-        let mut command = Command::new("apt-get");
-        command.args(["-qq", "-oDebug::NoLocking=1", "-oAcquire::Retries=3", "-c"]);
-        command.arg(state.join("apt.conf"));
-        for (setting, path) in [
-            ("Etc::SourceList", "sources.list"),
-            ("Etc::SourceParts", "none"),
-            ("State::Lists", "lists"),
-            ("State::status", "status"),
-            ("Cache", ""),
-        ] {
-            command.arg(format!("-oDir::{setting}={}", state.join(path).display()));
-        }
-        command
-    };
-    process::read(apt().args(["update", "--error-on=any"]))?;
-    process::read(
-        apt().args(["install", "--download-only", "--no-install-recommends"]).args(packages),
-    )?;
-    for archive in files_in(&state.join("archives"), |name| name.ends_with(".deb"))? {
-        process::run(Command::new("dpkg-deb").arg("--extract").arg(archive).arg(root))?;
-    }
-    Ok(fs::remove_dir_all(state)?)
-}
-
 /// Points the programs at the suite's newer libc. An RPATH, unlike `LD_LIBRARY_PATH`, does not
 /// leak into the system's programs that they start.
 fn relink(root: &Path) -> Result<()> {
@@ -179,18 +114,4 @@ fn relink(root: &Path) -> Result<()> {
         process::run(patchelf().arg("--remove-rpath").arg(library))?;
     }
     Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_mirror_is_debians_and_not_another_vendors() {
-        let uris = "'https://vendor.example/debian/dists/bookworm/InRelease' a 0\n\
-                    'http://mirror.example/debian/dists/bookworm/InRelease' b 0\n\
-                    'http://mirror.example/debian/dists/bookworm-updates/InRelease' c 0\n";
-        assert_eq!(mirror_in(uris, "bookworm"), Some("http://mirror.example/debian"));
-        assert_eq!(mirror_in(uris, "trixie"), None);
-    }
 }

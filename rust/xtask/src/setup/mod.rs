@@ -1,8 +1,14 @@
 //! Fetches the tools that the commands need into a cache outside the checkout.
 
+mod apt;
 pub mod debian;
+pub mod emulator;
 pub mod host;
 pub mod linters;
+pub mod ndk;
+mod python;
+pub mod standard_library;
+pub mod zig;
 
 use std::env;
 use std::fs::{self, File};
@@ -48,6 +54,17 @@ fn cached_in(
     fill(&folder)?;
     fs::write(&receipt, recipe)?;
     Ok(folder)
+}
+
+fn files_in(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_file() && wanted(&entry.file_name().to_string_lossy()) {
+            files.push(entry.path());
+        }
+    }
+    Ok(files)
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! `cargo xtask test`.
 
+mod arm64;
 mod demo;
 mod faults;
 mod headset;
@@ -86,6 +87,14 @@ pub fn run(filter: &str, archive: Option<&Path>, xr_tools: Option<&Path>) -> Res
     tally += faults::run(&engine, &project, &screen, filter);
     tally += package::run(&engine, filter, archive)?;
     tally += demo::run(&engine, filter);
+    conclude(tally, filter)
+}
+
+pub fn run_on_arm64(filter: &str) -> Result<()> {
+    conclude(arm64::run(filter)?, filter)
+}
+
+fn conclude(tally: Tally, filter: &str) -> Result<()> {
     println!("\n{tally}");
     ensure!(tally.failed == 0, "some tests failed");
     ensure!(tally.passed > 0, "no test has `{filter}` in its name");

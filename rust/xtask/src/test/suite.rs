@@ -58,8 +58,18 @@ pub fn run_one(
     may_be_empty: bool,
     engine_faults: &[&str],
 ) -> Result<Tally> {
+    run_within(TIME_LIMIT, name, command, may_be_empty, engine_faults)
+}
+
+pub fn run_within(
+    limit: Duration,
+    name: &str,
+    command: Command,
+    may_be_empty: bool,
+    engine_faults: &[&str],
+) -> Result<Tally> {
     let started = Instant::now();
-    let mut transcript = process::watch(command, TIME_LIMIT, |_| ())?;
+    let mut transcript = process::watch(command, limit, |_| ())?;
     transcript.lines.retain(|line| !engine_faults.iter().any(|fault| line.contains(fault)));
     let (mut tally, trouble) = judge(&transcript, may_be_empty);
     if let Some(trouble) = trouble {
