@@ -13,6 +13,11 @@ func test_what_a_hand_could_grab_is_highlighted():
 	hand.position.z = 0
 	await frames(2)
 	check_color(color_at(await picture(), crate.position), Color.BLUE)
+	var compiled = Performance.get_monitor(Performance.PIPELINE_COMPILATIONS_SURFACE)
+	hand.position.z = -2.45
+	await frames(3)
+	check(color_at(await picture(), crate.position).r > 0.1, "no second highlight")
+	check_eq(Performance.get_monitor(Performance.PIPELINE_COMPILATIONS_SURFACE), compiled)
 
 
 func test_the_glove_closes_with_the_grip_and_stops_at_what_it_holds():

@@ -11,6 +11,8 @@ use crate::support::shaders;
 pub struct Aim {
     target: Option<Target>,
     highlight: Option<Highlight>,
+    /// Kept between hovers, since Godot would otherwise compile its shader for each.
+    warm_glow: Option<Gd<Material>>,
 }
 
 impl Aim {
@@ -19,7 +21,8 @@ impl Aim {
     }
 
     pub fn take(&mut self) -> Option<Target> {
-        std::mem::take(self).target.filter(|target| target.node().is_some())
+        self.highlight = None;
+        self.target.take().filter(|target| target.node().is_some())
     }
 
     /// Returns whether it has found something new. Without a material the glow is a warm one.
@@ -37,7 +40,8 @@ impl Aim {
         let Some((target, node)) = target.zip(node) else { return false };
         if is_lit && !target.is_ladder() {
             let warm = || shaders::material("throw_highlight.gdshader").upcast();
-            self.highlight = Some(Highlight::new(&node, material.unwrap_or_else(warm)));
+            let glow = material.unwrap_or_else(|| self.warm_glow.get_or_insert_with(warm).clone());
+            self.highlight = Some(Highlight::new(&node, glow));
         }
         self.target = Some(target);
         true
