@@ -8,13 +8,12 @@ uniform vec3 fog_color : source_color = vec3(0.8);
 
 // The mean of max(0, 1 - exp(0.1 y)) between two heights.
 float mean_fog(float from_, float to_) {
-	float low_ = min(min(from_, to_), 0.0);
-	float high_ = min(max(from_, to_), 0.0);
-	float half_rise_ = 0.05 * (high_ - low_);
 	// On a level line the closed form is 0 / 0.
-	float mean_exp_ = half_rise_ < 0.01 ? exp(0.05 * (low_ + high_)) : (exp(0.1 * high_) - exp(0.1 * low_)) / (2.0 * half_rise_);
-	float share_below_ = max(from_, to_) <= 0.0 ? 1.0 : (high_ - low_) / max(abs(to_ - from_), 1e-6);
-	return (1.0 - mean_exp_) * share_below_;
+	float rise_ = to_ - from_;
+	rise_ = abs(rise_) < 0.01 ? 0.01 : rise_;
+	float start_ = min(from_, 0.0);
+	float end_ = min(from_ + rise_, 0.0);
+	return clamp((end_ - start_ - 10.0 * (exp(0.1 * end_) - exp(0.1 * start_))) / rise_, 0.0, 1.0);
 }
 
 // Compatibility takes a fragment's colours as sRGB, and the others as linear.
@@ -34,9 +33,10 @@ void weather(inout vec3 surface_tint_, inout vec3 surface_glow_, inout float sur
 	}
 	if (fog_density > 0.0) {
 		float mean_ = mean_fog((to_world_ * vec4(eye_, 1.0)).y - fog_level, (to_world_ * vec4(vertex_, 1.0)).y - fog_level);
-		float clear_ = exp(-fog_density * mean_ * distance(vertex_, eye_));
+		float half_clear_ = exp(-0.5 * fog_density * mean_ * distance(vertex_, eye_));
+		float clear_ = half_clear_ * half_clear_;
 		surface_tint_ = MORI_NATIVE(MORI_LINEAR(surface_tint_) * clear_);
-		surface_shine_ *= sqrt(clear_);
+		surface_shine_ *= half_clear_;
 		surface_glow_ = MORI_NATIVE(mix(MORI_LINEAR(fog_color), MORI_LINEAR(surface_glow_), clear_));
 	}
 }

@@ -49,3 +49,8 @@ func compare(what, ours, baseline, target = null):
 
 func mean(values):
 	return values.reduce(func(sum, value): return sum + value, 0.0) / values.size()
+
+
+func median(values):
+	values.sort()
+	return values[values.size() / 2]

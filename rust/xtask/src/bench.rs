@@ -18,6 +18,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("cloud_sea", Mode::Renderer("gl_compatibility")),
     ("furnishings", Mode::Renderer("mobile")),
     ("mori", Mode::Physics("jolt")),
+    ("village_frame", Mode::Renderer("mobile")),
     ("trees", Mode::Renderer("mobile")),
     ("limits", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),

@@ -61,11 +61,6 @@ func surface():
 	(subjects + [world]).map(func(node): node.free())
 
 
-func median(values):
-	values.sort()
-	return values[values.size() / 2]
-
-
 ## All that nodes do in a frame, uploads included, with nothing drawn.
 func processing_cost(count):
 	root.size = Vector2i(64, 64)

@@ -45,3 +45,19 @@ func test_a_house_has_glowing_windows_and_the_tint_of_its_roof():
 		generator.generate()
 		var color = color_at(await picture(), Vector3(0.5, 3.5, 0.75))
 		check_eq(color.r > color.b, tint == MoriHouse.TINT_RUSSET, str(color))
+
+
+func test_boards_have_grain_and_so_does_a_material_made_from_their_shader():
+	add_sun(Vector3.DOWN)
+	var generator = add(MoriGenerator.new(), {railings = false, lamp_spacing = 0}, stage)
+	add(MoriFloor.new(), {}, generator)
+	camera.look_at_from_position(Vector3.UP * 0.1, Vector3.ZERO, Vector3.FORWARD)
+	var own = ShaderMaterial.new()
+	own.shader = load("res://addons/shikake/shaders/mori_wood.gdshader")
+	for material in [null, own]:
+		generator.deck_material = material
+		generator.generate()
+		var image = await picture()
+		# No joint crosses this part of the view.
+		var shades = range(10, 60).map(func(row): return image.get_pixel(40, row).r)
+		check(shades.max() - shades.min() > 0.02, "%s is smooth" % material)

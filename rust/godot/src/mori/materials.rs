@@ -68,6 +68,7 @@ pub fn default_for(part: impl Into<Surface>) -> Gd<ShaderMaterial> {
         ("color", color.to_variant()),
         ("board_width", board_width.to_variant()),
         ("grain_size", grain.to_variant()),
+        ("grain_map", woods::grain_map().to_variant()),
         ("relief", relief.to_variant()),
         ("moss", if part == Surface::Bark { 0.45 } else { 0.0 }.to_variant()),
         ("ribs", if part == Surface::Lamp { 22.0 } else { 0.0 }.to_variant()),
@@ -77,6 +78,16 @@ pub fn default_for(part: impl Into<Surface>) -> Gd<ShaderMaterial> {
     ];
     shaders::set_uniforms(&mut material, &uniforms);
     material
+}
+
+/// A user's material made from `mori_wood.gdshader` need not bring a grain map of its own.
+pub fn offer_grain(material: &Gd<Material>) {
+    let own = material.clone().try_cast::<ShaderMaterial>().ok();
+    let Some(mut shader) = own.and_then(|own| own.get_shader()) else { return };
+    let is_wood = shader.get_path().ends_with("/mori_wood.gdshader");
+    if is_wood && shader.get_default_texture_parameter("grain_map").is_none() {
+        shader.set_default_texture_parameter("grain_map", &woods::grain_map());
+    }
 }
 
 /// A plainer likeness that glTF can carry. Its texture covers a unit of UV.

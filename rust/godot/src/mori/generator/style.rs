@@ -47,7 +47,7 @@ impl MoriGenerator {
                 });
                 material
             };
-            match usable(chosen) {
+            match usable(chosen).inspect(materials::offer_grain) {
                 Some(chosen) => chosen,
                 None if is_standard => materials::standard_for(surface),
                 None => self.defaults[surface as usize]

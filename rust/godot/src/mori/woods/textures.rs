@@ -23,6 +23,16 @@ fn texture(image: &Gd<Image>) -> Gd<Texture2D> {
     ImageTexture::create_from_image(image).expect("the image is not empty").upcast()
 }
 
+fn with_mipmaps(picture: &Picture) -> Gd<Texture2D> {
+    let mut image = image(picture.side, false, &picture.to_rgba8());
+    image.generate_mipmaps();
+    texture(&image)
+}
+
+pub fn grain_map() -> Gd<Texture2D> {
+    shared::resource("grain", || with_mipmaps(&paint::grain()))
+}
+
 /// As a square, with the texture at the middle of its bottom edge.
 fn read(texture: &Gd<Texture2D>) -> Option<Picture> {
     let mut own = Image::new_gd();
@@ -76,9 +86,7 @@ impl Specimen {
         let painted = LazyCell::new(|| paint::bark(pattern, color));
         let [colors, normals] = [0, 1].map(|index| {
             shared::resource(&format!("bark {index} {pattern:?} {color}"), || {
-                let mut image = image(painted[index].side, false, &painted[index].to_rgba8());
-                image.generate_mipmaps();
-                texture(&image)
+                with_mipmaps(&painted[index])
             })
         });
         [Some(colors), self.bark_normals.clone().or(Some(normals))]

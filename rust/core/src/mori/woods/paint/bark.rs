@@ -2,39 +2,11 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec4Swizzles, ivec2, vec2, vec3};
 
+use super::noise::{chance, noise};
 use super::picture::Picture;
 use crate::mori::species::BarkPattern;
 
 const SIDE: usize = 512;
-
-/// From 0 to 1, for a cell of a grid that repeats. It may be up to one repeat outside.
-#[inline]
-fn chance(cell: IVec2, counts: IVec2, salt: u32) -> f32 {
-    let wrapped =
-        |at: i32, count: i32| (at + count * (i32::from(at < 0) - i32::from(at >= count))) as u32;
-    let bits = (wrapped(cell.x, counts.x)
-        | wrapped(cell.y, counts.y) << 10
-        | (salt + counts.x as u32) << 20)
-        .wrapping_mul(0x9e37_79b1);
-    let bits = (bits ^ bits >> 15).wrapping_mul(0x85eb_ca77);
-    ((bits ^ bits >> 13).wrapping_mul(0xc2b2_ae3d) >> 8) as f32 / (1 << 24) as f32
-}
-
-/// Smooth, from -0.5 to 0.5, with this many bumps across and along.
-fn noise(at: Vec2, across: i32, along: i32) -> f32 {
-    let counts = ivec2(across, along);
-    let at = at * counts.as_vec2();
-    let cell = at.floor();
-    let (cell, within) = (cell.as_ivec2(), at - cell);
-    let weight = within * within * (3.0 - 2.0 * within);
-    let row = |y: i32| {
-        let (left, right) =
-            (chance(cell + ivec2(0, y), counts, 0), chance(cell + ivec2(1, y), counts, 0));
-        left + (right - left) * weight.x
-    };
-    let [near, far] = [row(0), row(1)];
-    near + (far - near) * weight.y - 0.5
-}
 
 /// How far inside its plate a point is, in cells, and the plate's own number from -0.5 to 0.5.
 fn plates(at: Vec2, across: i32, along: i32) -> (f32, f32) {

@@ -6,10 +6,13 @@
 
 mod bark;
 mod foliage;
+mod grain;
 mod leaf;
+mod noise;
 mod picture;
 
 pub use bark::bark;
 pub use foliage::Foliage;
+pub use grain::grain;
 pub use leaf::leaf;
 pub use picture::Picture;
