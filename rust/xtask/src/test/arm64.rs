@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::platform::Platform;
 
 const SAME_VILLAGE: &str = "arm64/same_village";
-/// Emulated, a test takes about twenty times as long.
+/// Emulated, a test takes many times as long.
 const SECONDS_PER_TEST: u32 = 6000;
 const TIME_LIMIT: Duration = Duration::from_secs(12 * 3600);
 
