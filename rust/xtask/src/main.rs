@@ -3,6 +3,7 @@
 mod bench;
 mod demo;
 mod engine;
+mod files;
 mod fuzz;
 mod install;
 mod notices;

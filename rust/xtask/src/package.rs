@@ -10,7 +10,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::platform::Platform;
-use crate::{install, notices, workspace};
+use crate::{files, install, notices, workspace};
 
 /// The Asset Library leaves out an archive's top folder.
 const TOP: &str = concat!("shikake-", env!("CARGO_PKG_VERSION"));
@@ -52,7 +52,7 @@ pub fn write(libraries: &Path, archive: &Path) -> Result<()> {
         let platform = platform?;
         if platform.path().is_dir() {
             for library in read(&platform.path())? {
-                install::copy_library(
+                files::copy_library(
                     &library?.path(),
                     &addon.join("bin").join(platform.file_name()),
                 )?;

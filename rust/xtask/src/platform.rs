@@ -9,7 +9,7 @@ use clap::ValueEnum;
 
 use crate::setup::{host, ndk, standard_library, zig};
 use crate::workspace::{self, Profile};
-use crate::{install, notices};
+use crate::{files, notices};
 
 /// As old as Godot's own builds need.
 const GLIBC: &str = "2.28";
@@ -110,7 +110,7 @@ impl Toolchain {
             workspace::build_file(self.cargo, "shikake", Profile::Release, self.platform.library())
                 .with_context(|| format!("cannot build {name}"))?;
         let folder = bin.join(name);
-        install::copy_library(&library, &folder)?;
+        files::copy_library(&library, &folder)?;
         if !self.notices.is_empty() {
             fs::write(folder.join("RUNTIME_NOTICES.txt"), notices::of_runtime(&self.notices))?;
         }
@@ -130,7 +130,7 @@ mod tests {
             let (name, library) = (platform.name(), scratch.path().join(platform.library()));
             let folder = scratch.path().join(&name);
             fs::write(&library, "")?;
-            install::copy_library(&library, &folder)?;
+            files::copy_library(&library, &folder)?;
             let file = fs::read_dir(folder)?.next().context("nothing was copied")??.file_name();
             assert!(listed.contains(&format!("\"bin/{name}/{}\"", file.display())), "{name}");
         }

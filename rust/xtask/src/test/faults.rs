@@ -9,7 +9,7 @@ use super::{Mode, Tally, suite};
 use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::workspace::{self, Profile};
-use crate::{install, process};
+use crate::{files, process};
 
 /// Each test in `tests/faults`, and what the verdict on it has to say.
 const FAULTS: [(&str, &str); 16] = [
@@ -51,7 +51,7 @@ fn provoke(
 ) -> Result<()> {
     if fault == "rust_panic" {
         let probe = workspace::build_library("panic-probe", Profile::Dev)?;
-        install::copy_library(&probe, &project.join("panic_probe/bin"))?;
+        files::copy_library(&probe, &project.join("panic_probe/bin"))?;
     }
     // The linters would reject this one if it were in the tree.
     let elsewhere = tempfile::tempdir()?;

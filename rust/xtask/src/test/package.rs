@@ -14,7 +14,7 @@ use super::scripts::{run_script, run_to_end, script_command};
 use crate::engine::Engine;
 use crate::process::{self, Transcript};
 use crate::workspace::{self, Profile};
-use crate::{install, package};
+use crate::{files, install, package};
 
 /// It is given a new project with the package in it.
 type Check = fn(&Engine, &Path) -> Result<()>;
@@ -51,7 +51,7 @@ pub fn run(engine: &Engine, filter: &str, archive: Option<&Path>) -> Result<Tall
 fn debug_package(scratch: &Path) -> Result<PathBuf> {
     let (libraries, archive) = (scratch.join("bin"), scratch.join("addon.zip"));
     let library = workspace::build_library("shikake", Profile::Dev)?;
-    install::copy_library(&library, &libraries.join(install::host_platform()))?;
+    files::copy_library(&library, &libraries.join(install::host_platform()))?;
     package::write(&libraries, &archive)?;
     Ok(archive)
 }
@@ -98,7 +98,7 @@ fn baked_village(engine: &Engine, project: &Path) -> Result<()> {
 /// A belt from a curve file, a gallery, a village and a shader with includes, in a release export of
 /// one selected scene.
 fn exported_game(engine: &Engine, project: &Path) -> Result<()> {
-    install::copy_folder(&workspace::path("tests/projects/game"), project)?;
+    files::copy_folder(&workspace::path("tests/projects/game"), project)?;
     let settings = "config_version=5\n[application]\nrun/main_scene=\"res://game.tscn\"\n";
     fs::write(project.join("project.godot"), settings)?;
     let template = engine.release_template().unwrap_or_default();

@@ -10,7 +10,7 @@ use super::{Mode, Tally, suite};
 use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::workspace::{self, Profile};
-use crate::{install, process};
+use crate::{files, install, process};
 
 const ADDON: &str = "addons/godot-xr-tools";
 /// The autoloads are those that XR Tools' editor plugin would add.
@@ -38,9 +38,9 @@ pub fn run(engine: &Engine, screen: &Screen, filter: &str, addon: &Path) -> Resu
     let scratch = tempfile::tempdir()?;
     let project = scratch.path();
     fs::write(project.join("project.godot"), SETTINGS)?;
-    install::copy_folder(addon, &project.join(ADDON))?;
+    files::copy_folder(addon, &project.join(ADDON))?;
     for folder in ["runner", "xr_tools"] {
-        install::copy_folder(&workspace::path("tests").join(folder), &project.join(folder))?;
+        files::copy_folder(&workspace::path("tests").join(folder), &project.join(folder))?;
     }
     install::into_project(project, Profile::Dev)?;
     // XR Tools complains during a first import, of files that are not imported yet.
