@@ -54,3 +54,22 @@ func mean(values):
 func median(values):
 	values.sort()
 	return values[values.size() / 2]
+
+
+## The baseline for what it costs to draw something.
+func plain_plane():
+	var plane = MeshInstance3D.new()
+	plane.mesh = PlaneMesh.new()
+	plane.mesh.size = Vector2(400, 400)
+	plane.material_override = StandardMaterial3D.new()
+	return plane
+
+
+## Eight frames in ms, after five in which shaders are compiled.
+func frame_times():
+	var times = []
+	for frame in 13:
+		var started = Time.get_ticks_usec()
+		await process_frame
+		times.append((Time.get_ticks_usec() - started) / 1000.0)
+	return times.slice(5)

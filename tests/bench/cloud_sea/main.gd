@@ -37,11 +37,7 @@ func surface():
 	root.size = Vector2i(960, 960)
 	var world = add_world()
 	world.get_node("Camera").look_at_from_position(Vector3(0, 8, 0), Vector3(0, 0, -8))
-	var plane = MeshInstance3D.new()
-	plane.mesh = PlaneMesh.new()
-	plane.mesh.size = Vector2(400, 400)
-	plane.material_override = StandardMaterial3D.new()
-	var subjects = [plane, CloudSea.new(), CloudSea.new()]
+	var subjects = [plain_plane(), CloudSea.new(), CloudSea.new()]
 	subjects[1].endless = true
 	subjects[2].endless = true
 	subjects[2].depth_fade = false
@@ -50,11 +46,7 @@ func surface():
 	var costs = [[], [], []]
 	for turn in 12:
 		world.add_child(subjects[turn % 3])
-		for frame in range(-5, 8):
-			var started = Time.get_ticks_usec()
-			await process_frame
-			if frame >= 0:
-				costs[turn % 3].append((Time.get_ticks_usec() - started) / 1000.0)
+		costs[turn % 3] += await frame_times()
 		world.remove_child(subjects[turn % 3])
 	compare("defaults in ms, against a plain plane", median(costs[1]), median(costs[0]), 1.5)
 	compare("low quality in ms, against a plain plane", median(costs[2]), median(costs[0]), 1.0)

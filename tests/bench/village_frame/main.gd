@@ -8,10 +8,7 @@ func run():
 	sun.shadow_enabled = true
 	sun.rotation.x = -0.6
 	var camera = Camera3D.new()
-	var plane = MeshInstance3D.new()
-	plane.mesh = PlaneMesh.new()
-	plane.mesh.size = Vector2(400, 400)
-	plane.material_override = StandardMaterial3D.new()
+	var plane = plain_plane()
 	var village = MoriGenerator.new()
 	var nodes = [sun, camera, plane, village]
 	nodes.map(root.add_child)
@@ -34,12 +31,3 @@ func run():
 		var label = "a village %s in ms, against a plain plane" % view
 		compare(label, median(costs[village]), median(costs[plane]), 2.5)
 	nodes.map(func(node): node.free())
-
-
-func frame_times():
-	var times = []
-	for frame in 13:
-		var started = Time.get_ticks_usec()
-		await process_frame
-		times.append((Time.get_ticks_usec() - started) / 1000.0)
-	return times.slice(5)
