@@ -42,7 +42,7 @@ enum Task {
         /// Also run the `xr_tools` tests, against this checkout of Godot XR Tools.
         #[arg(long, value_name = "DIR")]
         xr_tools: Option<PathBuf>,
-        /// Run the headless tests on an emulated arm64 instead. All of them take hours.
+        /// Run the headless tests on an emulated arm64 instead. It is slow.
         #[arg(long, conflicts_with_all = ["package", "xr_tools"])]
         arm64: bool,
     },

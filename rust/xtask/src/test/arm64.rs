@@ -28,7 +28,7 @@ pub fn run(filter: &str) -> Result<Tally> {
         let name = format!("arm64/{physics}");
         let within = if name.contains(filter) { "" } else { filter };
         let mut command = emulated.headless(&project);
-        command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics);
+        Mode::Physics(physics).choose(&mut command);
         suite::add_runner(&mut command, Mode::Physics(physics), "res://headless");
         command.arg(format!("--filter={within}")).arg(format!("--seconds={SECONDS_PER_TEST}"));
         tally += suite::run_within(TIME_LIMIT, &name, command, !within.is_empty(), &[])?;

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use super::Tally;
 use super::scripts::{run_script, run_to_end, script_command};
+use super::{Mode, Tally};
 use crate::demo;
 use crate::engine::Engine;
 use crate::screen::Screen;
@@ -35,10 +35,9 @@ fn world(engine: &Engine) -> Result<()> {
     run_script(engine, &demo::prepare(engine)?, "world.gd")
 }
 
-fn play(engine: &Engine, script: &str, physics: &str) -> Result<()> {
+fn play(engine: &Engine, script: &str, physics: &'static str) -> Result<()> {
     let mut command = script_command(engine, &demo::prepare(engine)?, script);
-    // A feature tag picks the engine in project.godot.
-    command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics);
+    Mode::Physics(physics).choose(&mut command);
     run_to_end(command, script)
 }
 

@@ -28,12 +28,17 @@ impl Mode {
             Self::Renderer(_) => engine.on_screen(project, screen)?,
             Self::Physics(_) | Self::Editor => engine.headless(project),
         };
+        self.choose(&mut command);
+        Ok(command)
+    }
+
+    /// Has `command` start Godot in this mode.
+    pub fn choose(self, command: &mut Command) {
         match self {
             // A feature tag picks the engine in project.godot.
             Self::Physics(physics) => command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics),
             Self::Renderer(method) => command.args(["--rendering-method", method]),
             Self::Editor => command.arg("--editor"),
         };
-        Ok(command)
     }
 }
