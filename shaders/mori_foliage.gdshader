@@ -6,15 +6,13 @@ render_mode cull_disabled, diffuse_lambert_wrap, specular_disabled;
 #include "mori_weather.gdshaderinc"
 #include "mori_wind.gdshaderinc"
 #include "mori_detail.gdshaderinc"
+#include "mori_season.gdshaderinc"
 
 // Its alpha is how long a texel lasts: from 0.35 to 0.7 for leaves, and 1 for twigs.
 uniform sampler2D leaves : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec3 leaf_color : source_color = vec3(0.3, 0.5, 0.2);
 uniform vec3 autumn_color : source_color = vec3(0.8, 0.5, 0.2);
 uniform vec3 bark_color : source_color = vec3(0.4, 0.3, 0.3);
-uniform bool evergreen = false;
-// 0 is spring, 1 summer, 2 autumn and 3 winter.
-uniform float mori_season = 1.0;
 // In metres, for a strength of 1.
 uniform float flutter = 0.0;
 // The share of the texture, at its top right, that holds a single leaf.
@@ -32,14 +30,11 @@ varying float blur;
 void vertex() {
 	vec3 place = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
 	float whole = wholeness(distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, MODEL_MATRIX[3].xyz), UV2.x, INSTANCE_CUSTOM.r);
-	// Patches of a crown, and whole trees, differ in tone and turn at their own times.
-	vec3 waves = sin(place * 0.7 + place.yzx * 0.5);
-	float tone = 0.3 * (waves.x + waves.y * waves.z) + 0.4 * sin(dot(MODEL_MATRIX[3].xz, vec2(0.9, 1.3)));
-	float season = evergreen ? 1.0 : mori_season + 0.18 * tone * min(abs(mori_season - 1.0), 1.0);
-	float waking = smoothstep(3.3, 3.9, season);
+	float tone = leaf_tone(place, MODEL_MATRIX[3].xyz);
+	float season = leaf_season(tone);
 	float turned = smoothstep(1.25, 2.05, season) * step(season, 3.3);
-	float bare = smoothstep(1.65, 2.8, season) * (1.0 - waking);
-	float fresh = max(1.0 - smoothstep(0.0, 1.0, season), waking);
+	float bare = bareness(season);
+	float fresh = max(1.0 - smoothstep(0.0, 1.0, season), budding(season));
 	float openness = COLOR.r;
 
 	vec3 push = vec3(0.0);

@@ -45,7 +45,7 @@ func test_a_tree_takes_its_crowns_species_then_its_joints_then_the_generators():
 	]:
 		step[0].species = MoriSpecies.named(step[1])
 		generator.generate()
-		check_eq(drawn("*").map(func(it): return str(it.name)), ["Near", "Middle", "Far"])
+		check_eq(drawn("*").map(func(it): return str(it.name)), ["Near", "Middle", "Far", "Shadow"])
 		heights.append(drawn("Near")[0].get_aabb().size.y)
 	check(heights[0] + 2 < heights[1] and heights[1] + 2 < heights[2], str(heights))
 

@@ -83,6 +83,43 @@ func test_wind_moves_the_crown_and_its_shadow_but_not_the_trunk():
 	check(await motion_in() > 0.003, "the shadow is still")
 
 
+## The share of the ground that is dark, in a view from under the crown.
+func shaded_share():
+	var image = await picture()
+	image.convert(Image.FORMAT_L8)
+	var shades = Array(image.get_data())
+	var brightest = shades.max()
+	return shades.filter(func(it): return it < brightest * 0.85).size() / float(shades.size())
+
+
+func test_a_trees_shadow_is_as_large_as_that_of_its_leaves_and_goes_with_them():
+	add_tree(MoriSpecies.named("oak"))
+	add_block(Vector3(60, 0.1, 60), StandardMaterial3D.new(), Vector3.ZERO)
+	sun.shadow_enabled = true
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	camera.size = 18
+	camera.far = 30
+	camera.look_at_from_position(Vector3(1.5, 1, -10), Vector3(1.5, 0, -10), Vector3.FORWARD)
+	var shadow
+	var near
+	for kind in ["oak", "pine", "birch", "willow"]:
+		generator.species = MoriSpecies.named(kind)
+		generator.generate()
+		shadow = generator.find_child("Shadow", true, false)
+		near = generator.find_child("Near", true, false)
+		var cast = await shaded_share()
+		shadow.hide()
+		near.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON
+		var true_share = await shaded_share()
+		check(true_share > 0.05, kind)
+		check_near(cast / true_share, 1.0, 0.25, kind)
+	shadow.show()
+	near.hide()
+	var summer = await shaded_share()
+	weather.season = 3
+	check(await shaded_share() < summer * 0.5)
+
+
 func test_lanterns_banners_and_lights_swing_above_a_deck_that_does_not():
 	add(MoriFloor.new(), {radius = 5}, generator)
 	generator.prop_density = 1

@@ -48,6 +48,8 @@ pub struct Tree {
     /// Near, middle and far.
     pub levels: [Level; 3],
     pub falling: TreeMesh,
+    /// Cards that cast the shadow of its leaves, beside the wood of the middle level and of the far one.
+    pub shadows: [TreeMesh; 2],
 }
 
 impl Tree {

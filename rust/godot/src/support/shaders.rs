@@ -37,6 +37,8 @@ const SOURCES: &[(&str, &str)] = embed![
     "mori_material.gdshader",
     "mori_moving_photo.gdshader",
     "mori_photo.gdshader",
+    "mori_season.gdshaderinc",
+    "mori_tree_shadow.gdshader",
     "mori_vignette.gdshader",
     "mori_weather.gdshaderinc",
     "mori_wind.gdshaderinc",

@@ -1,4 +1,5 @@
 //! The leaves of a far tree. Its sprays are gathered into masses, and each is three crossed cards.
+//! A shadow has one card for each mass.
 
 use glam::{Quat, Vec2, Vec3};
 
@@ -11,6 +12,8 @@ use crate::random::Random;
 pub const TRIANGLES_PER_MASS: usize = 6;
 /// A card reaches this many standard deviations of its sprays from their middle.
 const REACH: f32 = 2.64;
+/// The area of a shadow card, as a share of its sprays'. They are slanted to the light, and have wider gaps.
+const SHADOW_SHARE: f32 = 0.33;
 
 struct Mass {
     sprays: Vec<Spray>,
@@ -68,7 +71,7 @@ impl Mass {
         let radii = (self.sprays.iter().map(variance).sum::<Vec3>() / count).map(f32::sqrt) * REACH;
         // Its leaves would be drawn out into streaks on a narrower card.
         let radii = radii.max(Vec3::splat(radii.max_element() * 0.3));
-        let sway = self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / count;
+        let sway = self.sway();
         // Any three square sections of its ellipsoid will do, and these make no pattern with the neighbours'.
         let twist = Quat::from_scaled_axis(in_ball(random) * 0.7)
             * Quat::from_rotation_y(random.within(0.0..6.3));
@@ -87,20 +90,52 @@ impl Mass {
             target.mesh.add_quad(indices);
         }
     }
+
+    /// A square that faces Z. Its normals point away from its middle, so that a shader can turn it.
+    fn add_shadow_to(&self, target: &mut TreeMesh, random: &mut Random) {
+        let area = SHADOW_SHARE * self.sprays.iter().map(Spray::area).sum::<f32>();
+        let (radius, spin) = ((area / 2.0).sqrt(), Vec2::from_angle(random.within(0.0..6.3)));
+        let indices = UVS.map(|uv| {
+            let spoke = spin.rotate(uv - 0.5).normalize().extend(0.0);
+            let index = target.mesh.add_vertex(self.middle + spoke * radius, spoke, uv);
+            target.describe(1.0, self.sway(), radius);
+            index
+        });
+        target.mesh.add_quad(indices);
+    }
+
+    fn sway(&self) -> f32 {
+        self.sprays.iter().map(|spray| spray.sways[1]).sum::<f32>() / self.sprays.len() as f32
+    }
+}
+
+/// No more than `count` masses. The one that `urgency` rates highest is split first.
+fn gather(sprays: &[Spray], count: usize, urgency: fn(&Mass) -> f32) -> Vec<Mass> {
+    let mut masses = Vec::from_iter((!sprays.is_empty()).then(|| Mass::new(sprays.to_vec())));
+    while masses.len() < count {
+        let order = |&a: &usize, &b: &usize| urgency(&masses[a]).total_cmp(&urgency(&masses[b]));
+        let Some(next) = (0..masses.len()).max_by(order) else { break };
+        let Some(halves) = masses[next].halves() else { break };
+        masses.swap_remove(next);
+        masses.extend(halves);
+    }
+    masses
 }
 
 /// Of no more than `count` masses.
 pub fn build(sprays: &[Spray], count: usize, light: &Light) -> TreeMesh {
-    let mut masses = Vec::from_iter((!sprays.is_empty()).then(|| Mass::new(sprays.to_vec())));
-    while masses.len() < count {
-        let looser =
-            |&a: &usize, &b: &usize| masses[a].looseness().total_cmp(&masses[b].looseness());
-        let Some(loosest) = (0..masses.len()).max_by(looser) else { break };
-        let Some(halves) = masses[loosest].halves() else { break };
-        masses.swap_remove(loosest);
-        masses.extend(halves);
-    }
     let (mut leaves, mut random) = (TreeMesh::default(), Random::new(count as u64));
-    masses.iter().for_each(|mass| mass.add_to(&mut leaves, light, &mut random));
+    for mass in gather(sprays, count, Mass::looseness) {
+        mass.add_to(&mut leaves, light, &mut random);
+    }
     leaves
+}
+
+/// No more than `count` cards, of about one size, which block as much light as the sprays do.
+pub fn shadow(sprays: &[Spray], count: usize) -> TreeMesh {
+    let (mut cards, mut random) = (TreeMesh::default(), Random::new(count as u64));
+    for mass in gather(sprays, count, |mass| mass.sprays.len() as f32) {
+        mass.add_shadow_to(&mut cards, &mut random);
+    }
+    cards
 }

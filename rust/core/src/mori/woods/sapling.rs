@@ -19,6 +19,8 @@ use crate::random::Random;
 const MOST_LAYERS: f32 = 7.4;
 /// The most masses that a level has, however large its tree.
 const MOST_MASSES: usize = 1_500;
+/// With this many sprays to a shadow card, its leaves have about their true size.
+const SPRAYS_PER_SHADOW: usize = 12;
 
 /// A tree that is being put together: its limbs first, and then what grows from them.
 pub struct Sapling<'a> {
@@ -97,15 +99,18 @@ impl<'a> Sapling<'a> {
             self.sprays.iter().map(|spray| (spray.middle(), spray.area())).collect();
         let (light, mut near) = (Light::among(&cards), Level::default());
         self.boughs.iter().for_each(|bough| bough.add_to(&mut near.wood, Fineness::Full, &light));
-        self.survivors(&light).iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
+        let survivors = self.survivors(&light);
+        survivors.iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
         let [middle, far] = budgets(near.triangle_count());
         let girth = self.boughs[0].knots[0].ring.radius;
         let middle = self.coarse(middle, Fineness::Coarse(0.12 + 0.06 * girth, 7), &light);
         let far = self.coarse(far, Fineness::Coarse(0.8 + 0.3 * girth, 3), &light);
         let falling = sprays::falling(&self.sprays, is_indoors);
+        let counts = [survivors.len() / SPRAYS_PER_SHADOW, far.leaves.mesh.triangles.len() / 2];
+        let shadows = counts.map(|count| masses::shadow(&survivors, count.clamp(3, MOST_MASSES)));
         let mut levels = [near, middle, far];
         levels.iter_mut().for_each(|level| level.leaves.mesh.put_brightest_first());
-        Tree { species: 0, levels, falling }
+        Tree { species: 0, levels, falling, shadows }
     }
 
     /// As on a real tree, a dense crown loses the leaves in its deepest shade. They would cost as much to

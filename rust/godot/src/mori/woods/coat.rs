@@ -21,6 +21,8 @@ const FLUTTER: f32 = 0.07;
 pub struct Coat {
     pub leaves: [Gd<Material>; 3],
     pub bark: [Gd<Material>; 3],
+    /// For its fine shadow and its coarse one. Without them, its levels cast their own.
+    pub shadows: Option<[Gd<Material>; 2]>,
     /// Whether they are Mori's own, which sway, fade, and draw falling leaves and far wood among the leaves.
     pub has_own_leaves: bool,
     pub has_own_bark: bool,
@@ -32,6 +34,7 @@ struct Outfit {
     specimen: Option<Specimen>,
     leaves: [Gd<ShaderMaterial>; 3],
     bark: [Gd<ShaderMaterial>; 3],
+    shadows: [Gd<ShaderMaterial>; 2],
 }
 
 /// The materials of a village's or a forest's species. They stay the same objects as a species changes.
@@ -40,7 +43,9 @@ pub struct Wardrobe(Vec<Outfit>);
 
 impl Wardrobe {
     pub fn materials(&self) -> impl Iterator<Item = &Gd<ShaderMaterial>> {
-        self.0.iter().flat_map(|outfit| outfit.leaves.iter().chain(&outfit.bark))
+        self.0
+            .iter()
+            .flat_map(|outfit| outfit.leaves.iter().chain(&outfit.bark).chain(&outfit.shadows))
     }
 
     pub fn coats(
@@ -53,7 +58,15 @@ impl Wardrobe {
             outfit.show(specimen);
             let [leaves, bark] =
                 [&outfit.leaves, &outfit.bark].map(|it| it.clone().map(Gd::upcast));
-            Coat { leaves, bark, has_own_leaves: true, has_own_bark: true, is_near_only: false }
+            let shadows = Some(outfit.shadows.clone().map(Gd::upcast));
+            Coat {
+                leaves,
+                bark,
+                shadows,
+                has_own_leaves: true,
+                has_own_bark: true,
+                is_near_only: false,
+            }
         };
         self.0.iter_mut().zip(specimens).map(coat).collect()
     }
@@ -61,17 +74,24 @@ impl Wardrobe {
 
 impl Outfit {
     fn new(mut weather: Option<Gd<MoriWeather>>) -> Self {
+        let mut material = |shader: &str| {
+            let material = shaders::material(shader);
+            weather.iter_mut().for_each(|it| it.bind_mut().add_material(material.clone(), true));
+            material
+        };
         let [leaves, bark] = ["mori_foliage.gdshader", "mori_bark.gdshader"].map(|shader| {
             RANGES.map(|range| {
-                let mut material = shaders::material(shader);
-                material.set_shader_parameter("detail_range", &range.to_variant());
-                weather
-                    .iter_mut()
-                    .for_each(|it| it.bind_mut().add_material(material.clone(), true));
-                material
+                let mut level = material(shader);
+                level.set_shader_parameter("detail_range", &range.to_variant());
+                level
             })
         });
-        Self { specimen: None, leaves, bark }
+        Self {
+            specimen: None,
+            leaves,
+            bark,
+            shadows: ["mori_tree_shadow.gdshader"; 2].map(material),
+        }
     }
 
     fn show(&mut self, specimen: &Specimen) {
@@ -81,6 +101,11 @@ impl Outfit {
         let foliage = specimen.foliage();
         let ([colors, normals], leaves) =
             (specimen.bark_textures(), specimen.leaf_textures(&foliage));
+        for (material, texture) in self.shadows.iter_mut().zip(&leaves[1..]) {
+            material.set_shader_parameter("leaves", &texture.to_variant());
+            material
+                .set_shader_parameter("evergreen", &specimen.species.leaf.evergreen.to_variant());
+        }
         for (material, texture) in self.leaves.iter_mut().zip(leaves) {
             material.set_shader_parameter("leaves", &texture.to_variant());
             describe_leaves(material, specimen, foliage.leaf.mean_color());
@@ -140,12 +165,20 @@ impl Coat {
         bark.set_texture(TextureParam::NORMAL, normals.as_ref());
         let [leaves, bark] =
             [leaves, bark].map(|material| [(); 3].map(|()| material.clone().upcast()));
-        Self { leaves, bark, has_own_leaves: false, has_own_bark: false, is_near_only: true }
+        Self {
+            leaves,
+            bark,
+            shadows: None,
+            has_own_leaves: false,
+            has_own_bark: false,
+            is_near_only: true,
+        }
     }
 
     /// With the user's materials, where there are any.
     pub fn with(mut self, leaves: Option<Gd<Material>>, bark: Option<Gd<Material>>) -> Self {
         if let Some(leaves) = leaves {
+            self.shadows = None;
             (self.leaves, self.has_own_leaves) = ([(); 3].map(|()| leaves.clone()), false);
         }
         if let Some(bark) = bark {

@@ -21,7 +21,7 @@ use crate::support::{meshes, scene, threads};
 const QUOTAS: [f32; 3] = [4.0, 56.0, 80.0];
 
 /// A form and a seed, and the levels of the tree that they give.
-type Grown = ((Form, i64), [Gd<ArrayMesh>; 3]);
+type Grown = ((Form, i64), [Gd<ArrayMesh>; 4]);
 
 /// A ring of trees round a clearing, standing on the terrain, in a few draw calls.
 ///
@@ -212,7 +212,10 @@ impl MoriForest {
             let kept = old.get(index).filter(|(grown_from, _)| *grown_from == source).cloned();
             self.grown.push(kept.unwrap_or_else(|| {
                 let tree = form.forest_tree(seed);
-                (source, [0, 1, 2].map(|level| nodes::mesh(&tree, level, coat, Vec3::ZERO, 0.0)))
+                let frame = nodes::Frame::default();
+                let [near, middle, far] =
+                    [0, 1, 2].map(|level| nodes::mesh(&tree, level, coat, frame));
+                (source, [near, middle, far, nodes::shadow(&tree, 1, coat, frame)])
             }));
         }
         self.grown != old

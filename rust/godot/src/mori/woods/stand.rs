@@ -23,7 +23,7 @@ pub struct Stand {
 impl Stand {
     pub fn new<'a>(
         parent: &mut Node,
-        [near, middle, far]: &[Gd<ArrayMesh>; 3],
+        [near, middle, far, shadow]: &[Gd<ArrayMesh>; 4],
         trees: impl Iterator<Item = (usize, &'a Planted)>,
     ) -> Self {
         let mut bounds: Option<Aabb> = None;
@@ -57,7 +57,7 @@ impl Stand {
         };
         Self {
             trees,
-            sets: [("Near", near), ("Middle", middle), ("Far", far), ("Shadows", far)].map(set),
+            sets: [("Near", near), ("Middle", middle), ("Far", far), ("Shadows", shadow)].map(set),
         }
     }
 
