@@ -175,3 +175,7 @@ func grip_and_open(hand, grabbable):
 	ball.gravity_scale = 0
 	add(grabbable, {}, ball)
 	return [func(): hand.grip = 1, func(): hand.grip = 0]
+
+
+func provoke_shikake_warm_up(warm_up):
+	return [level.add_child.bind(warm_up)]

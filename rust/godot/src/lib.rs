@@ -11,6 +11,7 @@ mod player;
 mod support;
 mod throwing;
 mod turn_space;
+mod warm_up;
 
 use godot::classes::Os;
 use godot::init::InitStage;
@@ -33,9 +34,15 @@ unsafe impl ExtensionLibrary for Shikake {
         }
     }
 
+    fn on_main_loop_frame() {
+        support::idle::read_gauges();
+        support::rehearsal::advance();
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
             turn_space::watch_for_copies(false);
+            support::rehearsal::forget();
         }
         if stage == InitStage::Scene {
             support::signals::forget();

@@ -19,6 +19,8 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("furnishings", Mode::Renderer("mobile")),
     ("mori", Mode::Physics("jolt")),
     ("village_frame", Mode::Renderer("mobile")),
+    ("village_in_play", Mode::Physics("jolt")),
+    ("idle", Mode::Physics("jolt")),
     ("trees", Mode::Renderer("mobile")),
     ("limits", Mode::Physics("jolt")),
     ("conveyor", Mode::Physics("jolt")),

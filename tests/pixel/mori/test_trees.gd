@@ -83,13 +83,13 @@ func test_wind_moves_the_crown_and_its_shadow_but_not_the_trunk():
 	check(await motion_in() > 0.003, "the shadow is still")
 
 
-## The share of the ground that is dark, in a view from under the crown.
+## The share of the light that the ground has lost, in a view from under the crown.
 func shaded_share():
 	var image = await picture()
 	image.convert(Image.FORMAT_L8)
 	var shades = Array(image.get_data())
 	var brightest = shades.max()
-	return shades.filter(func(it): return it < brightest * 0.85).size() / float(shades.size())
+	return 1.0 - shades.reduce(func(sum, it): return sum + it) / float(brightest * shades.size())
 
 
 func test_a_trees_shadow_is_as_large_as_that_of_its_leaves_and_goes_with_them():
@@ -111,7 +111,7 @@ func test_a_trees_shadow_is_as_large_as_that_of_its_leaves_and_goes_with_them():
 		shadow.hide()
 		near.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 		var true_share = await shaded_share()
-		check(true_share > 0.05, kind)
+		check(true_share > 0.01, kind)
 		check_near(cast / true_share, 1.0, 0.25, kind)
 	shadow.show()
 	near.hide()

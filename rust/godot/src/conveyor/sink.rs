@@ -43,7 +43,7 @@ accessors! {
 #[godot_api]
 impl IArea3D for ConveyorSink {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 }
 
@@ -55,6 +55,7 @@ impl Lifecycle for ConveyorSink {
         if self.shape.is_none() {
             let (shape, this) = (self.shape.insert(BoxShape3D::new_gd()).clone(), self.to_gd());
             self.resize();
+            Self::STEP.resume_on(&this.clone().upcast(), &mut this.clone(), "body_entered");
             let owner = self.base_mut().create_shape_owner(&this);
             self.base_mut().shape_owner_add_shape(owner, &shape);
         }
@@ -68,7 +69,7 @@ impl Lifecycle for ConveyorSink {
         let spot = (wide(self.base().get_global_position()), self.size.length() / 2.0 + 1.0);
         yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), Some(spot)));
         if scene::is_editor() || !self.base().is_monitoring() {
-            return;
+            return self.rest(&[]);
         }
         let inside: Vec<_> = self
             .base()
@@ -76,6 +77,9 @@ impl Lifecycle for ConveyorSink {
             .iter_shared()
             .filter_map(|body| body.try_cast::<RigidBody3D>().ok())
             .collect();
+        if inside.is_empty() {
+            self.rest(&[]);
+        }
         for mut body in inside {
             let is_free_to_take = !body.is_freeze_enabled() && !body.is_queued_for_deletion();
             if is_free_to_take
@@ -94,6 +98,7 @@ impl ConveyorSink {
     }
 
     fn resize(&mut self) {
+        self.wake();
         self.shape.iter_mut().for_each(|shape| shape.set_size(self.size));
         self.base_mut().update_gizmos();
     }

@@ -26,6 +26,7 @@ pub struct ConveyorSpawner {
     scenes: Array<Option<Gd<PackedScene>>>,
     /// Whether it drops anything by itself.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     running: bool,
     /// The time between one piece and the next.
@@ -53,9 +54,10 @@ pub struct ConveyorSpawner {
 accessors! {
     ConveyorSpawner,
     set {
+        set_running(running: bool) => wake;
         set_interval(interval: f64) in 0.001..=1e6;
         set_limit(limit: i64) in 0.0..=100_000.0;
-        set_clearance(clearance: f32) in 0.0..=100.0;
+        set_clearance(clearance: f32) in 0.0..=100.0 => wake;
     }
     with {
         /// A piece has been added to the tree.
@@ -67,7 +69,7 @@ accessors! {
 #[godot_api]
 impl INode3D for ConveyorSpawner {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 }
 
@@ -84,7 +86,10 @@ impl Lifecycle for ConveyorSpawner {
 
     fn on_tick(&mut self, delta: f64) {
         self.set_spot(true);
-        if !self.running || scene::is_editor() || delta <= 0.0 {
+        if !self.running {
+            return self.rest(&[]);
+        }
+        if scene::is_editor() || delta <= 0.0 {
             return;
         }
         self.wait = (self.wait - delta).max(-delta);

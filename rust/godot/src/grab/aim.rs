@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::Target;
 use super::highlight::Highlight;
+use crate::support::rehearsal::{self, Layout};
 use crate::support::shaders;
 
 #[derive(Default)]
@@ -20,12 +21,26 @@ impl Aim {
         self.target.as_ref()?.node()
     }
 
+    /// Has the glow compiled before the first hover.
+    pub fn rehearse(&mut self, hand: &Node3D, material: Option<Gd<Material>>) {
+        if let Some(world) = rehearsal::is_wanted().then(|| hand.get_world_3d()).flatten() {
+            let glow = self.glow(material);
+            Layout::usual().into_iter().for_each(|it| rehearsal::of_material(&world, &glow, it));
+        }
+    }
+
+    /// Without a material it is a warm one.
+    fn glow(&mut self, material: Option<Gd<Material>>) -> Gd<Material> {
+        let warm = || shaders::material("throw_highlight.gdshader").upcast();
+        material.unwrap_or_else(|| self.warm_glow.get_or_insert_with(warm).clone())
+    }
+
     pub fn take(&mut self) -> Option<Target> {
         self.highlight = None;
         self.target.take().filter(|target| target.node().is_some())
     }
 
-    /// Returns whether it has found something new. Without a material the glow is a warm one.
+    /// Returns whether it has found something new.
     pub fn set(
         &mut self,
         target: Option<Target>,
@@ -39,9 +54,7 @@ impl Aim {
         self.take();
         let Some((target, node)) = target.zip(node) else { return false };
         if is_lit && !target.is_ladder() {
-            let warm = || shaders::material("throw_highlight.gdshader").upcast();
-            let glow = material.unwrap_or_else(|| self.warm_glow.get_or_insert_with(warm).clone());
-            self.highlight = Some(Highlight::new(&node, glow));
+            self.highlight = Some(Highlight::new(&node, self.glow(material)));
         }
         self.target = Some(target);
         true

@@ -93,6 +93,11 @@ impl Lifecycle for ShikakeHolder {
         }
     }
 
+    fn on_ready(&mut self) {
+        let hand = self.to_gd().upcast::<Node3D>();
+        self.aim.rehearse(&hand, None);
+    }
+
     fn on_frame(&mut self, delta: f64) {
         let (at, trigger) = (self.base().get_global_position(), self.trigger);
         if self.hold.as_mut().is_some_and(|hold| !hold.keep(at, trigger)) {

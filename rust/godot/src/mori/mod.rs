@@ -3,7 +3,6 @@
 mod archive;
 mod bake;
 mod chunk;
-mod edits;
 mod furnishings;
 mod generator;
 mod ground;

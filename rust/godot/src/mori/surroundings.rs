@@ -8,6 +8,7 @@ use super::markers;
 use super::rides::{MoriLift, MoriRailway};
 use super::survey::place_in;
 use crate::support::convert::ToCore;
+use crate::support::idle::Topic;
 use crate::support::roster::Roster;
 
 thread_local! {
@@ -17,7 +18,7 @@ thread_local! {
 /// For a ride to call as it enters the tree, and as it leaves.
 pub fn set_ride(ride: Gd<Node3D>, is_there: bool) {
     RIDES.with(|rides| rides.set_member(ride, is_there));
-    markers::note_edit();
+    Topic::Village.note_change();
 }
 
 /// Those in the generator's world, in its space.

@@ -1,14 +1,17 @@
 //! What the systems' classes share.
 
+pub mod arrivals;
 pub mod convert;
 pub mod files;
 pub mod holding;
+pub mod idle;
 pub mod lifecycle;
 pub mod materials;
 pub mod meshes;
 pub mod names;
 pub mod physics;
 pub mod properties;
+pub mod rehearsal;
 pub mod roster;
 pub mod scene;
 pub mod shaders;

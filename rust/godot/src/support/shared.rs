@@ -10,9 +10,12 @@ thread_local! {
     static MADE: RefCell<HashMap<String, InstanceId>> = RefCell::default();
 }
 
+pub fn find<T: Inherits<Resource>>(key: &str) -> Option<Gd<T>> {
+    Gd::try_from_instance_id(MADE.with_borrow(|made| made.get(key).copied())?).ok()
+}
+
 pub fn resource<T: Inherits<Resource>>(key: &str, make: impl FnOnce() -> Gd<T>) -> Gd<T> {
-    let known = MADE.with_borrow(|made| made.get(key).copied());
-    known.and_then(|id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(|| {
+    find(key).unwrap_or_else(|| {
         let resource = make();
         MADE.with_borrow_mut(|made| made.insert(key.to_owned(), resource.instance_id()));
         resource

@@ -22,6 +22,7 @@ use crate::support::{files, scene, signals};
 pub struct ThrowEstimator {
     /// Samples this node's pose, and the `grip` of the XRController3D above it, every frame.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     auto_sample: bool,
     /// How the velocity is estimated.
@@ -68,6 +69,7 @@ pub struct ThrowEstimator {
 accessors! {
     ThrowEstimator,
     set {
+        set_auto_sample(auto_sample: bool) => wake;
         set_method(method: i64) in 0.0..=1.0;
         set_center_of_mass(center_of_mass: Vector3) in -10.0..=10.0;
         set_power(power: f32) in 0.0..=100.0;
@@ -110,7 +112,7 @@ impl Lifecycle for ThrowEstimator {
 
     fn on_frame(&mut self, delta: f64) {
         if !self.auto_sample || self.is_driven || scene::is_editor() {
-            return;
+            return self.rest(&[]);
         }
         if self.controller.as_ref().is_some_and(Controller::is_lost) {
             self.reset();

@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 
 use super::scripts::{run_script, run_to_end, script_command};
 use super::{Mode, Tally};
-use crate::demo;
 use crate::engine::Engine;
 use crate::screen::Screen;
+use crate::{demo, workspace};
 
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 7] = [
+    let checks: [(&str, Check); 8] = [
         ("lint/typed_gdscript", typed_gdscript),
         ("demo/world", world),
         ("demo/escape_room/jolt", |engine| play(engine, "escape_room.gd", "jolt")),
@@ -22,6 +22,7 @@ pub fn run(engine: &Engine, filter: &str) -> Tally {
         ("demo/baggage_hall/godot_physics", |engine| {
             play(engine, "baggage_hall.gd", "godot_physics")
         }),
+        ("demo/no_stalls", no_stalls),
         ("demo/tour", tour),
     ];
     let mut tally = Tally::default();
@@ -39,6 +40,14 @@ fn play(engine: &Engine, script: &str, physics: &'static str) -> Result<()> {
     let mut command = script_command(engine, &demo::prepare(engine)?, script);
     Mode::Physics(physics).choose(&mut command);
     run_to_end(command, script)
+}
+
+fn no_stalls(engine: &Engine) -> Result<()> {
+    let screen = Screen::start()?;
+    let mut command = Mode::Renderer("mobile").command(engine, &demo::prepare(engine)?, &screen)?;
+    command.args(["--resolution", "160x90", "--fixed-fps", "60", "--script"]);
+    command.arg(workspace::path("tests/projects/no_stalls.gd"));
+    run_to_end(command, "no_stalls.gd")
 }
 
 fn typed_gdscript(engine: &Engine) -> Result<()> {

@@ -11,11 +11,12 @@ use super::frame::Frame;
 use super::layers::LAYER_MARK;
 use super::twins::{Twin, Twins};
 use super::uniforms::Uniforms;
+use crate::support::arrivals::Arrivals;
 use crate::support::convert::ToEngine;
 use crate::support::materials::claims::Claim;
 use crate::support::materials::standard;
 use crate::support::materials::surfaces::{Slot, Surfaces};
-use crate::support::scene;
+use crate::support::{rehearsal, scene};
 
 /// Things further than this from the camera are cut off by the surface.
 const REACH: f32 = 80.0;
@@ -88,6 +89,7 @@ pub struct Fading {
     /// All that the last search found. Lights and the like wear nothing.
     found: FxHashMap<InstanceId, Option<Wearer>>,
     twins: Option<Twins>,
+    arrivals: Option<Arrivals>,
     frames: u64,
 }
 
@@ -95,8 +97,13 @@ impl Fading {
     pub fn update(&mut self, frame: &Frame, has_fog: bool, sea: &Uniforms) {
         if self.twins.take_if(|twins| twins.quality != frame.quality).is_some() {
             self.found.clear();
+            self.arrivals = None;
         }
         let twins = self.twins.get_or_insert_with(|| Twins::new(frame.quality));
+        if self.arrivals.is_none() && rehearsal::is_wanted() {
+            self.arrivals = Some(Arrivals::new(&frame.sea.clone().upcast()));
+        }
+        self.arrivals.iter().for_each(|arrivals| _ = rehearse(frame, arrivals, twins));
         self.frames += 1;
         if self.frames.is_multiple_of(FRAMES_PER_SEARCH) {
             let mut before = std::mem::take(&mut self.found);
@@ -114,6 +121,21 @@ impl Fading {
         }
         twins.update(has_fog, sea);
     }
+}
+
+/// Anything may come to be in the cloud.
+fn rehearse(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<()> {
+    let world = frame.sea.get_world_3d()?;
+    let may_fade = |it: &Surfaces| {
+        it.node.get_layer_mask() & frame.fade_layers != 0 && !it.node.has_meta(LAYER_MARK)
+    };
+    for (material, layout) in
+        arrivals.take(&world).into_iter().filter(may_fade).flat_map(|mut it| it.layouts())
+    {
+        let fallback = || (!frame.quality.depth_fade).then(standard::fallback);
+        material.or_else(fallback).iter().for_each(|it| twins.rehearse(&world, it, layout));
+    }
+    Some(())
 }
 
 /// What the renderer has between the sea's underside and its highest crest.

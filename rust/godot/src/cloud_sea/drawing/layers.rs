@@ -3,7 +3,7 @@
 use glam::Vec2;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, PlaneMesh, ShaderMaterial};
+use godot::classes::{ArrayMesh, Mesh, MeshInstance3D, PlaneMesh, Shader, ShaderMaterial};
 use godot::prelude::*;
 use shikake_core::cloud_sea::grid::{self, LEVELS};
 use shikake_core::cloud_sea::{dents, hole, wisps};
@@ -11,6 +11,7 @@ use shikake_core::cloud_sea::{dents, hole, wisps};
 use super::frame::{BANKS, Frame, HOLES, Quality};
 use super::uniforms::Uniforms;
 use crate::support::convert::ToEngine;
+use crate::support::rehearsal::{self, Layout};
 use crate::support::{meshes, scene, shaders, shared};
 
 /// The metadata by which any sea knows the layers of another.
@@ -120,6 +121,8 @@ pub struct Layers {
     all: [Layer; 8],
     has_had_holes: bool,
     compiled_for: Option<(Quality, bool)>,
+    /// The surface's shader for when a hole comes.
+    with_holes: Option<Gd<Shader>>,
 }
 
 impl Layers {
@@ -146,7 +149,7 @@ impl Layers {
         screen.set_subdivide_width(FOG_SUBDIVISIONS);
         screen.set_subdivide_depth(FOG_SUBDIVISIONS);
         fog.instance.set_mesh(&screen);
-        Self { all, has_had_holes: false, compiled_for: None }
+        Self { all, has_had_holes: false, compiled_for: None, with_holes: None }
     }
 
     pub fn draw(&mut self, frame: &Frame, has_fog: bool, uniforms: [&Uniforms; 2]) {
@@ -154,12 +157,15 @@ impl Layers {
         // Holes that come and go do not change the shader each time.
         self.has_had_holes |= has_holes;
         let variant = (frame.quality, self.has_had_holes);
-        if self.compiled_for.replace(variant) != Some(variant) {
-            let (fade, steps) = (frame.quality.fade_define(), frame.quality.puff_steps);
-            let holes = if self.has_had_holes { "#define HOLES\n" } else { "" };
-            let of_surface = format!("{fade}{holes}#define PUFF_STEPS {steps}\n");
+        let is_new = self.compiled_for.replace(variant) != Some(variant);
+        if is_new {
+            let of_surface = surface_preamble(frame.quality, self.has_had_holes);
             for layer in &mut self.all {
-                let preamble = if layer.shader == SURFACE_SHADER { &of_surface } else { fade };
+                let preamble = if layer.shader == SURFACE_SHADER {
+                    &of_surface
+                } else {
+                    frame.quality.fade_define()
+                };
                 layer.material.set_shader(&shaders::compile(preamble, layer.shader));
                 uniforms.iter().for_each(|uniforms| uniforms.give_all(&mut layer.material, ""));
             }
@@ -196,7 +202,27 @@ impl Layers {
         billows.place(frame, has_wisps.then(|| frame.bounds(whole, horizon).grow(10.0)));
         wisps.place(frame, has_wisps.then(|| frame.bounds(top, WISP_REACH).grow(10.0)));
         fog.place(frame, has_fog.then(|| frame.bounds(whole, horizon).grow(10.0)));
+        if is_new && rehearsal::is_wanted() {
+            self.rehearse(frame);
+        }
     }
+
+    /// Most layers are hidden until the viewer comes near, or goes under.
+    fn rehearse(&mut self, frame: &Frame) -> Option<()> {
+        let (world, grids) = (frame.sea.get_world_3d()?, self.all[0].instance.get_mesh()?);
+        for layer in &self.all {
+            let layout = Layout::of(&layer.instance.get_mesh().unwrap_or(grids.clone()), 0)?;
+            rehearsal::of_shader(&world, &layer.material.get_shader()?, layout);
+        }
+        let with_holes = shaders::compile(&surface_preamble(frame.quality, true), SURFACE_SHADER);
+        rehearsal::of_shader(&world, self.with_holes.insert(with_holes), Layout::of(&grids, 0)?);
+        Some(())
+    }
+}
+
+fn surface_preamble(quality: Quality, has_holes: bool) -> String {
+    let holes = if has_holes { "#define HOLES\n" } else { "" };
+    format!("{}{holes}#define PUFF_STEPS {}\n", quality.fade_define(), quality.puff_steps)
 }
 
 /// The coarsest level whose cells are no wider than this.

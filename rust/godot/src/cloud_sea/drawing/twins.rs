@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::{BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{BaseMaterial3D, Material, RenderingServer, Shader, ShaderMaterial, World3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::cloud_sea::fade_text::{self, Faded, PREFIX};
@@ -13,6 +13,7 @@ use super::layers::{FOG_PRIORITY, SUNKEN_PRIORITY};
 use super::uniforms::Uniforms;
 use crate::support::materials::mirror::{self, Mirror, Uniform};
 use crate::support::materials::{lettering, standard};
+use crate::support::rehearsal::{self, Layout};
 use crate::support::shaders;
 
 pub struct Twin {
@@ -77,34 +78,16 @@ impl Twins {
         Self { quality, twins: FxHashMap::default(), derived: FxHashMap::default() }
     }
 
+    /// Has its twin compiled, so that nothing stalls as it dips into the cloud.
+    pub fn rehearse(&mut self, world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
+        self.recipe(material)
+            .iter()
+            .for_each(|(shader, ..)| rehearsal::of_shader(world, shader, layout));
+    }
+
     /// Reads the material afresh. `None` if it needs no twin, or can have none.
     pub fn of(&mut self, material: &Gd<Material>, sea: &Uniforms) -> Option<Rc<RefCell<Twin>>> {
-        let fades_opaque = !self.quality.depth_fade && !lettering::is_described(material);
-        let (original, properties) = match material.clone().try_cast::<BaseMaterial3D>() {
-            Ok(base) if fades_opaque || standard::is_see_through(&base) => {
-                let description = standard::describe(&base);
-                let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
-                (shader, Some(description.uniforms))
-            }
-            Ok(_) => return None,
-            Err(other) => (other.try_cast::<ShaderMaterial>().ok()?.get_shader()?, None),
-        };
-        let derived = self.derive(&original, properties.is_some());
-        let faded = derived.faded.as_ref().filter(|it| fades_opaque || it.is_see_through)?;
-        let (shader, names) = derived.compiled.get_or_insert_with(|| {
-            let shader = shaders::with_code(&faded.code);
-            (shader, mirror::uniform_names(&original))
-        });
-        let (shader, is_see_through) = (shader.clone(), faded.is_see_through);
-        let with_default = |name: &String| Uniform {
-            name: name.into(),
-            default: original.get_default_texture_parameter(name).to_variant(),
-        };
-        let uniforms: Vec<_> = match properties {
-            Some(properties) => properties.into_iter().map(Uniform::named).collect(),
-            None => names.iter().map(with_default).collect(),
-        };
-
+        let (shader, is_see_through, uniforms) = self.recipe(material)?;
         let (id, next_pass) = (material.instance_id(), material.get_next_pass());
         let is_current = |twin: &Twin| twin.shader == shader && twin.next_pass == next_pass;
         if !self.twins.get(&id).is_some_and(|twin| is_current(&twin.borrow())) {
@@ -134,6 +117,36 @@ impl Twins {
                 twin.copy_changes();
             }
         }
+    }
+
+    /// Its twin's shader, whether that is see-through, and the uniforms to copy.
+    fn recipe(&mut self, material: &Gd<Material>) -> Option<(Gd<Shader>, bool, Vec<Uniform>)> {
+        let fades_opaque = !self.quality.depth_fade && !lettering::is_described(material);
+        let (original, properties) = match material.clone().try_cast::<BaseMaterial3D>() {
+            Ok(base) if fades_opaque || standard::is_see_through(&base) => {
+                let description = standard::describe(&base);
+                let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
+                (shader, Some(description.uniforms))
+            }
+            Ok(_) => return None,
+            Err(other) => (other.try_cast::<ShaderMaterial>().ok()?.get_shader()?, None),
+        };
+        let derived = self.derive(&original, properties.is_some());
+        let faded = derived.faded.as_ref().filter(|it| fades_opaque || it.is_see_through)?;
+        let (shader, names) = derived.compiled.get_or_insert_with(|| {
+            let shader = shaders::with_code(&faded.code);
+            (shader, mirror::uniform_names(&original))
+        });
+        let (shader, is_see_through) = (shader.clone(), faded.is_see_through);
+        let with_default = |name: &String| Uniform {
+            name: name.into(),
+            default: original.get_default_texture_parameter(name).to_variant(),
+        };
+        let uniforms: Vec<_> = match properties {
+            Some(properties) => properties.into_iter().map(Uniform::named).collect(),
+            None => names.iter().map(with_default).collect(),
+        };
+        Some((shader, is_see_through, uniforms))
     }
 
     fn derive(&mut self, shader: &Gd<Shader>, is_standard: bool) -> &mut Derived {

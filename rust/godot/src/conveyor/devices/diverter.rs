@@ -35,6 +35,7 @@ pub struct ConveyorDiverter {
     cargo_group: StringName,
     /// Turn this off to hide it, or to show a mesh of your own.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     build_mesh: bool,
 
@@ -54,7 +55,8 @@ pub struct ConveyorDiverter {
 accessors! {
     ConveyorDiverter,
     set {
-        set_belt(belt: Option<Gd<ConveyorBody>>);
+        set_build_mesh(build_mesh: bool) => wake;
+        set_belt(belt: Option<Gd<ConveyorBody>>) => wake;
         set_mode(mode: i64) in 0.0..=3.0;
     }
     get {
@@ -83,7 +85,7 @@ accessors! {
 #[godot_api]
 impl INode3D for ConveyorDiverter {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -110,6 +112,9 @@ impl Lifecycle for ConveyorDiverter {
         }
         let is_turned = self.is_diverting();
         self.fixture.look().into_iter().for_each(|look| look.show(is_turned, delta as f32));
+        if !is_turned {
+            self.rest_without_cargo();
+        }
     }
 
     fn on_exit(&mut self) {

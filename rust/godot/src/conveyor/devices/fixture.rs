@@ -1,6 +1,5 @@
 //! What every device does: it stays snapped to its belt, and shows a mesh that fits there.
 
-use godot::obj::WithBaseField;
 use godot::prelude::*;
 use shikake_core::conveyor::line::Id;
 
@@ -8,6 +7,8 @@ use super::mount::{Footing, Seek};
 use crate::conveyor::body::ConveyorBody;
 use crate::conveyor::yard;
 use crate::support::convert::{ToCore, ToEngine};
+use crate::support::idle::{Topic, Until};
+use crate::support::lifecycle::Lifecycle;
 use crate::support::scene;
 
 /// A device that has found no belt in this many ticks says so.
@@ -20,6 +21,8 @@ pub trait Look {
         "It is on no belt. Add it below a ConveyorBody, put it on one, or set belt";
 
     fn build(root: &mut Node3D, footing: &Footing) -> Self;
+
+    fn is_moving(&self) -> bool;
 }
 
 pub struct Fixture<L> {
@@ -38,7 +41,7 @@ impl<L> Default for Fixture<L> {
 }
 
 /// A node with a fixture.
-pub trait Device: WithBaseField + Inherits<Node3D> {
+pub trait Device: Lifecycle + Inherits<Node3D> {
     type Look: Look;
 
     fn fixture(&mut self) -> &mut Fixture<Self::Look>;
@@ -56,6 +59,16 @@ pub trait Device: WithBaseField + Inherits<Node3D> {
         drop(reentrant);
         *self.fixture() = fixture;
         self.fixture().footing.clone()
+    }
+
+    /// For the end of a tick in which it has nothing of its own under way.
+    fn rest_without_cargo(&mut self) {
+        let fixture = self.fixture();
+        let is_settled =
+            fixture.ticks_alone > PATIENCE && fixture.look().is_none_or(|look| !look.is_moving());
+        if is_settled && !yard::with(|yard| yard.has_cargo()) {
+            self.rest(&[Until::Change(Topic::Belts)]);
+        }
     }
 
     /// For when it leaves the tree.

@@ -22,6 +22,7 @@ pub struct ConveyorGate {
     belt: Option<Gd<ConveyorBody>>,
     /// While it is open, all cargo passes.
     #[export]
+    #[var(set)]
     open: bool,
     /// While it is closed, it lets a piece through this often. At 0, only a script does.
     #[export(range = (0.0, 30.0, 0.01, or_greater, suffix = "s"))]
@@ -30,6 +31,7 @@ pub struct ConveyorGate {
     interval: f64,
     /// Turn this off to hide it, or to show a mesh of your own.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     build_mesh: bool,
 
@@ -45,8 +47,10 @@ pub struct ConveyorGate {
 accessors! {
     ConveyorGate,
     set {
-        set_belt(belt: Option<Gd<ConveyorBody>>);
-        set_interval(interval: f64) in 0.0..=1e6;
+        set_open(open: bool) => wake;
+        set_build_mesh(build_mesh: bool) => wake;
+        set_belt(belt: Option<Gd<ConveyorBody>>) => wake;
+        set_interval(interval: f64) in 0.0..=1e6 => wake;
     }
     get {
         get_belt(belt: ConveyorBody);
@@ -61,7 +65,7 @@ accessors! {
 #[godot_api]
 impl INode3D for ConveyorGate {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -88,6 +92,9 @@ impl Lifecycle for ConveyorGate {
         }
         let is_down = self.is_passable();
         self.fixture.look().into_iter().for_each(|look| look.show(is_down, delta as f32));
+        if self.waited >= self.interval && !self.is_passing {
+            self.rest_without_cargo();
+        }
     }
 
     fn on_exit(&mut self) {

@@ -23,14 +23,18 @@ const STROKE: f32 = 0.15;
 
 /// How far a part has gone, from 0 to 1.
 #[derive(Default)]
-struct Stroke(Option<f32>);
+struct Stroke {
+    share: Option<f32>,
+    is_moving: bool,
+}
 
 impl Stroke {
     /// `None` if it is already there.
     fn advance(&mut self, is_out: bool, step: f32) -> Option<f32> {
         let (goal, most) = (f32::from(is_out), step / STROKE);
-        let now = self.0.map_or(goal, |before| goal.clamp(before - most, before + most));
-        (self.0.replace(now) != Some(now)).then_some(now)
+        let now = self.share.map_or(goal, |before| goal.clamp(before - most, before + most));
+        self.is_moving = now != goal;
+        (self.share.replace(now) != Some(now)).then_some(now)
     }
 }
 
@@ -62,6 +66,10 @@ pub struct SensorLook {
 impl Look for SensorLook {
     const SEEK: Seek = Seek::AnyPlace;
 
+    fn is_moving(&self) -> bool {
+        self.stroke.is_moving
+    }
+
     fn build(root: &mut Node3D, footing: &Footing) -> Self {
         let (portal, beam, flag) = props::sensor(footing.track.half_frame());
         let mut beam = meshes::add_instance(root, "Beam", &beam, &materials::glow(RED));
@@ -89,6 +97,10 @@ pub struct GateLook {
 
 impl Look for GateLook {
     const SEEK: Seek = Seek::AnyPlace;
+
+    fn is_moving(&self) -> bool {
+        self.stroke.is_moving
+    }
 
     fn build(root: &mut Node3D, footing: &Footing) -> Self {
         let ((portal, stripes), mut blade) = (props::gate(&footing.track), Node3D::new_alloc());
@@ -122,6 +134,10 @@ impl Look for DiverterLook {
     const SEEK: Seek = Seek::Split;
     const HOMELESS: &str =
         "It has no branch. Start another belt on its belt, and put it near that junction";
+
+    fn is_moving(&self) -> bool {
+        self.stroke.is_moving
+    }
 
     fn build(root: &mut Node3D, footing: &Footing) -> Self {
         let parts = props::diverter(&footing.track, footing.offset);

@@ -35,6 +35,7 @@ pub struct ConveyorSensor {
     stops_belt: bool,
     /// Turn this off to hide it, or to show a mesh of your own.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     build_mesh: bool,
     /// How many pieces have arrived. A script may set it back.
@@ -50,7 +51,8 @@ pub struct ConveyorSensor {
 accessors! {
     ConveyorSensor,
     set {
-        set_belt(belt: Option<Gd<ConveyorBody>>);
+        set_build_mesh(build_mesh: bool) => wake;
+        set_belt(belt: Option<Gd<ConveyorBody>>) => wake;
         set_length(length: f32) in 0.0..=100_000.0;
     }
     get {
@@ -69,7 +71,7 @@ accessors! {
 #[godot_api]
 impl INode3D for ConveyorSensor {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -102,6 +104,7 @@ impl Lifecycle for ConveyorSensor {
         }
         let is_occupied = !self.present.is_empty();
         self.fixture.look().into_iter().for_each(|look| look.show(is_occupied, delta as f32));
+        self.rest_without_cargo();
     }
 
     fn on_exit(&mut self) {

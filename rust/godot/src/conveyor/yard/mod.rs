@@ -32,6 +32,8 @@ pub use deck::Motor;
 use listing::Listing;
 use rider::Rider;
 
+use crate::support::idle::Topic;
+
 /// A spawner this far above a belt still feeds it, in metres.
 const HIGHEST_DROP: f32 = 2.5;
 
@@ -61,6 +63,7 @@ impl Yard {
     pub fn put(&mut self, belt: Id, site: Site) {
         self.decks.get_mut(&belt).into_iter().for_each(|deck| deck.stand_at(&site));
         self.line.put(belt, site);
+        Topic::Belts.note_change();
     }
 
     /// Tells how a belt that has been `put` is built.
@@ -68,6 +71,7 @@ impl Yard {
         let belt = body.instance_id().to_i64();
         self.wake_all(belt);
         self.line.lay(belt, fitted);
+        Topic::Belts.note_change();
         let Some(run) = self.line.run(belt) else { return };
         let deck = Deck::new(body, run, self.decks.remove(&belt));
         for rider in self.riders.values_mut().filter(|rider| rider.belt() == Some(belt)) {
@@ -85,6 +89,7 @@ impl Yard {
     pub fn remove(&mut self, belt: Id) {
         self.wake_all(belt);
         self.line.remove(belt);
+        Topic::Belts.note_change();
         self.decks.remove(&belt);
         self.dismiss(|rider| rider.near == belt || rider.belt() == Some(belt));
         self.listing = None;
@@ -94,6 +99,9 @@ impl Yard {
         self.line.set_reversed(belt, motor.is_reversed);
         self.line.run_mut(belt).into_iter().for_each(|run| run.speed = motor.speed.abs());
         if let Some(deck) = self.decks.get_mut(&belt) {
+            if deck.motor.is_reversed != motor.is_reversed {
+                Topic::Belts.note_change();
+            }
             (deck.motor, deck.reported_at) = (motor, self.ticks);
         }
     }
@@ -108,6 +116,11 @@ impl Yard {
 
     pub fn is_halted(&self, belt: Id) -> bool {
         self.decks.get(&belt).is_some_and(|deck| !deck.halts.is_empty())
+    }
+
+    pub fn has_cargo(&self) -> bool {
+        let mut far = self.decks.values().flat_map(|deck| &deck.coasting);
+        !self.riders.is_empty() || far.any(|coasting| coasting.listed().next().is_some())
     }
 
     pub fn has_berth(&self, piece: Id) -> bool {
@@ -133,6 +146,7 @@ impl Yard {
             Some(rider) => rider.rouse(),
             None => {
                 self.wake(id);
+                Topic::Belts.note_change();
                 if !self.riders.contains_key(&id) {
                     self.riders.extend(Rider::new(body, near).map(|rider| (id, rider.into())));
                 }

@@ -1,19 +1,20 @@
-use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 use godot::classes::Texture2D;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use shikake_core::mori::House;
 use shikake_core::mori::outline::Outline;
-use shikake_core::mori::raster::Raster;
 
 use super::scenery;
+use super::sketch::Sketch;
 use crate::support::convert::ToCore;
+use crate::support::idle::Topic;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 use crate::support::scene;
 
-const SIDE: usize = 384;
+pub const NOTHING_TO_DRAW: &str = "there is no mesh inside its box to draw";
 
 thread_local! {
     static BUILDINGS: Roster<MoriBuilding> = const { Roster::new() };
@@ -28,15 +29,27 @@ pub fn around(node: &Node3D, world_position: Vector3) -> Option<Gd<MoriBuilding>
         .min_by(|a, b| bulk(a).total_cmp(&bulk(b)))
 }
 
+/// How far a point in `node`'s world can go without entering or leaving a building.
+pub fn clearance(node: &Node3D, world_position: Vector3) -> f32 {
+    let gap = |building: Gd<MoriBuilding>| {
+        let reach = (building.get_global_basis().get_scale() * building.bind().size).length() / 2.0;
+        building.get_global_position().distance_to(world_position) - reach
+    };
+    let all = BUILDINGS.with(|buildings| buildings.in_world_of(node, |_| true));
+    all.into_iter().map(gap).fold(1e6, f32::min).max(0.0)
+}
+
 /// A box round a building. A MoriSignBoard names it, and draws it, while the player is inside.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct MoriBuilding {
     /// The building's name, as plain text. When empty, it is this node's.
     #[export]
+    #[var(set)]
     pub title: GString,
     /// Who built it, as plain text.
     #[export]
+    #[var(set)]
     pub builder: GString,
     /// The box, centred on this node.
     #[export]
@@ -57,19 +70,26 @@ pub struct MoriBuilding {
 accessors! {
     MoriBuilding,
     set {
-        set_size(size: Vector3) in 0.1..=10_000.0 => redraw;
+        set_builder(builder: GString) => changed;
+        set_title(title: GString) => changed;
+        set_size(size: Vector3) in 0.1..=10_000.0 => changed;
     }
 }
 
 #[godot_api]
 impl INode3D for MoriBuilding {
     fn on_notification(&mut self, what: Node3DNotification) {
+        use Node3DNotification::*;
+        if matches!(what, ENTER_TREE | EXIT_TREE | TRANSFORM_CHANGED | PATH_RENAMED) {
+            Topic::Buildings.note_change();
+        }
         self.dispatch(what);
     }
 }
 
 impl Lifecycle for MoriBuilding {
     fn on_enter(&mut self) {
+        self.base_mut().set_notify_transform(true);
         BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), true));
     }
 
@@ -92,38 +112,11 @@ impl MoriBuilding {
     /// from the side and above. It needs no GPU. Returns false if there are none.
     #[func]
     pub fn make_drawing(&mut self) -> bool {
-        let (half, mut triangles) = (self.size.core() / 2.0, Vec::new());
-        if self.base().is_inside_tree() {
-            let inward = self.base().get_global_transform().affine_inverse();
-            for (instance, mesh) in scenery::solids(&self.base()) {
-                let place = inward * instance.get_global_transform();
-                if (place * instance.get_aabb()).intersects(Aabb::new(-self.size / 2.0, self.size))
-                {
-                    triangles.extend(scenery::triangles(&mesh, place, false));
-                }
-            }
-        }
-        triangles.retain(|triangle| {
-            triangle.corners.iter().all(|corner| corner.abs().cmple(half + 0.01).all())
-        });
-        if triangles.is_empty() {
-            scene::error(&self.to_gd().upcast(), "there is no mesh inside its box to draw");
+        let Some(image) = self.sketch().finish() else {
+            scene::error(&self.to_gd().upcast(), NOTHING_TO_DRAW);
             return false;
-        }
-        let view = Mat4::look_to_rh(Vec3::ZERO, Vec3::new(-0.6, -0.3, -1.0).normalize(), Vec3::Y);
-        let seen = || {
-            triangles
-                .iter()
-                .flat_map(|triangle| triangle.corners)
-                .map(|corner| view.transform_point3(corner))
         };
-        let (low, high) = (seen().fold(Vec3::MAX, Vec3::min), seen().fold(Vec3::MIN, Vec3::max));
-        let side = (high - low).truncate().max_element().max(0.01) * 0.54;
-        let fit = Mat4::from_scale(Vec3::new(1.0 / side, 1.0 / side, -0.9 / half.length()))
-            * Mat4::from_translation(-low.midpoint(high));
-        let contours = Raster::of(&triangles, fit * view, [SIDE; 2]).contours();
-        let (node, drawing) =
-            (self.to_gd().upcast(), scenery::lossless(&scenery::rgb_image([SIDE; 2], contours)));
+        let (node, drawing) = (self.to_gd().upcast(), scenery::lossless(&image));
         let _reentrant = self.base_mut();
         scenery::assign(node, "Make Drawing", &[("drawing", drawing.to_variant())]);
         true
@@ -131,6 +124,10 @@ impl MoriBuilding {
 }
 
 impl MoriBuilding {
+    pub fn sketch(&self) -> Sketch {
+        Sketch::of(&self.base(), self.size)
+    }
+
     /// Makes it stand for a house, and returns where its middle has to be in the house's space.
     pub fn fit(&mut self, house: &House, title: GString, builder: GString) -> Vector3 {
         let corners: Vec<Vec2> = house
@@ -147,6 +144,7 @@ impl MoriBuilding {
         self.walls = Some(Outline::of_polygon(corners.iter().map(|corner| corner - middle)));
         (self.title, self.builder, self.drawing) = (title, builder, None);
         self.size = Vector3::new(extent.x, height, extent.y);
+        Topic::Buildings.note_change();
         Vector3::new(middle.x, height / 2.0 - 0.05, middle.y)
     }
 
@@ -154,7 +152,8 @@ impl MoriBuilding {
         self.make_drawing();
     }
 
-    fn redraw(&mut self) {
+    fn changed(&mut self) {
+        Topic::Buildings.note_change();
         self.base_mut().update_gizmos();
     }
 }

@@ -2,6 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::Panel;
+use crate::support::idle::Until;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 
@@ -12,10 +13,12 @@ use crate::support::properties::accessors;
 pub struct MoriCounterRing {
     /// Shows how many players are connected, this one included, and not `value`.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     count_players: bool,
     /// The number to show. One that is too large lights every bit.
     #[export]
+    #[var(set)]
     value: i64,
     /// How many beads the rim has.
     #[export(range = (1.0, 30.0))]
@@ -41,9 +44,11 @@ pub struct MoriCounterRing {
 accessors! {
     MoriCounterRing,
     set {
-        set_bits(bits: i64) in 1.0..=30.0;
-        set_radius(radius: f32) in 0.01..=1000.0;
-        set_color(color: Color) in 0.0..=100.0;
+        set_value(value: i64) => wake;
+        set_count_players(count_players: bool) => wake;
+        set_bits(bits: i64) in 1.0..=30.0 => wake;
+        set_radius(radius: f32) in 0.01..=1000.0 => wake;
+        set_color(color: Color) in 0.0..=100.0 => wake;
     }
 }
 
@@ -75,6 +80,7 @@ impl Lifecycle for MoriCounterRing {
             ]);
             self.panel = Some(panel);
         }
+        self.rest(&[Until::PeersChange]);
     }
 }
 

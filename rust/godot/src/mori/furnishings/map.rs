@@ -5,9 +5,13 @@ use godot::classes::{CylinderMesh, MeshInstance3D, StandardMaterial3D};
 use godot::prelude::*;
 
 use crate::mori::MoriGenerator;
+use crate::support::idle::Until;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::scene;
+
+/// It is drawn from up to this many times its size away.
+const SIGHT: f32 = 14.0;
 
 /// A miniature of a village's decks, ways, houses and trunks, with a pin for each player.
 ///
@@ -50,7 +54,7 @@ accessors! {
 #[godot_api]
 impl INode3D for MoriMap {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -88,6 +92,12 @@ impl Lifecycle for MoriMap {
             scene::add_internal(&mut self.base_mut(), &pin);
             self.pins.push(pin);
         }
+        let beyond_sight = eye.map_or(0.0, |eye| {
+            eye.distance_to(self.base().get_global_position()) - self.size * (SIGHT + 1.0) - 2.0
+        });
+        if beyond_sight > 0.0 {
+            self.rest(&[Until::CameraMoves(beyond_sight)]);
+        }
         for (index, mut pin) in self.pins.clone().into_iter().enumerate() {
             let place = places
                 .get(index)
@@ -96,6 +106,7 @@ impl Lifecycle for MoriMap {
                 .map(|place| self.to_map(place) + Vector3::UP * 0.03);
             let place = place.filter(|place| place.length() < self.size && self.source().is_some());
             pin.set_visible(place.is_some());
+            pin.set_visibility_range_end(self.size * SIGHT);
             place
                 .filter(|&place| place != pin.get_position())
                 .into_iter()
@@ -118,6 +129,7 @@ impl MoriMap {
     #[func]
     fn _outdate(&mut self) {
         self.is_current = false;
+        self.wake();
     }
 }
 
@@ -154,7 +166,7 @@ impl MoriMap {
             let mut instance = MeshInstance3D::new_alloc();
             instance.set_mesh(&mesh);
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-            instance.set_visibility_range_end(self.size * 14.0);
+            instance.set_visibility_range_end(self.size * SIGHT);
             miniature.add_child(&instance);
         }
         scene::add_internal(&mut self.base_mut(), &miniature);

@@ -8,6 +8,7 @@ mod map;
 mod moving_photo;
 mod scenery;
 mod sign_board;
+mod sketch;
 
 pub use building::MoriBuilding;
 pub use gallery::photos_in;

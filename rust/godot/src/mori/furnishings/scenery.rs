@@ -40,24 +40,38 @@ pub fn solids(node: &Node) -> Vec<(Gd<GeometryInstance3D>, Gd<Mesh>)> {
     found.iter_shared().filter_map(with_mesh).collect()
 }
 
-pub fn triangles(mesh: &Mesh, place: Transform3D, wants_uvs: bool) -> Vec<Triangle> {
-    let mut triangles = Vec::new();
-    for arrays in (0..mesh.get_surface_count()).map(|surface| mesh.surface_get_arrays(surface)) {
+/// One surface of a mesh. Reading it waits for the GPU, and the rest can be done on any thread.
+pub struct Soup {
+    positions: Vec<Vector3>,
+    uvs: Option<Vec<Vector2>>,
+    indices: Vec<i32>,
+    place: Transform3D,
+}
+
+impl Soup {
+    pub fn read(mesh: &Mesh, surface: i32, place: Transform3D, wants_uvs: bool) -> Self {
+        let arrays = mesh.surface_get_arrays(surface);
         let slot = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
-        let positions: PackedVector3Array = slot(ArrayType::VERTEX).try_to().unwrap_or_default();
-        let uvs: Option<PackedVector2Array> =
-            slot(ArrayType::TEX_UV).try_to().ok().filter(|_| wants_uvs);
-        let indices: PackedInt32Array = slot(ArrayType::INDEX)
-            .try_to()
-            .unwrap_or_else(|_| (0..positions.len() as i32).collect());
-        triangles.extend(indices.as_slice().as_chunks().0.iter().map(|corners: &[i32; 3]| {
-            Triangle {
-                corners: corners.map(|index| (place * positions[index as usize]).core()),
-                uvs: uvs.as_ref().map(|uvs| corners.map(|index| uvs[index as usize].core())),
-            }
-        }));
+        let positions =
+            slot(ArrayType::VERTEX).try_to::<PackedVector3Array>().unwrap_or_default().to_vec();
+        let uvs = slot(ArrayType::TEX_UV).try_to::<PackedVector2Array>().ok().filter(|_| wants_uvs);
+        let indices = slot(ArrayType::INDEX).try_to::<PackedInt32Array>();
+        let indices =
+            indices.map_or_else(|_| (0..positions.len() as i32).collect(), |it| it.to_vec());
+        Self { positions, uvs: uvs.map(|uvs| uvs.to_vec()), indices, place }
     }
-    triangles
+
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.indices.as_chunks().0.iter().map(|corners: &[i32; 3]| Triangle {
+            corners: corners.map(|index| (self.place * self.positions[index as usize]).core()),
+            uvs: self.uvs.as_ref().map(|uvs| corners.map(|index| uvs[index as usize].core())),
+        })
+    }
+}
+
+pub fn triangles(mesh: &Mesh, place: Transform3D, wants_uvs: bool) -> Vec<Triangle> {
+    let soups = (0..mesh.get_surface_count()).map(|it| Soup::read(mesh, it, place, wants_uvs));
+    soups.collect::<Vec<_>>().iter().flat_map(Soup::triangles).collect()
 }
 
 pub fn rgb_image([width, height]: [usize; 2], bytes: Vec<u8>) -> Gd<Image> {

@@ -1,15 +1,19 @@
+use std::task::Poll;
+
 use glam::{Quat, Vec2, Vec3, vec3};
-use godot::classes::Label3D;
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::text_server::AutowrapMode;
+use godot::classes::{ImageTexture, Label3D, Texture2D};
 use godot::prelude::*;
 use shikake_core::mesh::Mesh;
 use shikake_core::mori::Part;
 
 use super::Panel;
 use super::building::{self, MoriBuilding};
+use super::sketch::Sketch;
 use crate::mori::materials;
+use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{meshes, scene, signals};
@@ -22,10 +26,12 @@ use crate::support::{meshes, scene, signals};
 pub struct MoriSignBoard {
     /// Shown while the player is in no building.
     #[export]
+    #[var(set)]
     #[init(val = "Welcome".into())]
     idle_text: GString,
     /// The line below the building's name, in which {builder} stands for its builder.
     #[export]
+    #[var(set)]
     #[init(val = "built by {builder}".into())]
     credit: GString,
     /// How long the drawing takes.
@@ -36,6 +42,8 @@ pub struct MoriSignBoard {
 
     parts: Option<(Panel, [Gd<Label3D>; 2])>,
     shown: Option<InstanceId>,
+    /// The drawing that is being made, and the building that it is for.
+    sketch: Option<(Sketch, InstanceId)>,
     progress: f32,
     base: Base<Node3D>,
 }
@@ -43,6 +51,8 @@ pub struct MoriSignBoard {
 accessors! {
     MoriSignBoard,
     set {
+        set_credit(credit: GString) => wake;
+        set_idle_text(idle_text: GString) => wake;
         set_drawing_time(drawing_time: f32) in 0.01..=1000.0;
     }
     with {
@@ -74,9 +84,15 @@ impl Lifecycle for MoriSignBoard {
             self.start_drawing(building.clone());
             signals::send_with_nullable(self.base().instance_id(), "building_changed", building);
         }
-        if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
+        if self.sketch.is_some() {
+            self.go_on_sketching();
+        } else if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
             self.progress += delta as f32 / self.drawing_time;
             panel.set(&[("progress", self.progress.to_variant())]);
+        } else {
+            let eye = scene::camera_of(&self.base()).map(|eye| eye.get_global_position());
+            let clearance = eye.map_or(0.0, |eye| building::clearance(&self.base(), eye));
+            self.rest(&[Until::Change(Topic::Buildings), Until::CameraMoves(clearance)]);
         }
     }
 }
@@ -109,12 +125,24 @@ impl MoriSignBoard {
     }
 
     fn start_drawing(&mut self, building: Option<Gd<MoriBuilding>>) {
-        let drawing = building.and_then(|mut building| {
-            if building.bind().drawing.is_none() && !scene::is_editor() {
-                building.bind_mut().make_drawing();
-            }
-            building.bind().drawing.clone()
-        });
+        let drawing = building.as_ref().and_then(|building| building.bind().drawing.clone());
+        let undrawn = building.filter(|_| drawing.is_none() && !scene::is_editor());
+        self.sketch = undrawn.map(|building| (building.bind().sketch(), building.instance_id()));
+        self.show(drawing);
+    }
+
+    fn go_on_sketching(&mut self) -> Option<()> {
+        let Poll::Ready(image) = self.sketch.as_mut()?.0.advance() else { return None };
+        let mut building = scene::in_tree::<MoriBuilding>(self.sketch.take()?.1)?;
+        if image.is_none() {
+            scene::error(&building.clone().upcast(), building::NOTHING_TO_DRAW);
+        }
+        let drawing = ImageTexture::create_from_image(&image?)?.upcast();
+        self.show(Some(building.bind_mut().drawing.get_or_insert(drawing).clone()));
+        Some(())
+    }
+
+    fn show(&mut self, drawing: Option<Gd<Texture2D>>) {
         self.progress = 0.0;
         self.parts
             .iter_mut()

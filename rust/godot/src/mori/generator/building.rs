@@ -6,10 +6,13 @@ use godot::prelude::*;
 use shikake_core::mori::Report;
 
 use super::MoriGenerator;
-use crate::mori::markers;
 use crate::mori::survey::Survey;
 use crate::mori::worker::{Order, Outcome};
+use crate::support::idle::Topic;
 use crate::support::{scene, signals};
+
+/// How long a frame may spend on showing what was built in the background.
+const FRAME_BUDGET: Duration = Duration::from_millis(6);
 
 /// What is wrong with a marker, and why.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,14 +23,50 @@ pub enum Trouble {
 }
 
 impl MoriGenerator {
+    pub(super) fn work_in_background(&mut self) {
+        if let Some((outcome, prepared)) = self.worker.poll() {
+            self.output.queue(prepared);
+            self.accept(outcome);
+        }
+        if self.is_unannounced {
+            self.show(FRAME_BUDGET);
+        }
+        self.easel.advance();
+        let is_wanted = self.auto_update
+            || self.is_first_due
+            || (scene::is_editor() && self.survey.design.layout == Default::default());
+        let is_working =
+            self.easel.is_busy() || self.worker.progress().is_some() || self.output.is_busy();
+        if !is_wanted || is_working || self.seen_edits == Topic::Village.count() {
+            return;
+        }
+        let survey = self.wanted_survey();
+        if self.easel.begin(&survey.specimens) {
+            return;
+        }
+        let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.design));
+        let order = self.order_of(survey);
+        if is_forced || order.design != last {
+            self.worker.start(order);
+        }
+    }
+
+    fn wanted_survey(&self) -> Survey {
+        if self.enabled { self.resurvey() } else { Survey::default() }
+    }
+
     pub(super) fn order(&mut self) -> Order {
-        self.seen_edits = markers::edit_count();
-        let mut survey = if self.enabled { self.resurvey() } else { Survey::default() };
+        self.order_of(self.wanted_survey())
+    }
+
+    fn order_of(&mut self, mut survey: Survey) -> Order {
+        (self.seen_edits, self.is_first_due) = (Topic::Village.count(), false);
         if !self.preview_crowns && scene::is_editor() {
             survey.design.layout.crowns.clear();
         }
         self.add_surroundings(&mut survey.design);
         let style = self.style(false, &survey.specimens);
+        self.easel.let_go();
         self.survey = survey;
         Order {
             design: self.survey.design.clone(),

@@ -21,15 +21,14 @@ use super::markers;
 use super::output::Output;
 use super::survey::Survey;
 use super::weather::{self, MoriWeather};
-use super::woods::{MoriSpecies, Wardrobe};
+use super::woods::{Easel, MoriSpecies, Wardrobe};
 use super::worker::Worker;
 use crate::support::convert::ToEngine;
+use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::rehearsal;
 use crate::support::{scene, signals, threads};
-
-/// How long a frame may spend on showing what was built in the background.
-const FRAME_BUDGET: Duration = Duration::from_millis(6);
 
 /// Grows a treetop village from the MoriFloor, MoriBridge, MoriHouse, MoriJoint and MoriCrown nodes below it.
 ///
@@ -48,8 +47,13 @@ pub struct MoriGenerator {
     enabled: bool,
     /// Whether changes are built by themselves, in the background. Otherwise call `generate`.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     auto_update: bool,
+    /// In a game, builds the first village over several frames too, instead of at once as this node becomes
+    /// ready. That suits one that is added during play. There is nothing to stand on until `generated`.
+    #[export]
+    start_in_background: bool,
     /// The same markers and the same seed grow the same village.
     #[export]
     #[var(set)]
@@ -243,6 +247,7 @@ pub struct MoriGenerator {
     #[init(val = Surface::ALL.map(|_| None))]
     defaults: [Option<Gd<ShaderMaterial>>; Surface::COUNT],
     wardrobe: Wardrobe,
+    easel: Easel,
     ground: Ground,
     /// Physics ticks until it looks at the terrain again.
     ticks_to_ground: u8,
@@ -253,6 +258,8 @@ pub struct MoriGenerator {
     /// The markers' count of edits at that survey, or 0 once this node's own settings have changed.
     seen_edits: u64,
     is_unannounced: bool,
+    /// Whether `start_in_background` has yet to order its village.
+    is_first_due: bool,
     faults: FxHashMap<InstanceId, Trouble>,
     spans: BTreeMap<InstanceId, Span>,
     stairs: BTreeMap<InstanceId, Laid>,
@@ -262,6 +269,7 @@ pub struct MoriGenerator {
 accessors! {
     MoriGenerator,
     set {
+        set_auto_update(auto_update: bool) => wake;
         set_enabled(enabled: bool) => outdate;
         set_seed(seed: i64) => outdate;
         set_max_triangles(max_triangles: i64) in 1.0..=1e9 => outdate;
@@ -366,27 +374,19 @@ impl Lifecycle for MoriGenerator {
     }
 
     fn on_ready(&mut self) {
-        if !scene::is_editor() {
+        if self.start_in_background {
+            (self.is_first_due, self.seen_edits) = (true, 0);
+        } else if !scene::is_editor() {
             self.build_now();
         }
     }
 
     fn on_frame(&mut self, _delta: f64) {
-        if let Some((outcome, prepared)) = self.worker.poll() {
-            self.output.queue(prepared);
-            self.accept(outcome);
-        }
-        if self.is_unannounced {
-            self.show(FRAME_BUDGET);
-        }
-        let is_wanted = self.auto_update
-            || (scene::is_editor() && self.survey.design.layout == Default::default());
-        if is_wanted && self.seen_edits != markers::edit_count() && !self.is_busy() {
-            let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.design));
-            let order = self.order();
-            if is_forced || order.design != last {
-                self.worker.start(order);
-            }
+        self.work_in_background();
+        if self.is_busy() {
+            rehearsal::note_loading();
+        } else {
+            self.rest(&[Until::Change(Topic::Village)]);
         }
     }
 }
@@ -404,13 +404,20 @@ impl MoriGenerator {
     /// Whether it is building in the background.
     #[func]
     pub fn is_busy(&self) -> bool {
-        self.worker.progress().is_some() || self.output.is_busy()
+        self.is_first_due
+            || self.easel.is_busy()
+            || self.worker.progress().is_some()
+            || self.output.is_busy()
     }
 
     /// How far that has got, from 0 to 1.
     #[func]
     pub fn get_progress(&self) -> f32 {
-        self.worker.progress().unwrap_or(1.0)
+        self.worker.progress().unwrap_or(if self.is_first_due || self.easel.is_busy() {
+            0.0
+        } else {
+            1.0
+        })
     }
 
     /// Points along the middle of a way, from its `from_floor` on, in this node's space.
@@ -467,6 +474,7 @@ impl MoriGenerator {
 
     fn outdate(&mut self) {
         self.seen_edits = 0;
+        self.wake();
     }
 
     fn press_generate(&mut self) {

@@ -5,9 +5,10 @@ use shikake_core::mori::woods::Species;
 use shikake_core::mori::{Design, Look, Railing, Settings};
 
 use super::MoriGenerator;
+use crate::mori::surroundings;
 use crate::mori::survey::Survey;
 use crate::mori::woods::MoriSpecies;
-use crate::mori::{markers, surroundings};
+use crate::support::idle::Topic;
 use crate::support::physics;
 
 impl MoriGenerator {
@@ -94,7 +95,7 @@ impl MoriGenerator {
         if design.look.stand_on_terrain || design.stairs.iter().any(|stair| stair.to_ground) {
             self.ground.forget();
             self.add_surroundings(&mut self.resurvey().design);
-            markers::note_edit();
+            Topic::Village.note_change();
         }
     }
 }

@@ -6,9 +6,10 @@ use shikake_core::mori::outline::Outline;
 use shikake_core::mori::{Layout, starter};
 
 use super::MoriGenerator;
-use crate::mori::markers::{self, MoriBridge, MoriCrown, MoriFloor, MoriJoint};
+use crate::mori::markers::{MoriBridge, MoriCrown, MoriFloor, MoriJoint};
 use crate::mori::survey::place_in;
 use crate::mori::{archive, planting, snapshot, trunks};
+use crate::support::idle::Topic;
 use crate::support::scene;
 
 #[godot_api(secondary)]
@@ -215,7 +216,7 @@ impl MoriGenerator {
 impl MoriGenerator {
     /// Changing the tree has the editor ask markers for their warnings, and they ask this node.
     pub(super) fn edit<T>(&mut self, change: impl FnOnce(&Gd<Node>) -> T) -> T {
-        markers::note_edit();
+        Topic::Village.note_change();
         let generator = self.to_gd().upcast();
         let _reentrant = self.base_mut();
         change(&generator)

@@ -16,7 +16,6 @@ use godot::prelude::*;
 pub use house::MoriHouse;
 pub use joint::MoriJoint;
 
-pub use super::edits::{edit_count, note_edit};
 use super::generator::MoriGenerator;
 use crate::support::scene;
 
@@ -52,7 +51,7 @@ macro_rules! is_marker {
                     self.$follows();
                 })?
                 if matches!(what, ENTER_TREE | EXIT_TREE | TRANSFORM_CHANGED) {
-                    super::note_edit();
+                    $crate::support::idle::Topic::Village.note_change();
                 }
             }
 
@@ -65,7 +64,7 @@ macro_rules! is_marker {
 
         impl $class {
             fn changed(&mut self) {
-                super::note_edit();
+                $crate::support::idle::Topic::Village.note_change();
                 self.base_mut().update_gizmos();
                 $(self.$follows();)?
             }

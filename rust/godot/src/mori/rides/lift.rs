@@ -6,7 +6,8 @@ use shikake_core::mesh::{Mesh, Ring};
 use shikake_core::mori::{Part, Transport, rides};
 
 use crate::grab::ThrowGrabbable;
-use crate::mori::{markers, materials, surroundings};
+use crate::mori::{materials, surroundings};
+use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{meshes, scene};
@@ -76,7 +77,7 @@ impl INode3D for MoriLift {
         match what {
             Node3DNotification::PARENTED => self.base_mut().set_notify_local_transform(true),
             Node3DNotification::LOCAL_TRANSFORM_CHANGED => self.changed(),
-            _ => self.dispatch(what),
+            _ => self.dispatch_or_wake(what),
         }
     }
 
@@ -108,9 +109,13 @@ impl Lifecycle for MoriLift {
             None => {
                 self.grip_height = None;
                 let eye = scene::camera_of(&self.base()).filter(|_| !scene::is_editor());
-                let feet = eye.map_or(self.height, |eye| {
-                    self.base().to_local(eye.get_global_position()).y - 1.6
-                });
+                let eye = eye.map(|eye| self.base().to_local(eye.get_global_position()));
+                let feet = eye.map_or(self.height, |eye| eye.y - 1.6);
+                if ball.bind().get_hand().is_none() {
+                    // The further off the ball is, the larger a step of it goes unseen.
+                    let away = eye.map_or(0.0, |eye| Vector2::new(eye.x, eye.z).length());
+                    self.rest(&[Until::CameraMoves(away / 200.0)]);
+                }
                 // It stays put while the player is on the disc's level, however tall they are.
                 BALL_HEIGHT
                     + self.confine(if (feet - self.height).abs() > 1.0 {
@@ -146,7 +151,8 @@ impl MoriLift {
 
     /// A village's navigation links follow it.
     fn changed(&self) {
-        markers::note_edit();
+        Topic::Village.note_change();
+        self.wake();
     }
 
     fn confine(&self, height: f32) -> f32 {
@@ -178,7 +184,15 @@ impl MoriLift {
         let parts = {
             let _reentrant = self.base_mut();
             let ball = ball.unwrap_or_else(|| {
-                super::add_handle(&mut node, "Ball", &super::ball(Vec3::ZERO, 0.09), GLOW, true)
+                let mut ball = super::add_handle(
+                    &mut node,
+                    "Ball",
+                    &super::ball(Vec3::ZERO, 0.09),
+                    GLOW,
+                    true,
+                );
+                Self::STEP.resume_on(&node, &mut ball, "grabbed");
+                ball
             });
             match old {
                 Some((disc, built)) if built == radius => (disc, ball),

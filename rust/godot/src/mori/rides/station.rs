@@ -1,28 +1,15 @@
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use glam::{Vec3, vec3};
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
 
 use super::railway::MoriRailway;
+use crate::support::idle::Topic;
 use crate::support::properties::accessors;
 use crate::support::scene;
 
 /// How far from the rope a station's post stands, in metres.
 const ASIDE: f32 = 0.9;
-
-/// Counts changes to any station, so that a railway need not read its own in every frame.
-static EDITS: AtomicU64 = AtomicU64::new(1);
-
-pub fn edit_count() -> u64 {
-    EDITS.load(Relaxed)
-}
-
-pub fn note_edit() {
-    EDITS.fetch_add(1, Relaxed);
-}
 
 /// A point that a MoriRailway's rope runs through, with a post, a lamp and a button for each direction.
 #[derive(GodotClass)]
@@ -48,7 +35,7 @@ impl INode3D for MoriStation {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::PARENTED => self.base_mut().set_notify_local_transform(true),
-            Node3DNotification::LOCAL_TRANSFORM_CHANGED => note_edit(),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => Topic::Stations.note_change(),
             _ => {}
         }
     }
@@ -62,7 +49,7 @@ impl INode3D for MoriStation {
 
 impl MoriStation {
     fn changed(&self) {
-        note_edit();
+        Topic::Stations.note_change();
     }
 }
 

@@ -99,8 +99,7 @@ impl Outfit {
             return;
         }
         let foliage = specimen.foliage();
-        let ([colors, normals], leaves) =
-            (specimen.bark_textures(), specimen.leaf_textures(&foliage));
+        let ([colors, normals], leaves) = (specimen.bark_textures(), specimen.leaf_textures());
         for (material, texture) in self.shadows.iter_mut().zip(&leaves[1..]) {
             material.set_shader_parameter("leaves", &texture.to_variant());
             material
@@ -148,8 +147,7 @@ pub fn plain_leaves() -> Gd<ShaderMaterial> {
 impl Coat {
     /// A plainer likeness that glTF can carry.
     pub fn standard(specimen: &Specimen) -> Self {
-        let ([colors, normals], [spray, ..]) =
-            (specimen.bark_textures(), specimen.leaf_textures(&specimen.foliage()));
+        let ([colors, normals], [spray, ..]) = (specimen.bark_textures(), specimen.leaf_textures());
         let [mut leaves, mut bark] =
             [("Leaves", Some(spray)), ("Bark", colors)].map(|(name, texture)| {
                 let mut material = StandardMaterial3D::new_gd();

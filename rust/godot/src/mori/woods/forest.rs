@@ -9,10 +9,10 @@ use super::coat::Wardrobe;
 use super::nodes;
 use super::species::{MoriSpecies, Specimen};
 use super::stand::Stand;
-use crate::mori::edits;
 use crate::mori::ground::{BODY_MARK, Ground, SKY};
 use crate::mori::weather::{self, MoriWeather};
 use crate::support::convert::{ToCore, ToEngine};
+use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{meshes, scene, threads};
@@ -31,7 +31,7 @@ type Grown = ((Form, i64), [Gd<ArrayMesh>; 4]);
 pub struct MoriForest {
     /// What grows here. Without any there are oaks, cedars and birches. One that is listed twice has two shapes.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     species: Array<Option<Gd<MoriSpecies>>>,
     /// How many trees there are.
     #[export(range = (0.0, 20_000.0))]
@@ -109,6 +109,15 @@ accessors! {
         set_collision_layer(collision_layer: u32) => outdate;
     }
     with {
+        /// A script that asks for the list may be about to add to it.
+        #[func]
+        fn get_species(&self) -> Array<Option<Gd<MoriSpecies>>> {
+            if !threads::is_off_main(&self.base()) {
+                self.wake();
+            }
+            self.species.clone()
+        }
+
         #[func]
         fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
             weather::change(&mut self.weather, weather, self.wardrobe.materials().map(|it| (it, true)));
@@ -119,7 +128,7 @@ accessors! {
 #[godot_api]
 impl INode3D for MoriForest {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -156,13 +165,15 @@ impl Lifecycle for MoriForest {
 
     fn on_frame(&mut self, delta: f64) {
         let is_edited =
-            std::mem::replace(&mut self.seen_edits, edits::edit_count()) != self.seen_edits;
+            std::mem::replace(&mut self.seen_edits, Topic::Village.count()) != self.seen_edits;
         // A script may add to the list without setting it.
         let is_listed = self.species == self.listed;
         if self.is_outdated || ((is_edited || !is_listed) && self.grow()) {
             self.plant();
         }
-        self.follow_camera(delta as f32);
+        if !self.follow_camera(delta as f32) {
+            self.rest(&[Until::Change(Topic::Village), Until::CameraMoves(0.5)]);
+        }
     }
 }
 
@@ -186,11 +197,13 @@ impl MoriForest {
 impl MoriForest {
     fn outdate(&mut self) {
         self.is_outdated = true;
+        self.wake();
         self.base_mut().update_configuration_warnings();
     }
 
     fn forget_levels(&mut self) {
         self.levels = Detail::default();
+        self.wake();
     }
 
     fn specimens(&self) -> Vec<Specimen> {
@@ -282,13 +295,17 @@ impl MoriForest {
         body
     }
 
-    fn follow_camera(&mut self, step: f32) {
+    /// Returns whether any tree is changing its level.
+    fn follow_camera(&mut self, step: f32) -> bool {
         let camera = self.base().is_inside_tree().then(|| scene::camera_of(&self.base())).flatten();
         let viewer =
             camera.map_or(Vec3::ZERO, |it| self.base().to_local(it.get_global_position()).core());
         let [near, middle, shadows] = QUOTAS.map(|count| (count * self.detail).round() as usize);
-        if self.levels.advance(&self.trees, Quotas { near, middle, shadows }, viewer, step) {
+        let is_changing =
+            self.levels.advance(&self.trees, Quotas { near, middle, shadows }, viewer, step);
+        if is_changing {
             self.stands.iter_mut().for_each(|stand| stand.show(&self.levels));
         }
+        is_changing
     }
 }

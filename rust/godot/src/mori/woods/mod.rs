@@ -9,4 +9,4 @@ mod textures;
 
 pub use coat::{Coat, Wardrobe, plain_leaves};
 pub use species::{MoriSpecies, Specimen};
-pub use textures::grain_map;
+pub use textures::{Easel, grain_map};

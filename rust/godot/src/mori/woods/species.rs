@@ -3,8 +3,8 @@ use godot::classes::{ResourceLoader, Texture2D};
 use godot::prelude::*;
 use shikake_core::mori::woods::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
 
-use crate::mori::edits;
 use crate::support::convert::{ToCore, ToEngine};
+use crate::support::idle::Topic;
 use crate::support::properties::accessors;
 
 /// A layout may come from anyone, so it names no file that could hold a script.
@@ -363,7 +363,7 @@ impl MoriSpecies {
     }
 
     fn changed(&mut self) {
-        edits::note_edit();
+        Topic::Village.note_change();
         self.base_mut().emit_changed();
     }
 }

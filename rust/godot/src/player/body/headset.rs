@@ -41,24 +41,21 @@ impl ShikakePlayer {
         Some(())
     }
 
-    pub(super) fn set_up_display(&mut self) -> Option<()> {
+    /// Sets up the headset's picture, and keeps physics in step with it.
+    pub(super) fn follow_display(&mut self) -> Option<()> {
         let wishes = Wishes {
             foveation: self.foveation,
             msaa: self.msaa,
             refresh_rate: self.refresh_rate,
             has_session: session::frame().is_some(),
         };
-        let viewport = self.base().get_viewport()?;
-        self.display.apply(wishes, viewport, session::openxr()?);
-        Some(())
-    }
-
-    pub(super) fn match_ticks(&self) {
-        let rate =
-            session::openxr().and_then(|xr| xr.get("display_refresh_rate").try_to::<f32>().ok());
-        if let Some(rate) = rate.filter(|&rate| self.match_refresh_rate && rate >= 60.0) {
+        let (viewport, openxr) = (self.base().get_viewport()?, session::openxr()?);
+        self.display.apply(wishes, viewport, openxr.clone());
+        let rate = openxr.get("display_refresh_rate").try_to::<f32>().ok()?;
+        if self.match_refresh_rate && rate >= 60.0 {
             Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
         }
+        Some(())
     }
 
     pub(super) fn turn(&mut self, stick: f32, step: f32) {

@@ -179,8 +179,7 @@ impl Lifecycle for ShikakePlayer {
 
     fn on_frame(&mut self, delta: f64) {
         if self.is_in_headset() {
-            self.set_up_display();
-            self.match_ticks();
+            self.follow_display();
             self.with_parts(|_, (rig, ..)| rig.hands[2].set_visible(false));
         } else {
             self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, delta as f32));

@@ -7,6 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::lettering;
+use crate::support::rehearsal::Layout;
 
 enum Kind {
     Mesh(Gd<MeshInstance3D>),
@@ -109,6 +110,29 @@ impl Surfaces {
         }
         materials.extend(self.own(Slot::Overlay).map(|material| (Slot::Overlay, Some(material))));
         materials
+    }
+
+    /// Each of its materials, with each layout of vertices that that is drawn on.
+    pub fn layouts(&mut self) -> Vec<(Option<Gd<Material>>, Layout)> {
+        let (meshes, has_instances) = (self.meshes(), self.has_instances());
+        let is_lettering = matches!(self.kind, Kind::Lettering(_));
+        let mut found = Vec::new();
+        for (slot, material) in self.materials() {
+            for (place, mesh) in meshes.iter().enumerate() {
+                let Some(mesh) = mesh else { continue };
+                let covers = |&index: &i32| {
+                    !matches!(slot, Slot::Surface { .. })
+                        || slot == Slot::Surface { mesh: place, index }
+                };
+                let surfaces = (0..mesh.get_surface_count()).filter(covers);
+                for mut layout in surfaces.filter_map(|index| Layout::of(mesh, index)) {
+                    layout.has_instances = has_instances;
+                    found.push((material.clone(), layout));
+                }
+            }
+            found.extend(is_lettering.then(|| (material, Layout::lettering())));
+        }
+        found
     }
 
     /// What the user has put in a slot.

@@ -160,6 +160,11 @@ impl Lifecycle for ThrowHand {
         }
     }
 
+    fn on_ready(&mut self) {
+        let hand = self.to_gd().upcast::<Node3D>();
+        self.aim.rehearse(&hand, self.highlight_material.clone());
+    }
+
     fn on_frame(&mut self, delta: f64) {
         if scene::is_editor() {
             return;

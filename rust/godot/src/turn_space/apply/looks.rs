@@ -2,7 +2,7 @@
 
 use godot::classes::{
     AudioStreamPlayer, AudioStreamPlayer3D, GridMap, Light3D, LightmapGi, OccluderInstance3D,
-    VisualInstance3D,
+    VisualInstance3D, World3D,
 };
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -55,6 +55,8 @@ pub struct Looks {
     uncut: FxHashSet<Key>,
     /// The roles that hold a borrowed property.
     borrowers: FxHashSet<Key>,
+    /// Those whose twins have yet to be compiled, without air and with it.
+    unrehearsed: [FxHashSet<Key>; 2],
     /// All the world's omni and spot lights, with the items of those that have one.
     lamps: FxHashMap<InstanceId, (Gd<Light3D>, Option<Key>)>,
     /// Where the eye was when the lamps' shadows were last drawn.
@@ -69,6 +71,7 @@ impl Looks {
             if matches!(role, Role::Grid(_) | Role::Music(_)) {
                 self.borrowers.insert(key);
             }
+            self.unrehearsed.iter_mut().for_each(|keys| _ = keys.insert(key));
             self.roles.insert(key, (node.instance_id(), role));
         }
     }
@@ -77,7 +80,10 @@ impl Looks {
     pub fn release(&mut self, key: Key) {
         self.roles.remove(key);
         self.sounds.remove(&key);
-        for set in [&mut self.cut, &mut self.uncut, &mut self.borrowers] {
+        for set in [&mut self.cut, &mut self.uncut, &mut self.borrowers]
+            .into_iter()
+            .chain(&mut self.unrehearsed)
+        {
             set.remove(&key);
         }
     }
@@ -159,6 +165,17 @@ impl Looks {
         if self.twins.set_has_air(has_air) {
             for key in self.cut.iter().chain(&self.borrowers).copied().collect::<Vec<_>>() {
                 self.recheck(key, false);
+            }
+        }
+    }
+
+    /// Has the twins of all that has been admitted compiled, with air or without.
+    pub fn rehearse(&mut self, world: &Gd<World3D>, has_air: bool) {
+        for key in std::mem::take(&mut self.unrehearsed[usize::from(has_air)]) {
+            match self.roles.get_mut(key).filter(|(id, _)| id.lookup_validity()) {
+                Some((_, Role::Geometry(it))) => it.rehearse(world, &mut self.twins, has_air),
+                Some((_, Role::Grid(grid))) => _ = grid.rehearse(world, &mut self.twins, has_air),
+                _ => {}
             }
         }
     }

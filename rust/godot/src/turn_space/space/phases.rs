@@ -127,12 +127,21 @@ impl Space {
         let (mut environments, period) =
             (self.environments.borrow_mut(), self.world.borrow().view().period);
         // The renderer has one environment, so with several axes the viewer's decides.
-        let has_any = environments.gather(survey.rooms(), period) && self.has_viewer();
+        let could_have = environments.gather(survey.rooms(), period);
+        let has_any = could_have && self.has_viewer();
         if !has_any {
             environments.stop();
         }
         self.has_environments.set(has_any);
         looks.set_has_air(has_any);
+        if let Some(world) =
+            self.axis().and_then(|axis| axis.get_world_3d()).filter(|_| !scene::is_editor())
+        {
+            [has_any, could_have].into_iter().for_each(|has_air| looks.rehearse(&world, has_air));
+            if could_have {
+                environments.rehearse(&world);
+            }
+        }
     }
 
     fn tell_renderer(&self, looks: &mut Looks) -> Option<()> {

@@ -5,16 +5,31 @@ use godot::prelude::*;
 use super::wall::THUMBNAIL;
 use super::{MoriGallery, Photo};
 use crate::support::convert::ToCore;
-use crate::support::scene;
-
-/// No texture is made larger, whatever the photo's size.
-const LONGEST_SIDE: u32 = 8192;
+use crate::support::{rehearsal, scene, shaders};
 
 impl MoriGallery {
     fn room(&self) -> usize {
         // The largest atlas that this many photos need, since it is taken out while one is received.
         let atlas = ((self.photos.len().isqrt() + 1) * THUMBNAIL as usize).pow(2) * 16 / 3;
         ((self.memory_budget as usize) << 20).saturating_sub(atlas)
+    }
+
+    fn side_limit(&self) -> u32 {
+        match self.longest_side {
+            0 if rehearsal::is_wanted() && shaders::is_compatibility() => 2048,
+            0 => 8192,
+            chosen => chosen as u32,
+        }
+    }
+
+    /// How far the camera can go before other photos are wanted.
+    pub(super) fn slack(&self) -> f32 {
+        let eye = scene::camera_of(&self.base())
+            .map(|eye| self.base().to_local(eye.get_global_position()).core());
+        let gaps =
+            self.photos.iter().filter_map(|it| Some(eye?.distance(it.place.translation.into())));
+        let scale = self.base().get_global_basis().get_scale().core().abs().min_element();
+        ((gaps.fold(1e6, f32::min) - self.load_distance) * scale).max(0.05)
     }
 
     /// Its size, and its bytes with mipmaps.
@@ -24,7 +39,9 @@ impl MoriGallery {
             (size, size[0] as usize * size[1] as usize * 16 / 3 + 4 * (size[0] + size[1]) as usize)
         });
         costs
-            .find(|(size, bytes)| *bytes <= self.room() && size[0].max(size[1]) <= LONGEST_SIDE)
+            .find(|(size, bytes)| {
+                *bytes <= self.room() && size[0].max(size[1]) <= self.side_limit()
+            })
             .unwrap_or(([1; 2], usize::MAX))
     }
 

@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::loader::{MAX_PHOTOS, Measure};
 use super::wall::{Atlas, THUMBNAIL};
-use super::{MoriGallery, Photo, Sharp, loader, photos_in};
+use super::{MoriGallery, Photo, SHADER, Sharp, loader, photos_in};
 use crate::mori::furnishings::Panel;
 use crate::support::convert::ToEngine;
 use crate::support::scene;
@@ -100,7 +100,7 @@ impl MoriGallery {
             }
             Some(decoded) if self.wanted().contains(&index) => {
                 let (mut panel, [corner, size]) =
-                    (Panel::add(&mut self.base_mut(), "mori_photo.gdshader"), atlas.cell(index));
+                    (Panel::add(&mut self.base_mut(), SHADER), atlas.cell(index));
                 panel.instance.set_transform(
                     (self.photos[index].place * Affine3A::from_translation(Vec3::Z * 0.002))
                         .engine(),

@@ -6,7 +6,7 @@ mod wall;
 
 use glam::Affine3A;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{MeshInstance3D, Path3D};
+use godot::classes::{MeshInstance3D, Path3D, Shader};
 use godot::prelude::*;
 pub use loader::photos_in;
 use loader::{Done, Loader};
@@ -14,11 +14,14 @@ use wall::{Atlas, Hanging};
 
 use super::Panel;
 use crate::support::convert::{ToCore, ToEngine};
+use crate::support::idle::Until;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::rehearsal::{self, Layout};
 use crate::support::{meshes, scene, shaders};
 
 const FADE_SECONDS: f32 = 0.4;
+const SHADER: &str = "mori_photo.gdshader";
 
 /// Hangs a folder of JPEG, PNG and WebP photos in a row along X, facing +Z, or along a path.
 ///
@@ -29,10 +32,11 @@ const FADE_SECONDS: f32 = 0.4;
 pub struct MoriGallery {
     /// Up to 1,024 photos, hung in the order of their names. A broken file is named and skipped.
     #[export(dir)]
+    #[var(set)]
     folder: GString,
     /// They hang along this, facing to its right.
     #[export]
-    #[var(get = get_path_node)]
+    #[var(get = get_path_node, set = set_path)]
     path: Option<Gd<Path3D>>,
     /// The height of each photo.
     #[export(range = (0.1, 3.0, 0.01, or_greater, suffix = "m"))]
@@ -60,11 +64,18 @@ pub struct MoriGallery {
     #[var(set)]
     #[init(val = 256)]
     memory_budget: i64,
+    /// A larger photo is halved until it fits. At 0 this is 8,192, but 2,048 in the Compatibility renderer,
+    /// which holds up a frame for as long as a photo takes to upload.
+    #[export(range = (0.0, 8192.0, 1.0, suffix = "px"))]
+    #[var(set)]
+    longest_side: i64,
     /// Keeps thumbnails between runs, in up to 64 MiB of `user://shikake/thumbnails`.
     #[export]
     #[init(val = true)]
     cache_thumbnails: bool,
 
+    /// Kept from the start, so that it is compiled before the first photo is sharp.
+    shader: Option<Gd<Shader>>,
     loader: Loader,
     listed: GString,
     photos: Vec<Photo>,
@@ -102,11 +113,14 @@ impl Drop for Sharp {
 accessors! {
     MoriGallery,
     set {
-        set_photo_height(photo_height: f32) in 0.01..=100.0;
-        set_gap(gap: f32) in 0.0..=100.0;
-        set_rows(rows: i64) in 1.0..=64.0;
-        set_load_distance(load_distance: f32) in 0.0..=10_000.0;
-        set_memory_budget(memory_budget: i64) in 1.0..=1e6;
+        set_path(path: Option<Gd<Path3D>>) => wake;
+        set_longest_side(longest_side: i64) in 0.0..=8192.0 => wake;
+        set_folder(folder: GString) => wake;
+        set_photo_height(photo_height: f32) in 0.01..=100.0 => wake;
+        set_gap(gap: f32) in 0.0..=100.0 => wake;
+        set_rows(rows: i64) in 1.0..=64.0 => wake;
+        set_load_distance(load_distance: f32) in 0.0..=10_000.0 => wake;
+        set_memory_budget(memory_budget: i64) in 1.0..=1e6 => wake;
     }
     get {
         get_path_node(path: Path3D);
@@ -116,7 +130,7 @@ accessors! {
 #[godot_api]
 impl INode3D for MoriGallery {
     fn on_notification(&mut self, what: Node3DNotification) {
-        self.dispatch(what);
+        self.dispatch_or_wake(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -129,6 +143,11 @@ impl INode3D for MoriGallery {
 
 impl Lifecycle for MoriGallery {
     const FRAMES: bool = true;
+
+    fn on_enter(&mut self) {
+        let world = self.base().get_world_3d();
+        self.shader = world.map(|it| rehearsal::of_own(&it, SHADER, &[Layout::primitive()]));
+    }
 
     fn on_frame(&mut self, delta: f64) {
         match self.loader.poll() {
@@ -149,6 +168,11 @@ impl Lifecycle for MoriGallery {
         }
         if self.loader.is_idle() {
             self.start_next(&wanted);
+        }
+        let is_fading = self.photos.iter().flat_map(|it| &it.sharp).any(|it| it.sharpness < 1.0);
+        // A path gives no notice of being moved.
+        if self.loader.is_idle() && !is_fading && self.get_path_node().is_none() {
+            self.rest(&[Until::CameraMoves(self.slack())]);
         }
     }
 }
@@ -203,7 +227,7 @@ impl MoriGallery {
             .for_each(|((_, photo), place)| (photo.place, photo.sharp) = (place, None));
         let (mesh, mut material) = (
             atlas.mesh(hung.iter().map(|(index, photo)| (*index, photo.place))),
-            shaders::material("mori_photo.gdshader"),
+            shaders::material(SHADER),
         );
         material.set_shader_parameter("atlas", &atlas.texture.to_variant());
         let instance =

@@ -1,6 +1,7 @@
 //! The rope, the posts and the buttons.
 
-use crate::mori::markers;
+use crate::support::idle::Topic;
+use crate::support::lifecycle::Lifecycle;
 use glam::{Affine3A, Vec3};
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
@@ -10,14 +11,14 @@ use shikake_core::mori::rides::Route;
 
 use super::MoriRailway;
 use crate::grab::ThrowGrabbable;
-use crate::mori::rides::station::{self, MoriStation, Post};
+use crate::mori::rides::station::{MoriStation, Post};
 use crate::mori::{materials, rides};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::{meshes, scene, signals};
 
 impl MoriRailway {
     pub(super) fn refresh(&mut self) {
-        let now = (self.is_loop, station::edit_count());
+        let now = (self.is_loop, Topic::Stations.count());
         if std::mem::replace(&mut self.seen, now) == now {
             return;
         }
@@ -37,11 +38,14 @@ impl MoriRailway {
         if let Ok(route) = &route {
             buttons = build(&mut fittings, route, &stations);
         }
+        for (button, ..) in &mut buttons {
+            Self::STEP.resume_on(&self.to_gd().upcast(), button, "grabbed");
+        }
         (self.route, self.buttons) = (route, buttons);
         self.fittings.replace(fittings.clone()).into_iter().for_each(|mut old| old.queue_free());
         scene::add_internal(&mut self.base_mut(), &fittings);
         self.base_mut().update_configuration_warnings();
-        markers::note_edit();
+        Topic::Village.note_change();
         signals::send(self.base().instance_id(), "rebuilt");
     }
 

@@ -4,16 +4,17 @@ mod riding;
 
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{MeshInstance3D, ShaderMaterial};
+use godot::classes::{MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 use shikake_core::mori::rides::{Ride, Route};
 
-use super::station::{self};
 use crate::grab::ThrowGrabbable;
 use crate::mori::surroundings;
 use crate::support::convert::ToEngine;
+use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::rehearsal::{self, Layout};
 use crate::support::{signals, threads};
 
 /// A rope through its MoriStation children, which players ride along.
@@ -25,7 +26,7 @@ use crate::support::{signals, threads};
 pub struct MoriRailway {
     /// Whether the rope runs on from the last station to the first.
     #[export]
-    #[var(rename = loop)]
+    #[var(rename = loop, set = set_loop)]
     is_loop: bool,
     /// The ride's steady speed.
     #[export(range = (0.1, 20.0, 0.1, or_greater, suffix = "m/s"))]
@@ -48,6 +49,8 @@ pub struct MoriRailway {
     /// Each with its station and its way.
     buttons: Vec<(Gd<ThrowGrabbable>, i64, f32)>,
     ball: Option<(Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>)>,
+    /// Kept from the start, so that it is compiled before the first ride.
+    vignette_shader: Option<Gd<Shader>>,
     ride: Option<Ride>,
     rider: Option<InstanceId>,
     base: Base<Node3D>,
@@ -56,6 +59,7 @@ pub struct MoriRailway {
 accessors! {
     MoriRailway,
     set {
+        set_loop(is_loop: bool) => wake;
         set_speed(speed: f32) in 0.1..=100.0;
         set_comfort_vignette(comfort_vignette: f32) in 0.0..=1.0;
     }
@@ -76,7 +80,7 @@ accessors! {
 impl INode3D for MoriRailway {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::CHILD_ORDER_CHANGED {
-            station::note_edit();
+            Topic::Stations.note_change();
         }
         self.dispatch(what);
     }
@@ -95,6 +99,9 @@ impl Lifecycle for MoriRailway {
 
     fn on_enter(&mut self) {
         surroundings::set_ride(self.to_gd().upcast(), true);
+        let world = self.base().get_world_3d();
+        self.vignette_shader =
+            world.map(|it| rehearsal::of_own(&it, riding::VIGNETTE, &[Layout::primitive()]));
     }
 
     fn on_exit(&mut self) {
@@ -105,10 +112,15 @@ impl Lifecycle for MoriRailway {
         self.refresh();
         let is_pressed =
             |(button, ..): &&(Gd<ThrowGrabbable>, i64, f32)| button.bind().get_hand().is_some();
-        if let Some(&(_, station, way)) = self.buttons.iter().find(is_pressed) {
+        let pressed = self.buttons.iter().find(is_pressed).cloned();
+        if let Some((_, station, way)) = pressed {
             self.bring_ball(station, way < 0.0);
         }
         self.carry(delta as f32);
+        let is_held = self.ball.as_ref().is_some_and(|(ball, ..)| ball.bind().get_hand().is_some());
+        if pressed.is_none() && !is_held && self.rider.is_none() {
+            self.rest(&[Until::Change(Topic::Stations)]);
+        }
     }
 }
 
@@ -143,6 +155,7 @@ impl MoriRailway {
 
 impl MoriRailway {
     fn bring_ball(&mut self, station: i64, backwards: bool) {
+        self.wake();
         if self.rider.is_none() {
             self.ride = Some(Ride {
                 distance: self.distance_of(station),

@@ -9,10 +9,12 @@ use super::MoriRailway;
 use crate::grab::ThrowGrabbable;
 use crate::mori::rides;
 use crate::support::convert::ToEngine;
+use crate::support::lifecycle::Lifecycle;
 use crate::support::{scene, shaders, signals};
 
 /// How far below the rope the ball hangs, in metres.
 const HANG: f32 = 1.05;
+pub const VIGNETTE: &str = "mori_vignette.gdshader";
 
 impl MoriRailway {
     pub(super) fn carry(&mut self, step: f32) -> Option<()> {
@@ -68,14 +70,14 @@ impl MoriRailway {
             Color::from_rgb(1.0, 0.45, 0.2),
             true,
         );
-        let (mut vignette, mut shade) =
-            (MeshInstance3D::new_alloc(), shaders::material("mori_vignette.gdshader"));
+        let (mut vignette, mut shade) = (MeshInstance3D::new_alloc(), shaders::material(VIGNETTE));
         shade.set_render_priority(120);
         vignette.set_name("Vignette");
         vignette.set_mesh(&QuadMesh::new_gd());
         vignette.set_material_override(&shade);
         scene::add_internal(&mut self.base_mut(), &vignette);
         vignette.set_extra_cull_margin(16_000.0);
+        Self::STEP.resume_on(&self.to_gd().upcast(), &mut ball, "grabbed");
         ball.set("radius", &0.12.to_variant());
         self.ball.insert((ball, vignette, shade)).clone()
     }

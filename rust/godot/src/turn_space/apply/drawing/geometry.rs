@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::classes::World3D;
 use godot::prelude::*;
 use shikake_core::turn_space::Visibility;
 use shikake_core::turn_space::world::Look;
@@ -39,6 +40,13 @@ impl Geometry {
             worn_for: None,
             can_be_cut: true,
         })
+    }
+
+    pub fn rehearse(&mut self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) {
+        for (material, layout) in self.surfaces.layouts() {
+            let material = material.unwrap_or_else(|| twins.fallback());
+            twins.rehearse(world, (&material, layout), has_air, self.surfaces.node.instance_id());
+        }
     }
 
     pub fn can_be_cut(&self) -> bool {

@@ -3,11 +3,12 @@
 
 use std::rc::Rc;
 
-use godot::classes::{GridMap, MeshLibrary};
+use godot::classes::{GridMap, MeshLibrary, World3D};
 use godot::prelude::*;
 
 use super::twins::{Seat, Twin, Twins};
 use crate::support::convert::ToCore;
+use crate::support::rehearsal::Layout;
 use crate::turn_space::lent::{self, OWN_LIBRARY, own_library};
 
 pub struct Grid {
@@ -20,6 +21,21 @@ pub struct Grid {
 impl Grid {
     pub fn new(node: Gd<GridMap>) -> Self {
         Self { node, lent: None, anchor: None, worn: Vec::new() }
+    }
+
+    /// It always wears twins, but not those of the other kind of air.
+    pub fn rehearse(&self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) -> Option<()> {
+        let own = own_library(&self.node)?;
+        for mesh in own.get_item_list().as_slice().iter().filter_map(|&it| own.get_item_mesh(it)) {
+            for surface in 0..mesh.get_surface_count() {
+                let Some(mut layout) = Layout::of(&mesh, surface) else { continue };
+                layout.has_instances = true;
+                let material =
+                    mesh.surface_get_material(surface).unwrap_or_else(|| twins.fallback());
+                twins.rehearse(world, (&material, layout), has_air, self.node.instance_id());
+            }
+        }
+        Some(())
     }
 
     pub fn show(&mut self, anchor: u32, twins: &mut Twins) {

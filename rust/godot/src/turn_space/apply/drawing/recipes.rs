@@ -30,54 +30,57 @@ struct Derived {
 
 #[derive(Default)]
 pub struct Recipes {
-    derived: FxHashMap<InstanceId, Derived>,
+    /// By the original, and whether it gives each pixel the air of its room.
+    derived: FxHashMap<(InstanceId, bool), Derived>,
     has_air: bool,
 }
 
 impl Recipes {
     /// Returns whether that is a change.
     pub fn set_has_air(&mut self, has_air: bool) -> bool {
-        let has_changed = std::mem::replace(&mut self.has_air, has_air) != has_air;
-        if has_changed {
-            self.derived.clear();
-        }
-        has_changed
+        std::mem::replace(&mut self.has_air, has_air) != has_air
     }
 
     pub fn tidy(&mut self) {
-        self.derived.retain(|_, derived| {
-            let is_in_use = |shader: &Gd<Shader>| shader.get_reference_count() > 1;
-            is_in_use(&derived.original) || derived.recipe.shader.as_ref().is_some_and(is_in_use)
+        let mut own_references = FxHashMap::<InstanceId, i32>::default();
+        self.derived.keys().for_each(|(id, _)| *own_references.entry(*id).or_default() += 1);
+        self.derived.retain(|(id, _), derived| {
+            derived.original.get_reference_count() > own_references[id]
+                || derived.recipe.shader.as_ref().is_some_and(|it| it.get_reference_count() > 1)
         });
     }
 
     pub fn of(&mut self, material: &Gd<Material>) -> Recipe {
+        self.variant_of(material, self.has_air)
+    }
+
+    pub fn variant_of(&mut self, material: &Gd<Material>, has_air: bool) -> Recipe {
         match_class! { material.clone(),
-            standard @ BaseMaterial3D => self.of_standard(&standard),
+            standard @ BaseMaterial3D => self.of_standard(&standard, has_air),
             custom @ ShaderMaterial => match custom.get_shader() {
-                Some(shader) => self.of_shader(&shader),
+                Some(shader) => self.of_shader(&shader, has_air),
                 None => refusal("its ShaderMaterial has no shader"),
             },
             other => refusal(&format!("a {} is no material for a mesh", other.get_class())),
         }
     }
 
-    fn of_standard(&mut self, material: &Gd<BaseMaterial3D>) -> Recipe {
+    fn of_standard(&mut self, material: &Gd<BaseMaterial3D>, has_air: bool) -> Recipe {
         let description = standard::describe(material);
         let shader = shaders::compile(&description.preamble, "angle_standard.gdshaderinc");
         Recipe {
-            shader: if self.has_air { self.of_shader(&shader).shader } else { Some(shader) },
+            shader: if has_air { self.of_shader(&shader, has_air).shader } else { Some(shader) },
             uniforms: description.uniforms.into_iter().map(Uniform::named).collect(),
             complaint: None,
         }
     }
 
-    fn of_shader(&mut self, shader: &Gd<Shader>) -> Recipe {
+    fn of_shader(&mut self, shader: &Gd<Shader>, has_air: bool) -> Recipe {
         // The renderer has the code with its macros and includes written out.
         let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
-        let id = shader.instance_id();
+        let id = (shader.instance_id(), has_air);
         if self.derived.get(&id).is_none_or(|derived| derived.code != code) {
-            let recipe = derive(&code.to_string(), self.has_air);
+            let recipe = derive(&code.to_string(), has_air);
             self.derived.insert(id, Derived { original: shader.clone(), code, recipe });
         }
         let mut recipe = self.derived[&id].recipe.clone();

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::{Material, Shader, ShaderMaterial};
+use godot::classes::{Material, Shader, ShaderMaterial, World3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -13,6 +13,7 @@ use super::outlook::Outlook;
 use super::recipes::{Recipe, Recipes};
 use crate::support::materials::mirror::Mirror;
 use crate::support::materials::standard;
+use crate::support::rehearsal::{self, Layout};
 use crate::support::scene;
 
 /// One of the materials in use is read in full this often.
@@ -52,6 +53,8 @@ struct Original {
     mirror: Mirror,
     /// `None` if the material cannot be cut.
     shader: Option<Gd<Shader>>,
+    /// Those that have been rehearsed, with air and without.
+    rehearsed: [Option<Gd<Shader>>; 2],
     next_pass: Option<Gd<Material>>,
     twins: Vec<Rc<Twin>>,
     complaint: Option<String>,
@@ -75,12 +78,13 @@ impl Twins {
         self.fallback.get_or_insert_with(standard::fallback).clone()
     }
 
-    /// Compiles the material's twin shader ahead of need, and warns if it can have none.
+    /// Makes the material's twin shader ahead of need, and warns if it can have none.
     pub fn prepare(&mut self, material: &Gd<Material>, user: InstanceId) {
         self.originals.entry(material.instance_id()).or_insert_with(|| {
             let mut original = Original {
                 mirror: Mirror::of(material),
                 shader: None,
+                rehearsed: [None, None],
                 next_pass: None,
                 twins: Vec::new(),
                 complaint: None,
@@ -89,6 +93,23 @@ impl Twins {
             original.read(&mut self.recipes);
             original
         });
+    }
+
+    /// Has its twins compiled, so that nothing stalls as it reaches the seam.
+    pub fn rehearse(
+        &mut self,
+        world: &Gd<World3D>,
+        (material, layout): (&Gd<Material>, Layout),
+        has_air: bool,
+        user: InstanceId,
+    ) {
+        for pass in rehearsal::passes(material) {
+            self.prepare(&pass, user);
+            let Some(original) = self.originals.get_mut(&pass.instance_id()) else { continue };
+            let shader = &mut original.rehearsed[usize::from(has_air)];
+            *shader = shader.take().or_else(|| self.recipes.variant_of(&pass, has_air).shader);
+            shader.iter().for_each(|shader| rehearsal::of_shader(world, shader, layout));
+        }
     }
 
     /// `None` if the material cannot be cut.

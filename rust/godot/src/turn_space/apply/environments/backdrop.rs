@@ -2,11 +2,16 @@
 
 use godot::classes::mesh::PrimitiveType;
 use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
-use godot::classes::{ArrayMesh, Material, RenderingServer, ShaderMaterial, SurfaceTool};
+use godot::classes::{
+    ArrayMesh, Material, RenderingServer, Shader, ShaderMaterial, SurfaceTool, World3D,
+};
 use godot::prelude::*;
 
+use crate::support::rehearsal::{self, Layout};
 use crate::support::shaders;
 use crate::turn_space::apply::drawing::Outlook;
+
+const SHADER: &str = "angle_backdrop.gdshader";
 
 pub struct Backdrop {
     pub scenario: Rid,
@@ -18,8 +23,12 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
+    pub fn rehearse(world: &Gd<World3D>) -> Gd<Shader> {
+        rehearsal::of_own(world, SHADER, &[Layout::primitive()])
+    }
+
     pub fn new(scenario: Rid) -> Self {
-        let mut material = shaders::material("angle_backdrop.gdshader");
+        let mut material = shaders::material(SHADER);
         material.set_render_priority(Material::RENDER_PRIORITY_MIN);
         let mut surface = SurfaceTool::new_gd();
         surface.begin(PrimitiveType::TRIANGLES);

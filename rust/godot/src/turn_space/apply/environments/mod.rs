@@ -10,7 +10,7 @@ mod sky;
 
 use backdrop::Backdrop;
 use godot::classes::{
-    Camera3D, DirectionalLight3D, Environment, LightmapGi, RenderingServer, World3D,
+    Camera3D, DirectionalLight3D, Environment, LightmapGi, RenderingServer, Shader, World3D,
     WorldEnvironment,
 };
 use godot::prelude::*;
@@ -65,6 +65,7 @@ pub struct Environments {
     in_force: Option<Override>,
     skies: Skies,
     backdrop: Option<Backdrop>,
+    backdrop_shader: Option<Gd<Shader>>,
 }
 
 impl Environments {
@@ -97,6 +98,10 @@ impl Environments {
                 room.environment.clone();
         }
         self.settings.iter().any(|(turn, it)| turn.is_some() && it.environment.is_some())
+    }
+
+    pub fn rehearse(&mut self, world: &Gd<World3D>) {
+        self.backdrop_shader.get_or_insert_with(|| Backdrop::rehearse(world));
     }
 
     /// Gives the renderer back the level's environment.
