@@ -20,7 +20,7 @@ func _initialize() -> void:
 	_counts = STALLING.map(Performance.get_monitor)
 	var loaded: Array = _counts
 	process_frame.connect(_watch)
-	await DemoWalk.new(current_scene, 4).play()
+	await DemoWalk.new(current_scene as Node3D, 4).play()
 	print("done" if _counts == loaded and loaded.max() > 0 else "from %s" % [loaded])
 	quit()
 

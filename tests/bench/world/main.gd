@@ -20,7 +20,7 @@ func _initialize() -> void:
 		print("result: loading and generating: %.0f ms" % _since(started))
 		await create_timer(5.0).timeout
 		_costs.clear()
-		await DemoWalk.new(current_scene, 120).play()
+		await DemoWalk.new(current_scene as Node3D, 120).play()
 		var worst_at: int = _costs.find(_costs.max())
 		_costs.sort()
 		var median: float = _costs[_costs.size() >> 1]

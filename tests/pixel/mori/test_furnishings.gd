@@ -110,6 +110,19 @@ func test_the_sign_board_follows_the_building_and_draws_its_lines_over_time():
 	check(difference(finished[0], finished[1], 0.2) > 0.02)
 
 
+func test_a_building_with_no_drawing_gets_the_same_one_in_the_background():
+	var building = add(MoriBuilding.new(), {}, stage)
+	add(MeshInstance3D.new(), {mesh = TorusMesh.new(), position = Vector3.BACK * 2}, building)
+	building.make_drawing()
+	var at_once = building.drawing.get_image()
+	building.drawing = null
+	await add(MoriSignBoard.new(), {position = Vector3.UP * 50}, stage).building_changed
+	check(difference(building.drawing.get_image(), at_once) > 0.005)
+	while building.is_processing_internal():
+		await frames(0)
+	check_eq(difference(building.drawing.get_image(), at_once), 0.0)
+
+
 func test_a_captured_photo_has_exact_uvs_and_shows_its_pattern():
 	light_evenly()
 	var subject = add(

@@ -141,8 +141,9 @@ type Key = (InstanceId, InstanceId, Layout);
 #[derive(Default)]
 struct Stage {
     done: FxHashMap<Key, Rehearsal>,
-    /// Those that are being drawn, each with the frame at which it is hidden.
-    showing: Vec<(Key, u64)>,
+    /// Those that are being drawn, each with the frame at which it is hidden. The renderer complains if
+    /// a material goes before it has looked at it.
+    showing: Vec<(Key, u64, Gd<Resource>)>,
     /// The last frame in which anything was loading.
     busy_at: u64,
 }
@@ -162,21 +163,27 @@ fn frames_drawn() -> u64 {
     Engine::singleton().get_frames_drawn() as u64
 }
 
-fn begin(key: Key, make: impl FnOnce() -> Rehearsal) {
+fn begin(
+    world: &Gd<World3D>,
+    subject: Gd<Resource>,
+    layout: Layout,
+    make: impl FnOnce() -> Rehearsal,
+) {
+    let key = (world.instance_id(), subject.instance_id(), layout);
     if STAGE.with_borrow(|stage| stage.done.contains_key(&key)) || !is_wanted() {
         return;
     }
     let rehearsal = make();
     STAGE.with_borrow_mut(|stage| {
         stage.done.insert(key, rehearsal);
-        stage.showing.push((key, frames_drawn() + FRAMES_DRAWN));
+        stage.showing.push((key, frames_drawn() + FRAMES_DRAWN, subject));
     });
     note_loading();
 }
 
 /// What is compiled lasts for as long as the shader does, so the caller has to keep that.
 pub fn of_shader(world: &Gd<World3D>, shader: &Gd<Shader>, layout: Layout) {
-    begin((world.instance_id(), shader.instance_id(), layout), || {
+    begin(world, shader.clone().upcast(), layout, || {
         let mut server = RenderingServer::singleton();
         let material = server.material_create();
         server.material_set_shader(material, shader.get_rid());
@@ -197,7 +204,7 @@ pub fn of_material(world: &Gd<World3D>, material: &Gd<Material>, layout: Layout)
     for pass in passes(material) {
         match pass.try_cast::<ShaderMaterial>() {
             Ok(custom) => custom.get_shader().iter().for_each(|it| of_shader(world, it, layout)),
-            Err(standard) => begin((world.instance_id(), standard.instance_id(), layout), || {
+            Err(standard) => begin(world, standard.clone().upcast(), layout, || {
                 Rehearsal::new(world.get_scenario(), standard.get_rid(), layout)
             }),
         }
@@ -230,7 +237,7 @@ pub fn advance() {
         if !showing.is_empty() && server.is_render_loop_enabled() {
             *busy_at = frame;
         }
-        for (key, _) in showing.extract_if(.., |(_, last)| frames_drawn() >= *last) {
+        for (key, ..) in showing.extract_if(.., |(_, last, _)| frames_drawn() >= *last) {
             let instances = done.get(&key).into_iter().flat_map(|it| &it.instances);
             instances.for_each(|&instance| server.instance_set_visible(instance, false));
         }

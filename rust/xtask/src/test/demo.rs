@@ -45,7 +45,7 @@ fn play(engine: &Engine, script: &str, physics: &'static str) -> Result<()> {
 fn no_stalls(engine: &Engine) -> Result<()> {
     let screen = Screen::start()?;
     let mut command = Mode::Renderer("mobile").command(engine, &demo::prepare(engine)?, &screen)?;
-    command.args(["--resolution", "160x90", "--fixed-fps", "60", "--script"]);
+    command.args(["--xr-mode", "off", "--resolution", "160x90", "--fixed-fps", "60", "--script"]);
     command.arg(workspace::path("tests/projects/no_stalls.gd"));
     run_to_end(command, "no_stalls.gd")
 }

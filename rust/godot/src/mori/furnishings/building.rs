@@ -1,6 +1,8 @@
+use std::task::Poll;
+
 use glam::{Vec2, Vec3Swizzles};
-use godot::classes::Texture2D;
 use godot::classes::notify::Node3DNotification;
+use godot::classes::{ImageTexture, Texture2D};
 use godot::prelude::*;
 use shikake_core::mori::House;
 use shikake_core::mori::outline::Outline;
@@ -14,7 +16,7 @@ use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 use crate::support::scene;
 
-pub const NOTHING_TO_DRAW: &str = "there is no mesh inside its box to draw";
+const NOTHING_TO_DRAW: &str = "there is no mesh inside its box to draw";
 
 thread_local! {
     static BUILDINGS: Roster<MoriBuilding> = const { Roster::new() };
@@ -59,11 +61,14 @@ pub struct MoriBuilding {
     /// Calls `make_drawing`.
     #[export_tool_button(fn = Self::press_draw, name = "Make Drawing", icon = "Edit")]
     draw_button: PhantomVar<Callable>,
-    /// Its contours, with the direction of each. A game makes one when it is first needed, if there is none.
+    /// Its contours, with the direction of each. If there is none, a game makes one in the background
+    /// when it is first needed.
     #[export]
     pub drawing: Option<Gd<Texture2D>>,
     /// The walls of the MoriHouse that it stands for.
     walls: Option<Outline>,
+    /// The drawing that is being made, and the blank texture that it will go into.
+    sketch: Option<(Sketch, Gd<ImageTexture>)>,
     base: Base<Node3D>,
 }
 
@@ -88,6 +93,21 @@ impl INode3D for MoriBuilding {
 }
 
 impl Lifecycle for MoriBuilding {
+    const FRAMES: bool = true;
+
+    fn on_frame(&mut self, _delta: f64) {
+        let Some((sketch, texture)) = &mut self.sketch else { return self.rest(&[]) };
+        let Poll::Ready(image) = sketch.advance() else { return };
+        match image {
+            Some(image) => texture.update(&image),
+            None => {
+                self.drawing.take_if(|drawing| drawing.instance_id() == texture.instance_id());
+                scene::error(&self.to_gd().upcast(), NOTHING_TO_DRAW);
+            }
+        }
+        self.sketch = None;
+    }
+
     fn on_enter(&mut self) {
         self.base_mut().set_notify_transform(true);
         BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), true));
@@ -112,7 +132,7 @@ impl MoriBuilding {
     /// from the side and above. It needs no GPU. Returns false if there are none.
     #[func]
     pub fn make_drawing(&mut self) -> bool {
-        let Some(image) = self.sketch().finish() else {
+        let Some(image) = Sketch::of(&self.base(), self.size).finish() else {
             scene::error(&self.to_gd().upcast(), NOTHING_TO_DRAW);
             return false;
         };
@@ -124,8 +144,18 @@ impl MoriBuilding {
 }
 
 impl MoriBuilding {
-    pub fn sketch(&self) -> Sketch {
-        Sketch::of(&self.base(), self.size)
+    /// If it has none, this is blank for as long as `is_sketching`.
+    pub fn drawing_to_show(&mut self) -> Option<Gd<Texture2D>> {
+        if self.drawing.is_none() && !scene::is_editor() {
+            let (sketch, blank) = (Sketch::of(&self.base(), self.size), Sketch::blank()?);
+            (self.drawing, self.sketch) = (Some(blank.clone().upcast()), Some((sketch, blank)));
+            self.wake();
+        }
+        self.drawing.clone()
+    }
+
+    pub fn is_sketching(&self) -> bool {
+        self.sketch.is_some()
     }
 
     /// Makes it stand for a house, and returns where its middle has to be in the house's space.

@@ -1,17 +1,14 @@
-use std::task::Poll;
-
 use glam::{Quat, Vec2, Vec3, vec3};
+use godot::classes::Label3D;
 use godot::classes::node::AutoTranslateMode;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::text_server::AutowrapMode;
-use godot::classes::{ImageTexture, Label3D, Texture2D};
 use godot::prelude::*;
 use shikake_core::mesh::Mesh;
 use shikake_core::mori::Part;
 
 use super::Panel;
 use super::building::{self, MoriBuilding};
-use super::sketch::Sketch;
 use crate::mori::materials;
 use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
@@ -42,8 +39,6 @@ pub struct MoriSignBoard {
 
     parts: Option<(Panel, [Gd<Label3D>; 2])>,
     shown: Option<InstanceId>,
-    /// The drawing that is being made, and the building that it is for.
-    sketch: Option<(Sketch, InstanceId)>,
     progress: f32,
     base: Base<Node3D>,
 }
@@ -82,11 +77,16 @@ impl Lifecycle for MoriSignBoard {
         let id = building.as_ref().map(Gd::instance_id);
         if std::mem::replace(&mut self.shown, id) != id {
             self.start_drawing(building.clone());
-            signals::send_with_nullable(self.base().instance_id(), "building_changed", building);
+            signals::send_with_nullable(
+                self.base().instance_id(),
+                "building_changed",
+                building.clone(),
+            );
         }
-        if self.sketch.is_some() {
-            self.go_on_sketching();
-        } else if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
+        if building.is_some_and(|building| building.bind().is_sketching()) {
+            return;
+        }
+        if let Some((panel, _)) = self.parts.as_mut().filter(|_| self.progress < 1.0) {
             self.progress += delta as f32 / self.drawing_time;
             panel.set(&[("progress", self.progress.to_variant())]);
         } else {
@@ -125,24 +125,7 @@ impl MoriSignBoard {
     }
 
     fn start_drawing(&mut self, building: Option<Gd<MoriBuilding>>) {
-        let drawing = building.as_ref().and_then(|building| building.bind().drawing.clone());
-        let undrawn = building.filter(|_| drawing.is_none() && !scene::is_editor());
-        self.sketch = undrawn.map(|building| (building.bind().sketch(), building.instance_id()));
-        self.show(drawing);
-    }
-
-    fn go_on_sketching(&mut self) -> Option<()> {
-        let Poll::Ready(image) = self.sketch.as_mut()?.0.advance() else { return None };
-        let mut building = scene::in_tree::<MoriBuilding>(self.sketch.take()?.1)?;
-        if image.is_none() {
-            scene::error(&building.clone().upcast(), building::NOTHING_TO_DRAW);
-        }
-        let drawing = ImageTexture::create_from_image(&image?)?.upcast();
-        self.show(Some(building.bind_mut().drawing.get_or_insert(drawing).clone()));
-        Some(())
-    }
-
-    fn show(&mut self, drawing: Option<Gd<Texture2D>>) {
+        let drawing = building.and_then(|mut building| building.bind_mut().drawing_to_show());
         self.progress = 0.0;
         self.parts
             .iter_mut()

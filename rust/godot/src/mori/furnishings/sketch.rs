@@ -3,7 +3,7 @@
 use std::task::Poll;
 
 use glam::{Mat4, Vec3};
-use godot::classes::{Image, Mesh};
+use godot::classes::{Image, ImageTexture, Mesh};
 use godot::prelude::*;
 use shikake_core::mori::raster::{Raster, Triangle};
 
@@ -38,6 +38,10 @@ impl Sketch {
             }
         }
         sketch
+    }
+
+    pub fn blank() -> Option<Gd<ImageTexture>> {
+        ImageTexture::create_from_image(&image(vec![0; SIDE * SIDE * 3]))
     }
 
     /// `None` if the box is empty.
