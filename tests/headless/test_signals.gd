@@ -1,6 +1,7 @@
 extends TestCase
 ## A handler of any signal may free the sender, or its whole level.
 
+const Party = preload("res://runner/party.gd")
 ## Godot says this of its own nodes too.
 const FREED = "was freed or unreferenced while a signal is being emitted"
 
@@ -179,3 +180,27 @@ func grip_and_open(hand, grabbable):
 
 func provoke_shikake_warm_up(warm_up):
 	return [level.add_child.bind(warm_up)]
+
+
+## The session is the host, unless it is to fail.
+func provoke_shikake_session(session):
+	var party = add(Party.new(), {}, level)
+	var port = party.port
+	party.add_world(func(world): add(session, {port = port, bind_address = "127.0.0.1"}, world))
+	var guest = add(ShikakeSession.new(), {port = port}, party.add_world(func(_world): pass))
+	if session.has_connections("failed"):
+		session.bind_address = "nowhere"
+	return [session.host, guest.join, guest.get_state, guest.get_state, guest.leave, session.leave]
+
+
+func provoke_shikake_shared(shared):
+	var party = add(Party.new(), {}, level)
+	for marker in [ShikakeShared.new(), shared]:
+		var body = RigidBody3D.new()
+		body.name = "Body"
+		body.add_child(marker)
+		party.add_peer(func(world): world.add_child(body))
+	var steps = []
+	steps.resize(12)
+	steps.fill(shared.get_owner_id)
+	return steps + [shared.take]

@@ -71,8 +71,9 @@ func _crosses(player: ShikakePlayer, from: Vector3, to: Vector3) -> bool:
 
 func _has_guest() -> bool:
 	var visitors: Visitors = current_scene.get_node("Visitors")
-	visitors.set("_port", PORT.get_slice("=", 1).to_int())
-	visitors.host("127.0.0.1")
+	visitors.port = PORT.get_slice("=", 1).to_int()
+	visitors.bind_address = "127.0.0.1"
+	visitors.host()
 	var script: Script = get_script()
 	var project: String = ProjectSettings.globalize_path("res://")
 	var options: PackedStringArray = ["--headless", "--xr-mode", "off", "--path", project]
@@ -80,6 +81,7 @@ func _has_guest() -> bool:
 	var guest: int = OS.create_process(OS.get_executable_path(), options)
 	var deadline: int = Time.get_ticks_msec() + 60_000
 	while get_nodes_in_group("players").is_empty() and Time.get_ticks_msec() < deadline:
+		OS.delay_msec(10)
 		await process_frame
 	OS.kill(guest)
 	return get_node_count_in_group("players") == 1

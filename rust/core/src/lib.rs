@@ -10,6 +10,7 @@ pub mod mesh;
 pub mod mori;
 mod random;
 mod shader_outline;
+pub mod sharing;
 mod table;
 mod text;
 pub mod throwing;

@@ -2,14 +2,16 @@
 
 use shikake_core::conveyor::source::Axes;
 use shikake_core::curve::Curve;
+use shikake_core::sharing::greeting::Greeting;
+use shikake_core::sharing::{HOST, Key, Replica, wire};
 use shikake_core::throwing::recording;
 use shikake_core::{conveyor, mori};
 
 /// Returns whether the file reads.
 pub type Reader = fn(&[u8]) -> bool;
 
-pub const READERS: [(&str, Reader); 3] =
-    [("curves", curve), ("recordings", recording), ("layouts", layout)];
+pub const READERS: [(&str, Reader); 4] =
+    [("curves", curve), ("recordings", recording), ("layouts", layout), ("packets", packet)];
 
 fn curve(bytes: &[u8]) -> bool {
     conveyor::file::looks_like_curve(bytes);
@@ -41,6 +43,30 @@ fn layout(bytes: &[u8]) -> bool {
         assert!(builder.build_design(&document.design, &[], &progress, drop, drop).is_ok());
     }
     true
+}
+
+/// It is given twice to a host and to a guest, which then have to send sound packets.
+fn packet(bytes: &[u8]) -> bool {
+    let (mut host, guest) = (Replica::host(), Replica::guest(1));
+    (0..3).for_each(|seat| host.admit(seat, seat.into(), ""));
+    let mut is_read = Greeting::from_bytes(bytes).is_ok();
+    for (mut replica, from) in [(host, 1), (guest, HOST)] {
+        replica.add_body(Key::of("Ball"), true);
+        for _ in 0..2 {
+            is_read |= replica.receive(from, bytes).is_ok();
+            replica.advance(0.5);
+            assert!(
+                replica
+                    .take_due()
+                    .iter()
+                    .all(|(_, _, state, _)| state.pose.transform().is_finite())
+            );
+            let figures = (0..3).filter_map(|seat| replica.figure_of(seat, 0.0));
+            assert!(figures.into_iter().all(|figure| figure.head.transform().is_finite()));
+            assert!(replica.take_parcels().iter().all(|it| wire::decode(&it.bytes).is_ok()));
+        }
+    }
+    is_read
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ mod editor;
 mod grab;
 mod mori;
 mod player;
+mod sharing;
 mod support;
 mod throwing;
 mod turn_space;

@@ -48,13 +48,16 @@ impl Lifecycle for ShikakeWarmUp {
         // After all that makes meshes.
         scene::set_priority(&mut self.base_mut(), 2_000_000);
         rehearsal::note_loading();
-        self.arrivals = rehearsal::is_wanted().then(|| Arrivals::new(&self.to_gd().upcast()));
+        self.arrivals =
+            rehearsal::is_wanted().then(|| Arrivals::of_geometry(&self.to_gd().upcast()));
     }
 
     fn on_frame(&mut self, _delta: f64) {
         let world = self.base().get_viewport().and_then(|viewport| viewport.find_world_3d());
         if let Some((arrivals, world)) = self.arrivals.as_ref().zip(world) {
-            for (material, layout) in arrivals.take(&world).iter_mut().flat_map(|it| it.layouts()) {
+            for (material, layout) in
+                arrivals.take_geometry(&world).iter_mut().flat_map(|it| it.layouts())
+            {
                 material.iter().for_each(|it| rehearsal::of_material(&world, it, layout));
             }
         }

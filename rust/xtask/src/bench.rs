@@ -20,6 +20,7 @@ const BENCHMARKS: &[(&str, Mode)] = &[
     ("mori", Mode::Physics("jolt")),
     ("village_frame", Mode::Renderer("mobile")),
     ("village_in_play", Mode::Physics("jolt")),
+    ("sharing", Mode::Physics("jolt")),
     ("idle", Mode::Physics("jolt")),
     ("trees", Mode::Renderer("mobile")),
     ("limits", Mode::Physics("jolt")),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::process;
 use crate::workspace::{self, Profile};
 
-const READERS: [&str; 3] = ["curves", "recordings", "layouts"];
+const READERS: [&str; 4] = ["curves", "recordings", "layouts", "packets"];
 /// Coverage for libFuzzer to steer by, and the checks of a debug build.
 const FLAGS: &str = "-Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=4 \
     -Cllvm-args=-sanitizer-coverage-inline-8bit-counters -Cllvm-args=-sanitizer-coverage-pc-table \

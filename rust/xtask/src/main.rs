@@ -54,7 +54,7 @@ enum Task {
         #[arg(long)]
         data: Option<PathBuf>,
     },
-    /// Feed the readers of curves, recordings and layouts with made-up files. Needs a C++ compiler.
+    /// Feed the readers of curves, recordings, layouts and packets with made-up ones. Needs a C++ compiler.
     Fuzz {
         /// Run only readers whose name contains this.
         filter: Option<String>,

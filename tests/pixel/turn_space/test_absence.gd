@@ -2,6 +2,8 @@ extends "seam_case.gd"
 
 
 func draw_calls():
+	# New twins are drawn for a moment, so that they are compiled.
+	await frames(2)
 	await picture()
 	return stage.get_render_info(
 		Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_OBJECTS_IN_FRAME

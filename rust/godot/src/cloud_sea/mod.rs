@@ -10,4 +10,5 @@ mod sea;
 mod walker;
 
 pub use bank::CloudBank;
+pub use dent::CloudDent;
 pub use hole::CloudHole;

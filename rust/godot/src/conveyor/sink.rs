@@ -3,6 +3,7 @@ use godot::classes::{Area3D, BoxShape3D, IArea3D, RigidBody3D};
 use godot::prelude::*;
 
 use super::yard;
+use crate::support::authority;
 use crate::support::convert::wide;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -81,7 +82,10 @@ impl Lifecycle for ConveyorSink {
             self.rest(&[]);
         }
         for mut body in inside {
-            let is_free_to_take = !body.is_freeze_enabled() && !body.is_queued_for_deletion();
+            let is_for_the_host =
+                authority::is_shared(body.instance_id()) && authority::is_guest(&body);
+            let is_free_to_take =
+                !body.is_freeze_enabled() && !body.is_queued_for_deletion() && !is_for_the_host;
             if is_free_to_take
                 && (self.cargo_group.is_empty() || body.is_in_group(&self.cargo_group))
             {

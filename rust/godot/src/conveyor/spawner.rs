@@ -8,6 +8,7 @@ use shikake_core::conveyor::line::Id;
 use shikake_core::curve::Frame;
 
 use super::yard;
+use crate::support::authority;
 use crate::support::convert::{self, ToCore, ToEngine, wide};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -47,7 +48,8 @@ pub struct ConveyorSpawner {
 
     wait: f64,
     dropped: usize,
-    pieces: Vec<InstanceId>,
+    /// Each with the count of those that were dropped before it, and the index of its scene.
+    pieces: Vec<(usize, usize, InstanceId)>,
     base: Base<Node3D>,
 }
 
@@ -96,7 +98,7 @@ impl Lifecycle for ConveyorSpawner {
         if self.wait > 1e-6 {
             return;
         }
-        self.pieces.retain(|id| id.lookup_validity());
+        self.pieces.retain(|(.., id)| id.lookup_validity());
         if self.pieces.len() < self.limit as usize && self.is_clear() {
             self.wait += self.interval;
             self.drop_piece();
@@ -106,7 +108,8 @@ impl Lifecycle for ConveyorSpawner {
 
 #[godot_api(secondary)]
 impl ConveyorSpawner {
-    /// Drops the next piece now, whatever the limit and the clearance, and returns it.
+    /// Drops the next piece now, whatever the limit and the clearance, and returns it. On a guest of a
+    /// ShikakeSession it returns null, since the host drops all cargo.
     #[func(gd_self)]
     fn spawn(mut this: Gd<Self>) -> Option<Gd<Node3D>> {
         threads::may_call(&this, "spawn").then(|| {
@@ -116,9 +119,23 @@ impl ConveyorSpawner {
 }
 
 impl ConveyorSpawner {
+    /// Those that it has dropped from number `first` on, each with its number and the index of its scene.
+    pub fn pieces_from(&self, first: usize) -> Vec<(usize, usize, Gd<Node3D>)> {
+        let later = self.pieces.iter().filter(|(number, ..)| *number >= first);
+        later
+            .filter_map(|&(number, scene, id)| Some((number, scene, scene::in_tree(id)?)))
+            .collect()
+    }
+
     fn drop_piece(&mut self) -> Option<Gd<Node3D>> {
+        (!authority::is_guest(&self.base())).then(|| self.drop_scene(self.dropped))?
+    }
+
+    /// `index` counts round its scenes.
+    pub fn drop_scene(&mut self, index: usize) -> Option<Gd<Node3D>> {
         let scenes: Vec<_> = self.scenes.iter_shared().flatten().collect();
-        let next = scenes.get(self.dropped % scenes.len().max(1));
+        let index = index % scenes.len().max(1);
+        let next = scenes.get(index);
         self.dropped += 1;
         let mut piece = match next
             .map_or_else(|| Some(carton().upcast()), |scene| scene.instantiate())?
@@ -138,7 +155,7 @@ impl ConveyorSpawner {
                 return None;
             }
         };
-        self.pieces.push(piece.instance_id());
+        self.pieces.push((self.dropped - 1, index, piece.instance_id()));
         let place = if self.base().is_inside_tree() {
             self.base().get_global_transform()
         } else {

@@ -11,7 +11,7 @@ mod materials;
 mod navigation;
 mod output;
 pub mod planting;
-mod rides;
+pub mod rides;
 pub mod snapshot;
 mod surroundings;
 mod survey;

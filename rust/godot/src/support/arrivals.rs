@@ -1,4 +1,4 @@
-//! The geometry that is in a node's world, and then all that is added to it.
+//! The nodes of some classes that are in the tree, and then all that are added to it.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,18 +17,20 @@ pub struct Arrivals {
 
 impl Arrivals {
     /// `owner` is woken for each. It is not for the editor, which warns of connected closures.
-    pub fn new(owner: &Gd<Node>) -> Self {
+    pub fn of(owner: &Gd<Node>, classes: Vec<&str>) -> Self {
         let (mut tree, id) = (owner.get_tree(), owner.instance_id());
-        let below = |root: Gd<Window>| {
-            root.find_children_ex("*").type_("GeometryInstance3D").owned(false).done()
-        };
+        let classes: Vec<GString> = classes.into_iter().map(GString::from).collect();
+        let is_wanted = move |node: &Gd<Node>| classes.iter().any(|class| node.is_class(class));
+        let below = |root: Gd<Window>| root.find_children_ex("*").owned(false).done();
         let present = tree.get_root().map(below).unwrap_or_default();
-        let waiting: Rc<RefCell<Vec<_>>> =
-            Rc::new(present.iter_shared().map(|it| it.instance_id()).collect::<Vec<_>>().into());
+        let present: Vec<_> =
+            present.iter_shared().filter(&is_wanted).map(|it| it.instance_id()).collect();
+        let waiting = Rc::new(RefCell::new(present));
         let list = waiting.clone();
         let handler = Callable::from_fn("note_arrival", move |arguments| {
-            let node = arguments.first().and_then(|node| node.try_to::<Gd<Node>>().ok());
-            if let Some(node) = node.filter(|node| node.is_class("GeometryInstance3D")) {
+            if let Some(node) =
+                arguments.first().and_then(|node| node.try_to().ok()).filter(&is_wanted)
+            {
                 list.borrow_mut().push(node.instance_id());
                 scene::in_tree::<Node>(id).iter_mut().for_each(|it| it.set_process_internal(true));
             }
@@ -37,10 +39,17 @@ impl Arrivals {
         Self { waiting, tree, handler }
     }
 
-    /// Those that have come since the last call, and are in `world`.
-    pub fn take(&self, world: &Gd<World3D>) -> Vec<Surfaces> {
-        let nodes = self.waiting.take().into_iter().filter_map(scene::in_tree::<Node>);
-        let all = nodes.filter_map(|node| Surfaces::of(&node));
+    pub fn of_geometry(owner: &Gd<Node>) -> Self {
+        Self::of(owner, vec!["GeometryInstance3D"])
+    }
+
+    /// Those that have come since the last call, and are still there.
+    pub fn take(&self) -> Vec<Gd<Node>> {
+        self.waiting.take().into_iter().filter_map(scene::in_tree).collect()
+    }
+
+    pub fn take_geometry(&self, world: &Gd<World3D>) -> Vec<Surfaces> {
+        let all = self.take().into_iter().filter_map(|node| Surfaces::of(&node));
         all.filter(|surfaces| surfaces.node.get_world_3d().as_ref() == Some(world)).collect()
     }
 }

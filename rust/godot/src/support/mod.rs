@@ -1,6 +1,7 @@
 //! What the systems' classes share.
 
 pub mod arrivals;
+pub mod authority;
 pub mod convert;
 pub mod files;
 pub mod holding;

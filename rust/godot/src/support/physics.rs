@@ -3,7 +3,7 @@
 use glam::{Affine3A, Vec3A};
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, CollisionObject3D, Engine, PhysicsDirectSpaceState3D,
-    ProjectSettings, Shape3D,
+    PhysicsServer3D, ProjectSettings, Shape3D,
 };
 use godot::prelude::*;
 
@@ -21,6 +21,12 @@ pub fn can_be_asked() -> bool {
 
 pub fn space_of(node: &Node3D) -> Option<Gd<PhysicsDirectSpaceState3D>> {
     node.get_world_3d()?.get_direct_space_state()
+}
+
+/// With that of any areas that it is in. It is for a tick.
+pub fn gravity_on(body: &CollisionObject3D) -> Vector3 {
+    let state = PhysicsServer3D::singleton().body_get_direct_state(body.get_rid());
+    state.map_or(Vector3::ZERO, |state| state.get_total_gravity())
 }
 
 /// One entry of a hit, such as its "position".

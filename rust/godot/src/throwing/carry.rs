@@ -2,14 +2,14 @@
 //! lags. Otherwise it is steered by its velocity, so that walls stop it and it can push things.
 
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{KinematicCollision3D, PhysicsServer3D, RigidBody3D};
+use godot::classes::{KinematicCollision3D, RigidBody3D};
 use godot::prelude::*;
 use shikake_core::throwing::wielding::{self, Contact};
 use shikake_core::throwing::{MAX_SPEED, turn_between};
 
 use super::grasp::{self, Grasp};
 use crate::support::convert::{self, ToCore, ToEngine};
-use crate::support::{holding, physics, scene};
+use crate::support::{authority, holding, physics, scene};
 
 /// How fast a held body may be driven at another by a slower hand, in metres and radians per second.
 const FASTEST_PUSH: f32 = 12.0;
@@ -124,6 +124,7 @@ impl Carry {
         let (bat, own) =
             (contact(&self.body, velocity), contact(&ball, ball.get_linear_velocity()));
         let struck = wielding::strike(bat, own, -hit.get_normal().core())?;
+        authority::note_hit(ball.instance_id());
         ball.set_sleeping(false);
         ball.set_linear_velocity(struck.engine());
         Some(())
@@ -167,8 +168,7 @@ impl Carry {
         }
         let [from, to] = [place, goal].map(|pose| convert::rotation_of(&pose.core()));
         let spin = turn_between(from, to) / step;
-        let state = PhysicsServer3D::singleton().body_get_direct_state(self.body.get_rid());
-        let gravity = state.map_or(Vector3::ZERO, |state| state.get_total_gravity());
+        let gravity = physics::gravity_on(&self.body);
         self.set_motion(way / step - gravity * step, spin.clamp_length_max(FASTEST_TURN).engine());
     }
 

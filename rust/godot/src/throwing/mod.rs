@@ -10,4 +10,4 @@ pub mod session;
 mod truce;
 
 pub use hand::ThrowHand;
-pub use model::ThrowHandModel;
+pub use model::{Glove, ThrowHandModel};

@@ -14,4 +14,6 @@ mod survey;
 
 pub use lent::watch_for_copies;
 pub use nodes::axis::AngleAxis;
+pub use nodes::cull_material::AngleCullMaterial;
 pub use nodes::reveal;
+pub use nodes::tracker::AngleTracker;

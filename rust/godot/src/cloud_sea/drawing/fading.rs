@@ -101,7 +101,7 @@ impl Fading {
         }
         let twins = self.twins.get_or_insert_with(|| Twins::new(frame.quality));
         if self.arrivals.is_none() && rehearsal::is_wanted() {
-            self.arrivals = Some(Arrivals::new(&frame.sea.clone().upcast()));
+            self.arrivals = Some(Arrivals::of_geometry(&frame.sea.clone().upcast()));
         }
         self.arrivals.iter().for_each(|arrivals| _ = rehearse(frame, arrivals, twins));
         self.frames += 1;
@@ -130,7 +130,7 @@ fn rehearse(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<()>
         it.node.get_layer_mask() & frame.fade_layers != 0 && !it.node.has_meta(LAYER_MARK)
     };
     for (material, layout) in
-        arrivals.take(&world).into_iter().filter(may_fade).flat_map(|mut it| it.layouts())
+        arrivals.take_geometry(&world).into_iter().filter(may_fade).flat_map(|mut it| it.layouts())
     {
         let fallback = || (!frame.quality.depth_fade).then(standard::fallback);
         material.or_else(fallback).iter().for_each(|it| twins.rehearse(&world, it, layout));

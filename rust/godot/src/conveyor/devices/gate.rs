@@ -6,6 +6,7 @@ use super::looks::GateLook;
 use super::mount::Footing;
 use crate::conveyor::body::ConveyorBody;
 use crate::conveyor::yard;
+use crate::support::authority;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{scene, signals, threads};
@@ -129,6 +130,28 @@ impl ConveyorGate {
         self.open || self.is_passing
     }
 
+    /// A ShikakeSession shares its state through these four.
+    #[func]
+    fn _get_credit(&self) -> i32 {
+        self.credit.try_into().unwrap_or(i32::MAX)
+    }
+
+    #[func]
+    fn _set_credit(&mut self, credit: i32) {
+        self.credit = credit.max(0) as usize;
+    }
+
+    #[func]
+    fn _get_passing(&self) -> bool {
+        self.is_passing
+    }
+
+    #[func]
+    fn _set_passing(&mut self, is_passing: bool) {
+        self.is_passing = is_passing;
+        self.wake();
+    }
+
     /// The belt that it has snapped to, or null.
     #[func]
     fn find_belt(&self) -> Option<Gd<ConveyorBody>> {
@@ -139,9 +162,15 @@ impl ConveyorGate {
 impl ConveyorGate {
     /// Hears who has passed in the last tick, and says how many may in the next.
     fn keep(&mut self, footing: &Footing) -> Option<()> {
-        let id = self.id();
+        let (id, is_guest) = (self.id(), authority::is_guest(&self.base()));
         yard::with(|yard| {
             let gate = yard.line.gate(footing.belt, id, footing.offset)?;
+            if is_guest {
+                // It does as the host's does.
+                gate.released.clear();
+                (gate.is_open, gate.credit) = (self.is_passable(), 0);
+                return None;
+            }
             for piece in gate.released.drain(..) {
                 (self.credit, self.waited) = (self.credit.saturating_sub(1), 0.0);
                 let cargo = Gd::<Node3D>::try_from_instance_id(InstanceId::from_i64(piece));

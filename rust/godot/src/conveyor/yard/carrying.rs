@@ -12,6 +12,7 @@ use super::berth::Belts;
 use super::character;
 use super::rider::{Kind, Rider};
 use super::rigid::Touch;
+use crate::support::authority;
 use crate::support::convert::wide;
 
 /// What seldom changes is looked at once in this many ticks.
@@ -129,6 +130,11 @@ impl Move<'_> {
             (Kind::Rigid(rigid), Touch::On(reading)) => {
                 let (cargo, form) = (reading.on(&deck.stance), rigid.form);
                 *reach = form.reach(cargo.basis, berth.seat.station().forward);
+                // Another peer's belts steer it, and ours might choose another way at a junction.
+                if authority::owner_of(InstanceId::from_i64(self.id)).is_some() {
+                    *is_calm = false;
+                    return None;
+                }
                 // The engine's own friction holds cargo on a stopped belt.
                 if surface_speed == 0.0 && turn.is_none() {
                     *is_calm = cargo.velocity.length() < 0.02;

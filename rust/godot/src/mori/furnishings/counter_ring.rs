@@ -2,6 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
 use super::Panel;
+use crate::support::authority;
 use crate::support::idle::Until;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -89,9 +90,7 @@ impl MoriCounterRing {
     /// The number on the rim.
     #[func]
     fn get_shown(&self) -> i64 {
-        let network =
-            self.base().get_multiplayer().filter(|network| network.has_multiplayer_peer());
-        let players = network.map_or(0, |network| network.get_peers().len() as i64) + 1;
+        let players = authority::count_players(&self.base()) as i64;
         (if self.count_players { players } else { self.value }).clamp(0, (1 << self.bits) - 1)
     }
 }

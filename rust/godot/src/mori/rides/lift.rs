@@ -22,7 +22,7 @@ const BOARDING_SPEED: f32 = 3.0;
 /// A disc that goes up and down with the hand that holds its ball.
 ///
 /// The ball waits at the height of the local player, and grabbing it brings the disc to their feet. So
-/// each player has a lift of their own, and there is nothing to synchronise.
+/// each player has a lift of their own. In a ShikakeSession, the others see a copy of it under the rider.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct MoriLift {
@@ -149,6 +149,24 @@ impl MoriLift {
         Transport::Lift { bottom, top, radius: self.radius }
     }
 
+    pub(super) fn ball(&self) -> Option<Gd<ThrowGrabbable>> {
+        self.ball.clone()
+    }
+
+    /// Its ball and its disc, for another player.
+    pub(super) fn likeness(&self) -> Gd<Node3D> {
+        let (mut both, mut disc) = (Node3D::new_alloc(), Node3D::new_alloc());
+        meshes::add_instance(
+            &mut both,
+            "Ball",
+            &super::ball(Vec3::ZERO, 0.09),
+            &super::glowing(GLOW),
+        );
+        add_boards(&mut disc, self.radius);
+        scene::add_internal(&mut both, &disc);
+        both
+    }
+
     /// A village's navigation links follow it.
     fn changed(&self) {
         Topic::Village.note_change();
@@ -215,18 +233,22 @@ fn add_disc(lift: &mut Node, radius: f32) -> Gd<StaticBody3D> {
     collision.set_shape(&shape);
     collision.set_position(Vector3::DOWN * THICKNESS / 2.0);
     disc.add_child(&collision);
+    add_boards(&mut disc, radius);
+    scene::add_internal(lift, &disc);
+    disc
+}
+
+fn add_boards(disc: &mut Node, radius: f32) {
     let (rings, mut mesh) =
         (Ring::along(&[Vec3::NEG_Y * THICKNESS, Vec3::ZERO], radius), Mesh::default());
     mesh.add_cap(&rings[0], 32, 1.0, -0.3);
     mesh.add_cap(&rings[1], 32, 1.0, 0.001);
     mesh.uvs = mesh.positions.iter().map(|position| glam::vec2(position.x, position.z)).collect();
     mesh.add_tube(&rings, 32, 7.0);
-    meshes::add_instance(&mut disc, "Boards", &mesh, &materials::default_for(Part::Deck).upcast());
+    meshes::add_instance(disc, "Boards", &mesh, &materials::default_for(Part::Deck).upcast());
     // Level with a deck, the boards alone could not be told from it.
     let circle: Vec<Vec3> = (0..=32u8).map(|step| rings[1].point(f32::from(step) / 32.0)).collect();
     let mut rim = Mesh::default();
     rim.add_tube(&Ring::along(&circle, 0.02), 5, 1.0);
-    meshes::add_instance(&mut disc, "Rim", &rim, &super::glowing(GLOW));
-    scene::add_internal(lift, &disc);
-    disc
+    meshes::add_instance(disc, "Rim", &rim, &super::glowing(GLOW));
 }

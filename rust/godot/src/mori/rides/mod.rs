@@ -1,9 +1,11 @@
 //! The rope railway and the lift.
 
+mod any;
 mod lift;
 mod railway;
 mod station;
 
+pub use any::AnyRide;
 use glam::Vec3;
 use godot::classes::Material;
 use godot::prelude::*;

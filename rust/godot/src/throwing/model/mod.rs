@@ -7,11 +7,11 @@ use godot::prelude::*;
 use shikake_core::throwing::hand::{Joints, Side};
 
 use self::fingers::Fingers;
-use self::glove::Glove;
 use super::ThrowHand;
 use crate::grab::ThrowGrabbable;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::scene;
+pub use glove::Glove;
 
 /// A gloved hand. Put it under a ThrowHand whose controller has the "grip" pose.
 ///

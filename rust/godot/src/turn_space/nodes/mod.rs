@@ -2,7 +2,7 @@
 
 pub mod axis;
 pub mod collider;
-mod cull_material;
+pub mod cull_material;
 pub mod group;
 pub mod tracker;
 

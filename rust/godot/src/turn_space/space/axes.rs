@@ -68,7 +68,7 @@ impl Space {
     }
 
     /// Whether the viewer is among this axis's rooms, rather than another's.
-    pub(super) fn has_viewer(&self) -> bool {
+    pub fn has_viewer(&self) -> bool {
         let position = self.world.borrow().settings().viewer;
         self.neighbours().zip(position).is_none_or(|((_, territories, own), position)| {
             let viewer = Roamer { key: Key::default(), position, follows_viewer: true };

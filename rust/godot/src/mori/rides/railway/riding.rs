@@ -3,20 +3,53 @@
 use glam::Vec3;
 use godot::classes::{CharacterBody3D, MeshInstance3D, QuadMesh, ShaderMaterial};
 use godot::prelude::*;
-use shikake_core::mesh::Ring;
+use shikake_core::mesh::{Mesh, Ring};
 
 use super::MoriRailway;
 use crate::grab::ThrowGrabbable;
 use crate::mori::rides;
-use crate::support::convert::ToEngine;
+use crate::support::convert::{ToCore, ToEngine};
 use crate::support::lifecycle::Lifecycle;
-use crate::support::{scene, shaders, signals};
+use crate::support::{meshes, scene, shaders, signals};
 
 /// How far below the rope the ball hangs, in metres.
 const HANG: f32 = 1.05;
 pub const VIGNETTE: &str = "mori_vignette.gdshader";
 
+const GLOW: Color = Color::from_rgb(1.0, 0.45, 0.2);
+
+fn ball_on_cord() -> Mesh {
+    let mut mesh = rides::ball(Vec3::ZERO, 0.09);
+    mesh.add_tube(&Ring::along(&[Vec3::ZERO, Vec3::Y * HANG], 0.008), 4, 1.0);
+    mesh
+}
+
 impl MoriRailway {
+    pub fn ball(&self) -> Option<Gd<ThrowGrabbable>> {
+        self.ball.as_ref().map(|(ball, ..)| ball.clone())
+    }
+
+    /// Its ball, for another player.
+    pub fn likeness() -> Gd<Node3D> {
+        let mut holder = Node3D::new_alloc();
+        meshes::add_instance(&mut holder, "Ball", &ball_on_cord(), &rides::glowing(GLOW));
+        holder
+    }
+
+    /// Where the ball hangs when a hand at this local place holds it.
+    pub fn ball_near(&self, hand: Vector3) -> Option<Vector3> {
+        let (rope, wanted) = (self.rope(), hand.core() + Vec3::Y * HANG);
+        let nearest = rope.windows(2).map(|ends| {
+            let along = ends[1] - ends[0];
+            ends[0]
+                + along
+                    * ((wanted - ends[0]).dot(along) / along.length_squared().max(1e-9))
+                        .clamp(0.0, 1.0)
+        });
+        let point = nearest.min_by(|a, b| a.distance(wanted).total_cmp(&b.distance(wanted)))?;
+        Some((point - Vec3::Y * HANG).engine())
+    }
+
     pub(super) fn carry(&mut self, step: f32) -> Option<()> {
         self.ride?;
         let (mut ball, mut vignette, mut shade) =
@@ -61,15 +94,7 @@ impl MoriRailway {
     }
 
     fn add_ball(&mut self) -> (Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>) {
-        let mut mesh = rides::ball(Vec3::ZERO, 0.09);
-        mesh.add_tube(&Ring::along(&[Vec3::ZERO, Vec3::Y * HANG], 0.008), 4, 1.0);
-        let mut ball = rides::add_handle(
-            &mut self.base_mut(),
-            "Ball",
-            &mesh,
-            Color::from_rgb(1.0, 0.45, 0.2),
-            true,
-        );
+        let mut ball = rides::add_handle(&mut self.base_mut(), "Ball", &ball_on_cord(), GLOW, true);
         let (mut vignette, mut shade) = (MeshInstance3D::new_alloc(), shaders::material(VIGNETTE));
         shade.set_render_priority(120);
         vignette.set_name("Vignette");
