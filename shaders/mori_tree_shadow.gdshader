@@ -24,8 +24,8 @@ void vertex() {
 		threshold = -1.0;
 	} else {
 		VERTEX += mat3(INV_VIEW_MATRIX) * spoke * turn * whole;
-		// From 0.36 on, a leaf here and there is missing, and lets a fleck of light through.
-		threshold = mix(0.39, 0.72, bareness(leaf_season(leaf_tone(place, MODEL_MATRIX[3].xyz))));
+		float bare = bareness(leaf_season(leaf_tone(place, MODEL_MATRIX[3].xyz)));
+		threshold = mix(0.2, 0.35, min(bare * 8.0, 1.0)) + 0.37 * bare;
 	}
 	if (mori_wind != vec3(0.0)) {
 		VERTEX += wind_push(place, TIME) * (1.0 - COLOR.a) * turn;

@@ -40,6 +40,8 @@ func _on_released(what: Node3D, hand: ThrowHand) -> void:
 func _review(estimator: ThrowEstimator) -> void:
 	var swing: Dictionary = estimator.get_swing()
 	var positions: PackedVector3Array = swing.positions
+	if positions.is_empty():
+		return
 	var count: int = 0
 	_plot.captions.clear()
 	for method: int in METHODS:

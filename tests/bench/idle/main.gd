@@ -31,12 +31,9 @@ func run():
 	for type in classes.filter(func(it): return it not in WATCHERS):
 		# A forest takes a second to grow.
 		var count = 20 if type == "MoriForest" else COUNT
-		compare(
-			"%d %s, in µs" % [count, type],
-			await cost(type, count),
-			await cost("Node3D", count),
-			2.0
-		)
+		var baseline = await cost("Node3D", count, type)
+		compare("%d %s, in µs" % [count, type], await cost(type, count), baseline, 2.0)
+	say("1000 plain Area3D with a box each: %d µs" % await cost("Area3D", COUNT))
 	for type in WATCHERS:
 		var extra = await cost(type, 10) - await cost("Node3D", 10)
 		say("%s is never idle: %.1f µs each" % [type, extra / 10])
@@ -44,8 +41,9 @@ func run():
 	print("judged")
 
 
-func cost(type, count):
-	var home = home_for(type)
+## `like` is the class whose surroundings they have.
+func cost(type, count, like = type):
+	var home = home_for(like)
 	root.add_child(home)
 	for index in count:
 		var node = ClassDB.instantiate(type)
@@ -53,6 +51,8 @@ func cost(type, count):
 			node.set(property, SETTINGS[type][property])
 		if node is Node3D:
 			node.position.z = index * 3.0
+		if type == "Area3D":
+			node.shape_owner_add_shape(node.create_shape_owner(node), BoxShape3D.new())
 		home.add_child(node)
 	await create_timer(4.0).timeout
 	var times = []
@@ -65,8 +65,13 @@ func cost(type, count):
 
 
 func home_for(type):
-	var bodies = {"CloudFloat": RigidBody3D, "CloudWalker": CharacterBody3D}
-	var home = bodies.get(type, Node3D).new()
+	var homes = {
+		"CloudFloat": RigidBody3D,
+		"CloudWalker": CharacterBody3D,
+		"ConveyorGate": ConveyorBody,
+		"ConveyorSensor": ConveyorBody
+	}
+	var home = homes.get(type, Node3D).new()
 	if type == "AngleCullMaterial":
 		home.add_child(AngleTracker.new())
 	return home

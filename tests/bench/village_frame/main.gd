@@ -17,7 +17,7 @@ func run():
 	var deck = village.find_children("*", "MoriFloor", true, false)[0].global_position
 	var views = {
 		"at eye height": [deck + Vector3(0, 1.6, 4), deck + Vector3(3, 0.5, 0)],
-		"from outside": [deck + Vector3(0, 15, 60), deck],
+		"from a crown": [deck + Vector3(0, 15, 60), deck],
 	}
 	for view in views:
 		var costs = {village: [], plane: []}

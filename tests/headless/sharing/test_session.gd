@@ -101,7 +101,11 @@ func test_when_the_host_goes_the_guests_are_told_and_play_on():
 	await seconds(1)
 	party.relays[0].loss = 0
 	party.sessions[0].leave()
-	await seconds(2)
+	for frame in 120:
+		await frames(0)
+		await get_tree().physics_frame
+		# Godot logs an error if this is asked of a peer that has been disconnected.
+		guest.multiplayer.is_server()
 	check_eq(heard, [["player_left", 1], ["ended", "The host has left"]])
 	check(party.all("Box/Shared")[1].is_mine() and guest.get_child_count(true) == 0)
 	check_near(party.all("Box")[1].position.y, 0.1, 0.025)

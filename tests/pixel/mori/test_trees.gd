@@ -112,7 +112,6 @@ func test_a_trees_shadow_is_as_large_as_that_of_its_leaves_and_goes_with_them():
 		near.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 		var true_share = await shaded_share()
 		check(true_share > 0.01, kind)
-		print("ratio ", kind, " ", cast / true_share)
 		check_near(cast / true_share, 1.0, 0.25, kind)
 	shadow.show()
 	near.hide()

@@ -7,6 +7,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use godot::classes::multiplayer_peer::{ConnectionStatus, TransferMode};
+use godot::classes::object::ConnectFlags;
 use godot::classes::{
     ENetMultiplayerPeer, MultiplayerPeer, OfflineMultiplayerPeer, SceneMultiplayer,
 };
@@ -71,7 +72,14 @@ impl Connection {
         network.set_auth_callback(&handler(&inbox, |id, bytes| Some(Notice::Greeted(id, bytes))));
         network.set_auth_timeout(timeout);
         network.set_multiplayer_peer(&peer);
-        Self { network, peer, inbox, handlers: handlers.into(), timeout }
+        // Until the next tick, scripts would get errors from a peer that is no longer connected.
+        let ids = (network.instance_id(), peer.instance_id());
+        let go_offline = Callable::from_fn("go_offline", move |_| let_go_of(ids));
+        let ends = ["server_disconnected", "connection_failed"].map(|signal| {
+            network.connect_flags(signal, &go_offline, ConnectFlags::DEFERRED);
+            (signal, go_offline.clone())
+        });
+        Self { network, peer, inbox, handlers: handlers.into_iter().chain(ends).collect(), timeout }
     }
 
     pub fn take_notices(&self) -> Vec<Notice> {
@@ -130,9 +138,16 @@ impl Connection {
         network.set_auth_callback(&Callable::invalid());
         authority::set_role(&mut network, None);
         self.peer.clone().close();
-        if network.get_multiplayer_peer().as_ref() == Some(&self.peer) {
-            network.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
-        }
+        let_go_of((network.instance_id(), self.peer.instance_id()));
+    }
+}
+
+/// Takes a peer out of a `multiplayer`, unless another has taken its place.
+fn let_go_of((network, peer): (InstanceId, InstanceId)) {
+    if let Ok(mut network) = Gd::<SceneMultiplayer>::try_from_instance_id(network)
+        && network.get_multiplayer_peer().is_some_and(|it| it.instance_id() == peer)
+    {
+        network.set_multiplayer_peer(&OfflineMultiplayerPeer::new_gd());
     }
 }
 

@@ -121,8 +121,9 @@ fn tracked_hand(origin: &Node3D, tracker: &str) -> Option<TrackedHand> {
     let mut controllers =
         scene::all_children(origin).filter_map(|it| it.try_cast::<XrController3D>().ok());
     let controller = controllers.find(|controller| controller.get_tracker() == tracker)?;
-    // One that has never been tracked lies at the origin.
-    let is_shown = controller.is_visible_in_tree() && controller.get_position() != Vector3::ZERO;
+    // One that a script moves has no tracking, and one that was never tracked lies at the origin.
+    let is_shown = controller.get_has_tracking_data()
+        || (controller.is_visible_in_tree() && controller.get_position() != Vector3::ZERO);
     match child_of_type::<ThrowHand>(&controller) {
         Some(hand) => {
             let (is_holding, grip, is_bare) = {

@@ -87,13 +87,14 @@ impl Lifecycle for ConveyorGate {
 
     fn on_tick(&mut self, delta: f64) {
         let footing = self.stay_on(self.get_belt(), self.build_mesh);
+        let is_counting = footing.is_some() && self.waited < self.interval;
         if let Some(footing) = footing.filter(|_| !scene::is_editor()) {
             self.waited += delta;
             self.keep(&footing);
         }
         let is_down = self.is_passable();
         self.fixture.look().into_iter().for_each(|look| look.show(is_down, delta as f32));
-        if self.waited >= self.interval && !self.is_passing {
+        if !is_counting && !self.is_passing {
             self.rest_without_cargo();
         }
     }

@@ -1,7 +1,9 @@
-//! The avatar that a session has by default: a hooded head, a cape and gloves, in a colour for each seat.
+//! The avatar that a session has by default: a hooded head, a cape, a scarf and gloves, in a colour for each seat.
+
+use std::f32::consts::{PI, TAU};
 
 use glam::{Vec3, vec3};
-use godot::classes::base_material_3d::BillboardMode;
+use godot::classes::base_material_3d::{BillboardMode, Flags};
 use godot::classes::{Label3D, Material, MeshInstance3D, StandardMaterial3D};
 use godot::obj::NewAlloc;
 use godot::prelude::*;
@@ -38,14 +40,48 @@ fn paint(color: Color) -> Gd<Material> {
     let mut material = StandardMaterial3D::new_gd();
     material.set_albedo(color);
     material.set_roughness(0.8);
+    material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
     material.upcast()
 }
 
 fn ellipsoid(center: Vec3, radii: Vec3) -> Mesh {
-    let (mut mesh, equator) = (Mesh::default(), Ring::new(Vec3::ZERO, Vec3::Y, 1.0));
-    [1.0, -1.0].into_iter().for_each(|bulge| mesh.add_cap(&equator, 20, 1.0, bulge));
+    let parallel = |step: u8| {
+        let (radius, depth) = (PI * f32::from(step) / 18.0).sin_cos();
+        Ring::new(Vec3::Z * -depth, Vec3::Z, radius.max(1e-3))
+    };
+    let mut mesh = Mesh::default();
+    mesh.add_tube(&(0..=18).map(parallel).collect::<Vec<_>>(), 24, 1.0);
+    mesh.normals = mesh.positions.iter().map(|at| (at / radii).normalize()).collect();
     mesh.positions.iter_mut().for_each(|at| *at = center + *at * radii);
-    mesh.normals.iter_mut().for_each(|normal| *normal = (*normal / radii).normalize());
+    mesh
+}
+
+/// A roll of cloth along an ellipse.
+fn roll(center: Vec3, [across, up]: [Vec3; 2], radius: f32) -> Mesh {
+    let point = |step: u8| {
+        let (sin, cos) = (TAU * f32::from(step) / 24.0).sin_cos();
+        center + across * sin - up * cos
+    };
+    let mut mesh = Mesh::default();
+    mesh.add_tube(&Ring::along(&(0..=25).map(point).collect::<Vec<_>>(), radius), 8, 1.0);
+    mesh
+}
+
+/// Its folds deepen towards the hem, and are shaded so that they show in flat light too.
+fn cape() -> Mesh {
+    let ring = |(y, radius): (f32, f32)| Ring {
+        distance: -y,
+        ..Ring::new(Vec3::Y * y, Vec3::NEG_Y, radius)
+    };
+    let (mut mesh, rings) = (Mesh::default(), CAPE.map(ring));
+    mesh.add_tube(&rings, 54, 1.0);
+    mesh.add_cap(&rings[CAPE.len() - 1], 54, 1.0, 0.05);
+    for at in &mut mesh.positions {
+        let (wave, depth) = ((9.0 * at.z.atan2(at.x)).cos(), (-at.y / 0.5).min(1.0));
+        mesh.shades.push(1.0 - 0.3 * depth * (1.0 - wave));
+        *at *=
+            vec3(1.0 + 0.07 * depth * wave, 1.0 + 0.02 * depth * wave, 1.0 + 0.07 * depth * wave);
+    }
     mesh
 }
 
@@ -71,6 +107,7 @@ impl Stock {
             12,
             1.0,
         );
+        hood.append(&roll(vec3(0.0, 0.0, 0.0), [Vec3::X * 0.09, vec3(0.0, 0.098, -0.012)], 0.015));
         let face = ellipsoid(vec3(0.0, -0.005, 0.045), vec3(0.097, 0.103, 0.097));
         let eyes =
             [-0.036, 0.036].map(|x| ellipsoid(vec3(x, 0.003, -0.042), vec3(0.011, 0.018, 0.008)));
@@ -83,11 +120,14 @@ impl Stock {
             &paint(Color::from_rgb(0.1, 0.09, 0.12)),
         );
 
-        let (mut cape, rings) =
-            (Mesh::default(), CAPE.map(|(y, radius)| Ring::new(Vec3::Y * y, Vec3::NEG_Y, radius)));
-        cape.add_tube(&rings, 20, 1.0);
-        cape.add_cap(&rings[CAPE.len() - 1], 20, 1.0, 0.1);
-        let mut cape = meshes::add_instance(root, "Cape", &cape, &cloth);
+        let mut cape = meshes::add_instance(root, "Cape", &cape(), &cloth);
+        let scarf = roll(Vec3::Y * -0.015, [Vec3::X * 0.075, vec3(0.0, 0.015, 0.11)], 0.028);
+        meshes::add_instance(
+            &mut cape,
+            "Scarf",
+            &scarf,
+            &paint(Color::from_hsv((hue + 0.15).fract(), 0.5, 0.95)),
+        );
         cape.set_scale(Vector3::new(1.0, 1.0, 0.68));
 
         let mut label = add_node::<Label3D>(root, "Name");
