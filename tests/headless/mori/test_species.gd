@@ -137,7 +137,7 @@ func test_a_bake_has_the_levels_and_nothing_of_the_extension():
 	check_eq(generator.bake_to_file("user://trees.tscn"), OK)
 	check('type="Mori' not in FileAccess.get_file_as_string("user://trees.tscn"))
 	var levels = drawn("*", add(load("user://trees.tscn").instantiate()))
-	check_eq(levels.size(), 3)
+	check_eq(levels.map(func(it): return str(it.name)), ["Near", "Middle", "Far", "Shadow"])
 	for index in 2:
 		check_near(
 			levels[index].visibility_range_end,

@@ -17,11 +17,13 @@ const TIME_LIMIT: Duration = Duration::from_secs(2400);
 /// The runner prints this before each error that a test announced.
 const EXPECTED: &str = "expected: ";
 
-const SUITES: [(&str, Mode); 8] = [
+const SUITES: [(&str, Mode); 10] = [
     ("headless", Mode::Physics("godot_physics")),
     ("headless", Mode::Physics("jolt")),
     ("threaded", Mode::Physics("godot_physics")),
     ("threaded", Mode::Physics("jolt")),
+    ("network", Mode::Physics("godot_physics")),
+    ("network", Mode::Physics("jolt")),
     ("editor", Mode::Editor),
     ("pixel", Mode::Renderer("forward_plus")),
     ("pixel", Mode::Renderer("mobile")),

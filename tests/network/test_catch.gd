@@ -8,7 +8,7 @@ func start(arguments):
 	var options = [
 		"--headless", "--xr-mode", "off", "--path", ProjectSettings.globalize_path("res://")
 	]
-	options.append_array(["--script", "res://headless/sharing/catcher.gd", "--"] + arguments)
+	options.append_array(["--script", "res://network/catcher.gd", "--"] + arguments)
 	return OS.execute_with_pipe(OS.get_executable_path(), options, false)
 
 
