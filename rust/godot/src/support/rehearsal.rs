@@ -20,7 +20,8 @@ use super::{scene, shaders, threads};
 
 const FRAMES_DRAWN: u64 = 2;
 const FRAMES_PER_TIDY: u64 = 256;
-const MAX_PASSES: usize = 8;
+/// A chain of next passes is followed no further than this.
+pub const MAX_PASSES: usize = 8;
 
 /// What a pipeline knows of a mesh.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -35,9 +35,7 @@ impl MoriGenerator {
         let is_wanted = self.auto_update
             || self.is_first_due
             || (scene::is_editor() && self.survey.design.layout == Default::default());
-        let is_working =
-            self.easel.is_busy() || self.worker.progress().is_some() || self.output.is_busy();
-        if !is_wanted || is_working || self.seen_edits == Topic::Village.count() {
+        if !is_wanted || self.is_working() || self.seen_edits == Topic::Village.count() {
             return;
         }
         let survey = self.wanted_survey();
@@ -49,6 +47,10 @@ impl MoriGenerator {
         if is_forced || order.design != last {
             self.worker.start(order);
         }
+    }
+
+    pub(super) fn is_working(&self) -> bool {
+        self.easel.is_busy() || self.worker.progress().is_some() || self.output.is_busy()
     }
 
     fn wanted_survey(&self) -> Survey {

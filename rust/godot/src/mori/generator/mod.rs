@@ -404,10 +404,7 @@ impl MoriGenerator {
     /// Whether it is building in the background.
     #[func]
     pub fn is_busy(&self) -> bool {
-        self.is_first_due
-            || self.easel.is_busy()
-            || self.worker.progress().is_some()
-            || self.output.is_busy()
+        self.is_first_due || self.is_working()
     }
 
     /// How far that has got, from 0 to 1.

@@ -20,7 +20,7 @@ const SIDE: f32 = 0.7;
 
 impl Bodies {
     pub fn claim(&mut self, replica: &mut Replica, rig: Option<&Rig>, step: f32) {
-        self.forget_unusable(replica, |_| true);
+        self.forget_unusable(replica, ..);
         let now = replica.now();
         let mut hits: Vec<_> = authority::take_hits(|id| self.keys.contains_key(&id));
         hits.extend(rig.map(pushed_by).unwrap_or_default());

@@ -5,6 +5,7 @@ mod following;
 mod leading;
 
 use std::collections::BTreeMap;
+use std::ops::RangeBounds;
 
 use following::Follower;
 use godot::classes::RigidBody3D;
@@ -96,7 +97,7 @@ impl Bodies {
         if !node.is_instance_valid() || self.keys.contains_key(&node.instance_id()) {
             return;
         }
-        self.forget_unusable(replica, |other| other == key);
+        self.forget_unusable(replica, key..=key);
         let marker =
             scene::all_children(&node).find_map(|child| child.try_cast::<ShikakeShared>().ok());
         if let Some(other) = self.all.get(&key) {
@@ -147,12 +148,11 @@ impl Bodies {
         }
     }
 
-    fn forget_unusable(&mut self, replica: &mut Replica, is_meant: impl Fn(Key) -> bool) {
-        let is_over = |&key: &Key, body: &mut Body| {
-            is_meant(key)
-                && !(body.is_usable() && body.marker.is_none_or(|it| it.lookup_validity()))
+    fn forget_unusable(&mut self, replica: &mut Replica, keys: impl RangeBounds<Key>) {
+        let is_over = |_: &Key, body: &mut Body| {
+            !(body.is_usable() && body.marker.is_none_or(|it| it.lookup_validity()))
         };
-        for (key, body) in self.all.extract_if(.., is_over) {
+        for (key, body) in self.all.extract_if(keys, is_over) {
             self.keys.remove(&body.node.instance_id_unchecked());
             // A body that goes with its whole level is not gone from the guests' copies of that.
             replica.remove_body(

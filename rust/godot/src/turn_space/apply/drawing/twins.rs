@@ -13,12 +13,11 @@ use super::outlook::Outlook;
 use super::recipes::{Recipe, Recipes};
 use crate::support::materials::mirror::Mirror;
 use crate::support::materials::standard;
-use crate::support::rehearsal::{self, Layout};
+use crate::support::rehearsal::{self, Layout, MAX_PASSES};
 use crate::support::scene;
 
 /// One of the materials in use is read in full this often.
 const FRAMES_PER_READ: u32 = 4;
-const MAX_PASSES: usize = 8;
 
 /// Where the objects that share a twin are.
 #[derive(Clone, Copy, PartialEq)]
