@@ -63,7 +63,9 @@ func _run_script(path):
 	for method in script.get_script_method_list():
 		var title = "%s/%s" % [path.trim_prefix("res://").get_basename(), method.name]
 		if method.name.begins_with("test_") and (not option("filter") or option("filter") in title):
-			_report(title, await _run_test(script, method.name))
+			var started = Time.get_ticks_msec()
+			var problems = await _run_test(script, method.name)
+			_report(title, problems, (Time.get_ticks_msec() - started) / 1000.0)
 
 
 func _run_test(script, method):
@@ -71,10 +73,8 @@ func _run_test(script, method):
 	var test = script.new()
 	add_child(test)
 	var seconds = float(option("seconds", "300"))
-	var deadline = Time.get_ticks_msec() + seconds * 1000
 	test.run(method)
-	while not test.is_finished and Time.get_ticks_msec() < deadline:
-		await get_tree().process_frame
+	await _wait_for(test, seconds)
 
 	var problems = test.problems
 	var expected = test.expected_messages
@@ -99,6 +99,17 @@ func _run_test(script, method):
 	return problems
 
 
+## Gives up only when both the clock and the game have gone on for `seconds`. With a fixed frame
+## rate, a test that a busy machine slows down takes no longer in the game.
+func _wait_for(test, seconds):
+	var deadline = Time.get_ticks_msec() + seconds * 1000
+	var last_frame = Engine.get_process_frames() + seconds * 60
+	while not test.is_finished:
+		if Time.get_ticks_msec() > deadline and Engine.get_process_frames() > last_frame:
+			return
+		await get_tree().process_frame
+
+
 func _unexpected(messages, expected):
 	var problems = []
 	for message in messages:
@@ -111,10 +122,10 @@ func _unexpected(messages, expected):
 	return problems + expected.map(func(text): return "the message '%s' never came" % text)
 
 
-func _report(title, problems):
+func _report(title, problems, seconds = 0.0):
 	if problems.is_empty():
 		_passed += 1
-		print("ok   ", title)
+		print("ok   %s in %.1f s" % [title, seconds])
 	else:
 		_failed += 1
 		print("FAIL %s: %s" % [title, "; ".join(problems.slice(0, 8)).replace("\n", " ")])

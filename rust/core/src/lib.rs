@@ -1,7 +1,20 @@
 //! The geometry and maths of Shikake, free of any engine.
 //!
-//! Space is right-handed with Y up, in metres and seconds. Each system has a module, and none
-//! imports another: what they share is in [`curve`] and [`mesh`].
+//! Each system has a module, whose page starts with an example:
+//!
+//! | module | what it works out |
+//! |---|---|
+//! | [`turn_space`] | Which of several rooms in one place a viewer is in, from their laps round a pillar. |
+//! | [`conveyor`] | The meshes of a belt along a curve, and the push that it gives its cargo. |
+//! | [`cloud_sea`] | The height of rolling cloud, the dents in it, and how things float on it. |
+//! | [`throwing`] | The velocity that a throw was meant to have, from the last poses of a hand. |
+//! | [`mori`] | The meshes of a treetop village, from a few markers. |
+//! | [`sharing`] | Who owns each body in a game of several players, and what to send. |
+//!
+//! Space is right-handed with Y up, in metres and seconds, and vectors are those of [`glam`]. No system
+//! imports another: what they have in common is in [`curve`] and [`mesh`].
+
+#![warn(missing_docs)]
 
 pub mod cloud_sea;
 pub mod conveyor;

@@ -48,7 +48,9 @@ fn layout(bytes: &[u8]) -> bool {
 /// It is given twice to a host and to a guest, which then have to send sound packets.
 fn packet(bytes: &[u8]) -> bool {
     let (mut host, guest) = (Replica::host(), Replica::guest(1));
-    (0..3).for_each(|seat| host.admit(seat, seat.into(), ""));
+    for seat in 0..3 {
+        host.admit(seat, seat.into(), "");
+    }
     let mut is_read = Greeting::from_bytes(bytes).is_ok();
     for (mut replica, from) in [(host, 1), (guest, HOST)] {
         replica.add_body(Key::of("Ball"), true);

@@ -37,16 +37,16 @@ unsafe impl ExtensionLibrary for Shikake {
 
     fn on_main_loop_frame() {
         support::idle::read_gauges();
-        support::rehearsal::advance();
+        support::precompile::advance();
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::MainLoop {
             turn_space::watch_for_copies(false);
-            support::rehearsal::forget();
+            support::precompile::forget();
         }
         if stage == InitStage::Scene {
-            support::signals::forget();
+            support::globals::forget_all();
         }
     }
 }

@@ -3,7 +3,7 @@ use godot::prelude::*;
 
 use crate::support::arrivals::Arrivals;
 use crate::support::lifecycle::Lifecycle;
-use crate::support::{rehearsal, scene, signals};
+use crate::support::{precompile, scene, signals};
 
 /// Some nodes make their meshes a frame or two after they enter the tree.
 const QUIET_FRAMES: u64 = 4;
@@ -47,9 +47,9 @@ impl Lifecycle for ShikakeWarmUp {
         self.is_done = false;
         // After all that makes meshes.
         scene::set_priority(&mut self.base_mut(), 2_000_000);
-        rehearsal::note_loading();
+        precompile::note_loading();
         self.arrivals =
-            rehearsal::is_wanted().then(|| Arrivals::of_geometry(&self.to_gd().upcast()));
+            precompile::is_wanted().then(|| Arrivals::of_geometry(&self.to_gd().upcast()));
     }
 
     fn on_frame(&mut self, _delta: f64) {
@@ -58,10 +58,12 @@ impl Lifecycle for ShikakeWarmUp {
             for (material, layout) in
                 arrivals.take_geometry(&world).iter_mut().flat_map(|it| it.layouts())
             {
-                material.iter().for_each(|it| rehearsal::of_material(&world, it, layout));
+                for it in material.iter() {
+                    precompile::of_material(&world, it, layout);
+                }
             }
         }
-        let is_quiet = rehearsal::quiet_frames() >= QUIET_FRAMES;
+        let is_quiet = precompile::quiet_frames() >= QUIET_FRAMES;
         if !std::mem::replace(&mut self.is_done, is_quiet) && is_quiet && !scene::is_editor() {
             signals::send(self.base().instance_id(), "finished");
         }

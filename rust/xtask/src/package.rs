@@ -19,7 +19,9 @@ const TOP: &str = concat!("shikake-", env!("CARGO_PKG_VERSION"));
 pub fn run(libraries: Option<&Path>, platforms: &[Platform]) -> Result<()> {
     let built = tempfile::tempdir()?;
     let skipped = if libraries.is_none() { build(platforms, built.path())? } else { Vec::new() };
-    skipped.iter().for_each(|reason| println!("{reason}"));
+    for reason in skipped.iter() {
+        println!("{reason}");
+    }
     let archive = workspace::path("dist").join(format!("{TOP}.zip"));
     write(libraries.unwrap_or(built.path()), &archive)?;
     println!("Wrote {}", archive.display());

@@ -1,5 +1,6 @@
 //! Running other programs.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -39,14 +40,17 @@ impl Drop for Owned {
 
 pub struct Transcript {
     pub lines: Vec<String>,
-    /// `None` if the program ran out of time and was ended.
+    /// `None` if the program stopped making progress and was ended.
     pub status: Option<ExitStatus>,
 }
 
-/// Runs a command for at most `limit`, passing each line of its merged output to `on_line`.
+/// Runs a command, passing each line of its merged output to `on_line`.
+///
+/// A busy machine may take any time over it, so it is ended only when it has printed nothing new for
+/// `patience`. A line that it has printed before is no progress: an error can repeat in every frame.
 pub fn watch(
     mut command: Command,
-    limit: Duration,
+    patience: Duration,
     mut on_line: impl FnMut(&str),
 ) -> Result<Transcript> {
     let (reader, writer) = io::pipe()?;
@@ -65,12 +69,15 @@ pub fn watch(
         }
     });
 
-    let deadline = Instant::now() + limit;
-    let mut lines = Vec::new();
+    let mut deadline = Instant::now() + patience;
+    let (mut lines, mut seen) = (Vec::new(), HashSet::new());
     while let Some(left) = deadline.checked_duration_since(Instant::now()) {
         match receiver.recv_timeout(left) {
             Ok(line) => {
                 on_line(&line);
+                if seen.insert(line.clone()) {
+                    deadline = Instant::now() + patience;
+                }
                 lines.push(line);
             }
             Err(RecvTimeoutError::Timeout) => break,
@@ -110,4 +117,26 @@ pub fn is_complaint(line: &str) -> bool {
     let harmless = harmless.iter().any(|text| line.contains(text));
     let marks = ["ERROR:", "SCRIPT ERROR:", "SHADER ERROR:", "WARNING:"];
     !harmless && marks.iter().any(|mark| line.starts_with(mark))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn watch_shell(script: &str) -> Transcript {
+        let mut command = Command::new("sh");
+        command.args(["-c", script]);
+        watch(command, Duration::from_secs(3), |_| ()).unwrap()
+    }
+
+    #[test]
+    fn a_slow_program_is_left_to_finish() {
+        let transcript = watch_shell("for step in 1 2 3 4 5 6 7 8; do echo $step; sleep 0.5; done");
+        assert_eq!((transcript.trouble(), transcript.lines.len()), (None, 8));
+    }
+
+    #[test]
+    fn a_program_that_repeats_itself_is_ended() {
+        assert!(watch_shell("while true; do echo again; sleep 0.1; done").status.is_none());
+    }
 }

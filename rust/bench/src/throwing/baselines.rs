@@ -36,7 +36,9 @@ pub const BASELINES: [(&str, Estimator); 6] = [
     ("last frame", |seen| mean_over(seen.samples, 1)),
     ("plane fit", |seen| {
         let mut swing = Swing::default();
-        seen.samples.iter().for_each(|sample| _ = swing.add(*sample));
+        for sample in seen.samples {
+            swing.add(*sample);
+        }
         swing.linear_velocity(Method::PlaneFit)
     }),
 ];

@@ -5,23 +5,31 @@ use glam::Vec3;
 /// The lift stops growing this many drafts down, so that a sunken body is not shot out.
 const MOST_LIFT: f32 = 2.5;
 
+/// The settings of one floating body.
 #[derive(Clone, Copy)]
 pub struct Buoy {
+    /// How deep it lies when at rest, in metres.
     pub draft: f32,
+    /// How soon its bobbing dies down. At 1 it settles without overshooting.
     pub damping: f32,
+    /// How strongly the cloud slows its level motion.
     pub drag: f32,
+    /// How strongly it is turned to lie flat on the waves.
     pub righting: f32,
 }
 
 /// The cloud at a sunken buoy.
 pub struct Swell {
+    /// How far below the surface it is, in metres.
     pub depth: f32,
+    /// Of the surface above it.
     pub normal: Vec3,
     /// Downward. The engine adds it after this step.
     pub gravity: f32,
 }
 
 impl Buoy {
+    /// Its velocity after `step` more seconds in the cloud.
     pub fn velocity(&self, swell: &Swell, velocity: Vec3, step: f32) -> Vec3 {
         let fall = swell.gravity.max(0.0) * step;
         let lift = fall * ((swell.depth / self.draft).min(MOST_LIFT) - 1.0);
@@ -30,6 +38,7 @@ impl Buoy {
         (velocity / (1.0 + self.drag * self.wetness(swell) * step)).with_y(rise)
     }
 
+    /// Its angular velocity after `step` more seconds. `up` is the body's own.
     pub fn spin(&self, swell: &Swell, up: Vec3, spin: Vec3, step: f32) -> Vec3 {
         let (up, wetness) = (up.normalize_or(Vec3::Y), self.wetness(swell));
         let tilt = glam::Quat::from_rotation_arc(up, swell.normal).to_scaled_axis();
@@ -63,7 +72,10 @@ mod tests {
                 velocity = buoy.velocity(&swell, velocity, step) - Vec3::Y * 9.8 * step;
                 depth -= velocity.y * step;
             }
-            assert!((depth - draft).abs() < 1e-3 && velocity.length() < 1e-3, "{draft}: {depth}");
+            assert!(
+                approx::abs_diff_eq!(depth, draft, epsilon = 1e-3) && velocity.length() < 1e-3,
+                "{draft}: {depth}"
+            );
         }
     }
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 pub const CELL: f32 = 0.25;
 /// Samples along a tile's side. Neighbouring tiles share their borders, so each stands alone.
 pub const SIDE: usize = 33;
+/// The side of a tile, in metres.
 pub const TILE_SIZE: f32 = CELL * (SIDE - 1) as f32;
 /// Past this many, the oldest tiles make way. They take 17 MiB, and three times that with claims.
 pub const MAX_TILES: usize = 4096;
@@ -17,6 +18,7 @@ const LIFETIME: f64 = 9.0;
 /// A mover that goes further in one step was teleported, and leaves no furrow.
 const LONGEST_STROKE: f32 = 50.0;
 
+/// One square of the field.
 pub struct Tile {
     /// Row by row along Z, as they were at `written`.
     pub samples: Box<[f32; SIDE * SIDE]>,
@@ -92,9 +94,13 @@ impl Tile {
 /// A mover's path over the last step.
 #[derive(Clone, Copy, Debug)]
 pub struct Stroke {
+    /// Where it started, in the sea's X and Z.
     pub from: Vec2,
+    /// Where it ended.
     pub to: Vec2,
+    /// Half of the furrow's width, in metres.
     pub radius: f32,
+    /// Lets a floating body ignore its own dent, into which it would otherwise sink for ever.
     pub owner: Owner,
 }
 
@@ -103,6 +109,7 @@ pub fn radius_at(radius: f32, height_base: f32, height: f32) -> f32 {
     radius * ((height_base - height) / height_base).clamp(0.0, 1.0)
 }
 
+/// The tile that a point is in.
 pub fn tile_at(position: Vec2) -> IVec2 {
     (position / TILE_SIZE).floor().as_ivec2()
 }
@@ -118,6 +125,7 @@ pub struct Dents {
 }
 
 impl Dents {
+    /// The tiles that have a dent in them.
     pub fn tiles(&self) -> impl ExactSizeIterator<Item = (IVec2, &Tile)> {
         self.tiles.iter().map(|(&key, tile)| (key, tile))
     }
@@ -127,17 +135,20 @@ impl Dents {
         (tile.written - self.clock).exp2() as f32
     }
 
+    /// Lets every dent fill in for a time, which is given in half-lives.
     pub fn advance(&mut self, half_lives: f32) {
         self.clock += f64::from(half_lives);
         self.half_step_fill = 1.0 - (-half_lives / 2.0).exp2();
         self.tiles.retain(|_, tile| self.clock - tile.written < LIFETIME);
     }
 
+    /// The memory that the tiles take.
     pub fn bytes(&self) -> usize {
         let claimed = self.tiles.values().filter(|tile| tile.claims.is_some()).count();
         self.tiles.len() * size_of::<[f32; SIDE * SIDE]>() + claimed * size_of::<Claims>()
     }
 
+    /// How deeply a point is dented, from 0 to 1.
     pub fn at(&self, position: Vec2) -> f32 {
         self.at_without(position, None)
     }
@@ -196,9 +207,13 @@ impl Dents {
         let tile = self.tiles.entry(key).or_insert_with(blank);
         if tile.written < self.clock {
             let fade = (tile.written - self.clock).exp2() as f32;
-            tile.samples.iter_mut().for_each(|sample| *sample *= fade);
+            for sample in tile.samples.iter_mut() {
+                *sample *= fade;
+            }
             let rivals = tile.claims.iter_mut().flat_map(|claims| &mut claims.rivals);
-            rivals.for_each(|rival| *rival *= fade);
+            for rival in rivals {
+                *rival *= fade;
+            }
         }
         if owner.is_some() && tile.claims.is_none() {
             let unclaimed = Claims { owners: [None; SIDE * SIDE], rivals: [0.0; SIDE * SIDE] };
@@ -246,7 +261,10 @@ mod tests {
             (0..300).map(|i| dents.at(Vec2::X * i as f32 / 10.0)).collect::<Vec<_>>()
         };
         for (slow, fast) in furrow(30).into_iter().zip(furrow(144)) {
-            assert!(slow >= 0.499 && (slow / fast - 1.0).abs() < 0.02, "{slow} against {fast}");
+            assert!(
+                slow >= 0.499 && approx::abs_diff_eq!(slow / fast, 1.0, epsilon = 0.02),
+                "{slow} against {fast}"
+            );
         }
     }
 
@@ -272,7 +290,9 @@ mod tests {
     fn memory_is_bounded_and_the_newest_dents_stay() {
         let mut dents = Dents::default();
         let place = |index: usize| Vec2::new(index as f32 * TILE_SIZE + 4.0, 4.0);
-        (0..MAX_TILES + 10).for_each(|index| dents.stamp(press(place(index), 0.3)));
+        for index in 0..MAX_TILES + 10 {
+            dents.stamp(press(place(index), 0.3));
+        }
         assert_eq!(dents.tiles().len(), MAX_TILES);
         assert_eq!((dents.at(place(9)), dents.at(place(10))), (0.0, 1.0));
     }

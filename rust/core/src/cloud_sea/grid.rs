@@ -27,7 +27,9 @@ pub fn levels_to_reach(distance: f32, finest: usize) -> usize {
 /// order in which a soft crest has to be blended over what lies behind it.
 pub fn mesh(levels: usize) -> Mesh {
     let mut mesh = Mesh::default();
-    (0..levels).rev().for_each(|level| add_level(&mut mesh, level));
+    for level in (0..levels).rev() {
+        add_level(&mut mesh, level);
+    }
     mesh
 }
 

@@ -6,11 +6,14 @@ use glam::{Affine3A, IVec3, Vec2, Vec3};
 
 use crate::mesh::Mesh;
 
+/// The solid that a hole has the shape of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {
+    /// It fills the unit space.
     Box,
     /// Its axis is Y.
     Cylinder,
+    /// It is an ellipsoid if the unit space is stretched.
     Sphere,
 }
 
@@ -25,10 +28,12 @@ impl Form {
     }
 }
 
+/// A room, a hull or a cave that the cloud stays out of.
 #[derive(Clone, Copy, Debug)]
 pub struct Hole {
     /// From the sea's space to one in which the hole reaches from -1 to 1.
     pub to_unit: Affine3A,
+    /// Its shape in that space.
     pub form: Form,
 }
 

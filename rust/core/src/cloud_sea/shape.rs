@@ -13,12 +13,14 @@ pub const UNDERSIDE_RELIEF: f32 = 0.35;
 pub struct Bank {
     /// From the sea's X and Z to a plane in which the bank is a circle of radius 1.
     pub to_unit: Affine2,
+    /// Of its middle above the waves, in metres.
     pub height: f32,
     /// Picks its lumps.
     pub seed: f32,
 }
 
 impl Bank {
+    /// What it adds to the height of the waves at a point.
     pub fn height_at(&self, position: Vec2) -> f32 {
         let unit = self.to_unit.transform_point2(position);
         if unit.length_squared() >= 1.0 {
@@ -33,6 +35,7 @@ impl Bank {
 /// The rounded sides of a sea that is not endless.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mound {
+    /// In X and Z.
     pub half_size: Vec2,
     /// How far in from the edge the rounding starts.
     pub shore: f32,
@@ -41,6 +44,7 @@ pub struct Mound {
 }
 
 impl Mound {
+    /// For a sea that is `depth` metres thick.
     pub fn new(half_size: Vec2, depth: f32) -> Self {
         let shore = (0.6 * half_size.min_element()).min(0.8 * depth).max(0.01);
         Self { half_size, shore, equator: -(0.45 * depth).min(0.7 * shore) }
@@ -63,18 +67,24 @@ impl Mound {
 /// The cloud along one vertical line, without its holes.
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
+    /// The height at which the cloud starts.
     pub bottom: f32,
+    /// The height at which it ends.
     pub top: f32,
 }
 
+/// The whole of a sea at one moment, without its dents.
 #[derive(Clone, Copy)]
 pub struct Shape<'a> {
+    /// Its top.
     pub waves: Waves,
     /// How far below the sea's level the underside starts.
     pub depth: f32,
     /// `None` if it is endless.
     pub mound: Option<Mound>,
+    /// What is heaped on that.
     pub banks: &'a [Bank],
+    /// What is cut out of it.
     pub holes: &'a [Hole],
 }
 
@@ -147,7 +157,11 @@ mod tests {
             (0..=100u8).map(|it| bank.height_at(Vec2::X * f32::from(it) / 20.0)).collect();
         assert_eq!((heights[0], heights[100]), (3.0, 0.0));
         // Its sides are steep, but have no step.
-        assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.2));
+        assert!(heights.windows(2).all(|pair| approx::abs_diff_eq!(
+            pair[0],
+            pair[1],
+            epsilon = 0.2
+        )));
     }
 
     #[test]

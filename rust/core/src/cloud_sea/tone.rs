@@ -73,7 +73,10 @@ mod tests {
         ] {
             for base in [0.0, 0.1, 0.6] {
                 let sum = curve.shown(base) + curve.shown(curve.light_to_add(base, 0.3));
-                assert!((sum - curve.shown(base + 0.3)).abs() < 1e-3, "{curve:?} on {base}");
+                assert!(
+                    approx::abs_diff_eq!(sum, curve.shown(base + 0.3), epsilon = 1e-3),
+                    "{curve:?} on {base}"
+                );
             }
         }
     }
@@ -81,6 +84,10 @@ mod tests {
     #[test]
     fn agx_keeps_middle_grey_and_reaches_white() {
         let values = [0.1799, 0.1801, 16.29].map(|light| agx(light, 16.29, 1.25));
-        assert!(values.iter().zip([0.18, 0.18, 1.0]).all(|(a, b)| (a - b).abs() < 1e-3));
+        assert!(values.iter().zip([0.18, 0.18, 1.0]).all(|(&a, b)| approx::abs_diff_eq!(
+            a,
+            b,
+            epsilon = 1e-3
+        )));
     }
 }

@@ -5,19 +5,24 @@ use glam::{DVec3, UVec3, Vec2, Vec3};
 /// The noise repeats after this many cells, so that its drift can be kept small and exact.
 const PERIOD: u32 = 1024;
 
+/// The top of a sea at one moment.
 #[derive(Clone, Copy, Debug)]
 pub struct Waves {
+    /// Multiplies the noise. It is about the distance from a trough to a crest, in metres.
     pub height: f32,
+    /// How many of the largest waves there are to a metre.
     pub scale: f32,
     /// How far the noise has moved, from [`drift`].
     pub drift: Vec3,
 }
 
+/// How far the noise has moved after `time` seconds. It wraps, so that it never loses precision.
 pub fn drift(speed: Vec3, time: f64) -> Vec3 {
     (speed.as_dvec3() * time).rem_euclid(DVec3::splat(PERIOD.into())).as_vec3()
 }
 
 impl Waves {
+    /// The height above the sea's level at a point in X and Z.
     pub fn height_at(&self, position: Vec2) -> f32 {
         let point = Vec3::new(position.x, 0.0, position.y) * self.scale + self.drift;
         let fbm = noise(point) / 2.0 + noise(point * 2.0) / 4.0 + noise(point * 4.0) / 8.0;
@@ -64,7 +69,11 @@ mod tests {
             heights.iter().any(|&height| height > 1.0)
                 && heights.iter().any(|&height| height < -2.0)
         );
-        assert!(heights.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.1));
+        assert!(heights.windows(2).all(|pair| approx::abs_diff_eq!(
+            pair[0],
+            pair[1],
+            epsilon = 0.1
+        )));
     }
 
     #[test]
@@ -73,6 +82,6 @@ mod tests {
             Waves { height: 8.0, scale: 0.1, drift: drift(Vec3::ONE, time) }.height_at(Vec2::ONE)
         };
         let wrap = f64::from(PERIOD) * 1000.0;
-        assert!((at(wrap - 0.001) - at(wrap + 0.001)).abs() < 0.03);
+        approx::assert_abs_diff_eq!(at(wrap - 0.001), at(wrap + 0.001), epsilon = 0.03);
     }
 }

@@ -87,7 +87,9 @@ impl Wake {
     }
 
     pub fn advance(&mut self, seconds: f32) {
-        self.wisps.iter_mut().for_each(|wisp| wisp.age = (wisp.age + seconds).min(LIFE));
+        for wisp in &mut self.wisps {
+            wisp.age = (wisp.age + seconds).min(LIFE);
+        }
     }
 
     /// Leaves a wisp on each side of a mover that has come far enough `from` where it last did.
@@ -127,7 +129,9 @@ mod tests {
     fn a_distant_crowd_leaves_room_for_a_hand() {
         let (mut wake, far) = (Wake::default(), Vec3::X * 20.0);
         let is_stirred_at = |wake: &Wake, at| wake.wisps().iter().any(|wisp| wisp.born_at == at);
-        (0..STIRRED).for_each(|_| assert!(wake.stir(Vec3::ZERO, far, 1.0, Vec3::Y)));
+        for _ in 0..STIRRED {
+            assert!(wake.stir(Vec3::ZERO, far, 1.0, Vec3::Y));
+        }
         wake.stir(Vec3::ZERO, -far, 1.0, Vec3::Y);
         wake.stir(Vec3::ZERO, Vec3::X, 0.1, Vec3::Y);
         assert!(is_stirred_at(&wake, Vec3::X) && !is_stirred_at(&wake, -far));

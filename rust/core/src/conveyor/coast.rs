@@ -165,7 +165,9 @@ mod tests {
     fn cargo_comes_round_a_loop_as_it_lay() {
         let (track, pose) = (ring(), Affine3A::from_translation(vec3(20.2, 0.1, 0.0)));
         let mut coast = Coast::new(&track, 0.0, pose);
-        (0..1000).for_each(|_| coast.advance(&track, track.curve.length() as f32 / 2000.0));
+        for _ in 0..1000 {
+            coast.advance(&track, track.curve.length() as f32 / 2000.0);
+        }
         assert!(coast.pose(&track).translation.distance(Vec3A::new(-20.2, 0.1, 0.0)) < 0.02);
     }
 }

@@ -7,13 +7,17 @@ use glam::{Affine3A, Vec3};
 use super::track::{SIDE_WIDTH, Track};
 use crate::curve::Curve;
 
+/// One end of a belt, whichever way it runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum End {
+    /// At offset 0.
     Start,
+    /// At the curve's length.
     Finish,
 }
 
 impl End {
+    /// In the order of their offsets.
     pub const BOTH: [Self; 2] = [Self::Start, Self::Finish];
 
     /// The offset that is `inward` metres from this end.
@@ -22,10 +26,12 @@ impl End {
     }
 }
 
+/// A belt's curve, width and place: all that is needed to tell whether it meets another.
 #[derive(Clone, Debug)]
 pub struct Course {
     /// Measured by its real length.
     pub curve: Arc<Curve>,
+    /// Of the surface, in metres.
     pub width: f32,
     /// From the curve's space to the one that is being worked in.
     pub place: Affine3A,
@@ -34,12 +40,16 @@ pub struct Course {
 /// A point of a belt's middle line, which goes straight on past its ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
+    /// On the surface.
     pub position: Vec3,
+    /// Towards greater offsets, of unit length.
     pub forward: Vec3,
+    /// Square to the surface, of unit length.
     pub up: Vec3,
 }
 
 impl Pose {
+    /// Across the surface, of unit length.
     pub fn right(&self) -> Vec3 {
         self.forward.cross(self.up)
     }
@@ -50,8 +60,11 @@ impl Pose {
 pub struct Spot {
     /// It may be beyond an end.
     pub offset: f64,
+    /// To the right of the middle line, in metres.
     pub across: f32,
+    /// Above the surface, in metres.
     pub height: f32,
+    /// The surface's normal there.
     pub up: Vec3,
 }
 
@@ -62,20 +75,24 @@ impl Course {
         Self { curve, width: track.width, place: Affine3A::IDENTITY }
     }
 
+    /// Half of its width with its side frames.
     pub fn half_frame(&self) -> f32 {
         self.width / 2.0 + SIDE_WIDTH
     }
 
+    /// The same belt in the space of something that is at `place`.
     pub fn seen_from(&self, place: Affine3A) -> Self {
         Self { place: place.inverse() * self.place, ..self.clone() }
     }
 
+    /// Whether both have the same curve and width, and stand within 2 mm of each other.
     pub fn is_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.curve, &other.curve)
             && self.width == other.width
             && self.place.abs_diff_eq(other.place, 2e-3)
     }
 
+    /// The place `offset` metres along.
     pub fn pose(&self, offset: f64) -> Pose {
         let (curve, frame) = (&self.curve, self.curve.sample(offset));
         let chord = curve.extended(offset + 0.05) - curve.extended(offset - 0.05);
@@ -94,6 +111,7 @@ impl Course {
         Pose { forward: if end == End::Start { pose.forward } else { -pose.forward }, ..pose }
     }
 
+    /// The point of the middle line that is closest to `point`.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         self.pose(self.closest_offset(point)).position
     }
@@ -102,6 +120,7 @@ impl Course {
         self.curve.closest_offset(self.place.inverse().transform_point3(point))
     }
 
+    /// How far along, across and above the belt a point is.
     pub fn locate(&self, point: Vec3) -> Spot {
         self.spot(point, self.closest_offset(point))
     }

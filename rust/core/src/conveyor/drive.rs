@@ -20,10 +20,15 @@ const SLIDING_SPEED: f32 = 0.4;
 /// A body on the belt, at one tick.
 #[derive(Clone, Copy)]
 pub struct Cargo {
+    /// The point that is kept in its lane.
     pub center_of_mass: Vec3A,
+    /// How it is turned.
     pub basis: Mat3A,
+    /// Of its centre of mass.
     pub velocity: Vec3A,
+    /// Its angular velocity.
     pub spin: Vec3A,
+    /// The acceleration that the engine will add in this tick.
     pub gravity: Vec3A,
 }
 
@@ -115,6 +120,7 @@ impl Seat {
         (self.place.x, self.place.y)
     }
 
+    /// The point of the track below the body.
     pub fn station(&self) -> &Station {
         &self.station
     }
@@ -124,6 +130,7 @@ impl Seat {
         self.lane += (self.lane.clamp(-slack, slack) - self.lane).clamp(-most, most);
     }
 
+    /// The surface's normal below the body.
     pub fn up(&self) -> Vec3A {
         self.station.up
     }
@@ -231,8 +238,12 @@ mod tests {
             cargo.center_of_mass += cargo.velocity * STEP;
             cargo.basis = Mat3A::from_rotation_y(cargo.spin.y * STEP) * cargo.basis;
         }
-        assert!((cargo.center_of_mass.length() - 3.3).abs() < 0.02, "{}", cargo.center_of_mass);
-        assert!((cargo.velocity.length() - 3.3).abs() < 0.03);
+        assert!(
+            approx::abs_diff_eq!(cargo.center_of_mass.length(), 3.3, epsilon = 0.02),
+            "{}",
+            cargo.center_of_mass
+        );
+        approx::assert_abs_diff_eq!(cargo.velocity.length(), 3.3, epsilon = 0.03);
         assert!(cargo.basis.x_axis.dot(cargo.center_of_mass.normalize()) > 0.99);
     }
 

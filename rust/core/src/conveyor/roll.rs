@@ -12,13 +12,18 @@ const ROLLING_RESISTANCE: f32 = 0.03;
 pub enum Form {
     /// With half of its size.
     Block(Vec3A),
+    /// It rolls in every direction.
     Ball {
+        /// In metres.
         radius: f32,
     },
     /// Or a capsule.
     Cylinder {
+        /// In metres.
         radius: f32,
+        /// What it rolls about, of unit length.
         axis: Vec3A,
+        /// Along that axis.
         half_length: f32,
     },
 }
@@ -92,15 +97,22 @@ mod tests {
     fn a_ball_rolls_back_at_first_and_is_carried_in_the_end() {
         let ball = Form::Ball { radius: 0.1 };
         let early = after(ball, 3);
-        assert!((early.velocity.x - 2.0 / 7.0).abs() < 0.02);
-        assert!((early.velocity.x + early.spin.z * 0.1 - 1.0).abs() < 1e-4, "it does not slip");
+        approx::assert_abs_diff_eq!(early.velocity.x, 2.0 / 7.0, epsilon = 0.02);
+        assert!(
+            approx::abs_diff_eq!(early.velocity.x + early.spin.z * 0.1, 1.0, epsilon = 1e-4),
+            "it does not slip"
+        );
         assert!(after(ball, 300).velocity.abs_diff_eq(Vec3A::X, 1e-3));
     }
 
     #[test]
     fn a_cylinder_rolls_only_about_its_axis() {
         let lying = |axis| Form::Cylinder { radius: 0.1, axis, half_length: 0.3 };
-        assert!((after(lying(Vec3A::Z), 3).velocity.x - 1.0 / 3.0).abs() < 0.02);
+        approx::assert_abs_diff_eq!(
+            after(lying(Vec3A::Z), 3).velocity.x,
+            1.0 / 3.0,
+            epsilon = 0.02
+        );
         assert!(after(lying(Vec3A::X), 6).velocity.abs_diff_eq(Vec3A::X, 1e-4));
     }
 }

@@ -4,6 +4,7 @@ use glam::{Vec3, vec3};
 
 use crate::curve::CurvePoints;
 
+/// The axes of the tool that wrote a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Axes {
     /// Also Houdini's: right-handed, with Y up.
@@ -18,6 +19,7 @@ pub enum Axes {
 /// The points of a file, as it has them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
+    /// In the file's own axes and unit.
     pub points: CurvePoints,
     /// It has only x and y, which are kept as X and Z: it lies on the ground whichever axis is up.
     pub is_map: bool,

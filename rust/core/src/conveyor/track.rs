@@ -10,11 +10,14 @@ const STEP: f64 = 0.1;
 /// A longer belt gets longer steps.
 const MAX_STATIONS: f64 = 200_000.0;
 
+/// One point of a track.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Station {
     /// On the surface.
     pub position: Vec3A,
+    /// Towards greater offsets, of unit length.
     pub forward: Vec3A,
+    /// Square to the surface, of unit length.
     pub up: Vec3A,
     /// Radians per metre to the left.
     pub bend: f32,
@@ -23,6 +26,7 @@ pub struct Station {
 }
 
 impl Station {
+    /// Across the surface, of unit length.
     pub fn right(&self) -> Vec3A {
         self.forward.cross(self.up)
     }
@@ -34,15 +38,18 @@ impl Station {
     }
 }
 
+/// The way that cargo goes along one belt.
 pub struct Track {
     /// Measured by its real length, whatever distances its file gave.
     pub curve: Curve,
+    /// Of the surface, in metres.
     pub width: f32,
     stations: Vec<Station>,
     step: f64,
 }
 
 impl Track {
+    /// For a belt of `width` metres along `curve`.
     pub fn new(curve: &Curve, width: f32) -> Self {
         let curve = curve.remeasured();
         let count = (curve.length() / STEP).clamp(1.0, MAX_STATIONS).ceil();

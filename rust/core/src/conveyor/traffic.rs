@@ -15,8 +15,11 @@ const OVERSHOOT: f32 = 0.15;
 /// A belt, measured along its flow.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Flow {
+    /// In metres.
     pub length: f64,
+    /// Whether it is a loop.
     pub is_closed: bool,
+    /// Whether it runs from its curve's finish to its start.
     pub is_reversed: bool,
 }
 
@@ -26,6 +29,7 @@ impl Flow {
         if self.is_reversed { self.length - offset } else { offset }
     }
 
+    /// Turns a stretch of offsets into one of places, or back.
     pub fn flip_range(&self, range: Range<f64>) -> Range<f64> {
         let (a, b) = (self.flip(range.start), self.flip(range.end));
         a.min(b)..a.max(b)
@@ -43,9 +47,12 @@ impl Flow {
     }
 }
 
+/// One piece of cargo in a queue.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Piece {
+    /// The caller's name for it.
     pub id: i64,
+    /// The place of its middle.
     pub at: f64,
     /// Half of its length.
     pub reach: f32,
@@ -83,6 +90,7 @@ impl Piece {
 /// A line that pieces pass only when they are let through.
 #[derive(Debug, Default)]
 pub struct Gate {
+    /// Whether all may pass.
     pub is_open: bool,
     /// How many more may pass while it is closed.
     pub credit: usize,
@@ -119,7 +127,9 @@ impl Gate {
 /// A stretch where streams merge. Pieces enter it in the order of their tickets.
 #[derive(Debug)]
 pub struct Crossing {
+    /// The place at which it begins.
     pub start: f64,
+    /// In metres.
     pub length: f32,
     tickets: Vec<Ticket>,
 }
@@ -142,12 +152,14 @@ struct Ticket {
 }
 
 impl Claim {
+    /// Whether the piece is past the line that it would wait at.
     pub fn has_entered(&self) -> bool {
         is_past_line(self.room)
     }
 }
 
 impl Crossing {
+    /// An empty crossing.
     pub fn new(start: f64, length: f32) -> Self {
         Self { start, length, tickets: Vec::new() }
     }
@@ -160,6 +172,7 @@ impl Crossing {
         });
     }
 
+    /// How fast a piece that wants to cross may go. It is given a ticket when its time comes.
     pub fn limit(&mut self, claim: Claim) -> f32 {
         let at_line = if claim.has_entered() { 0.0 } else { approach(claim.room, 0.0) };
         let Some(index) = self.ticket_for(claim) else { return at_line };
@@ -235,7 +248,9 @@ mod tests {
         let (mut gate, mut pieces) = (Gate::default(), row(0, 6));
         for (credit, past) in [(0, 0), (1, 1), (3, 4)] {
             gate.credit = credit;
-            (0..600).for_each(|_| advance(&mut pieces, |it| gate.limit(it, -it.at as f32, 2.0)));
+            for _ in 0..600 {
+                advance(&mut pieces, |it| gate.limit(it, -it.at as f32, 2.0));
+            }
             assert_eq!(pieces.iter().filter(|piece| piece.at > -0.3).count(), past);
             assert!(pieces.windows(2).all(|pair| pair[0].at - pair[1].at > 0.69));
         }

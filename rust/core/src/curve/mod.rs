@@ -1,4 +1,15 @@
 //! Curves measured by arc length, with a frame at every point.
+//!
+//! ```
+//! use shikake_core::curve::{Curve, CurvePoints};
+//! use shikake_core::glam::Vec3;
+//!
+//! let corner = vec![Vec3::ZERO, Vec3::X * 3.0, Vec3::new(3.0, 0.0, 4.0)];
+//! let curve = Curve::new(&CurvePoints::from_positions(corner), false)?;
+//! assert_eq!(curve.length(), 7.0);
+//! assert_eq!(curve.sample(1.5).position, Vec3::X * 1.5);
+//! # Ok::<(), shikake_core::curve::CurveError>(())
+//! ```
 
 mod closest;
 mod frames;
@@ -15,30 +26,41 @@ pub const MAX_COORDINATE: f32 = 1e7;
 /// A curve as given. Each list after `positions` is either as long as it, or empty to be derived.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CurvePoints {
+    /// The points that it passes through.
     pub positions: Vec<Vec3>,
+    /// Its direction at each.
     pub forwards: Vec<Vec3>,
+    /// Which way is up at each.
     pub ups: Vec<Vec3>,
+    /// How far along it each is, in metres.
     pub distances: Vec<f64>,
 }
 
 impl CurvePoints {
+    /// A curve whose directions and distances are all derived.
     pub fn from_positions(positions: Vec<Vec3>) -> Self {
         Self { positions, ..Self::default() }
     }
 
+    /// Whether its last point is within a millimetre of its first, as that of a loop is.
     pub fn ends_where_it_starts(&self) -> bool {
         matches!(self.positions[..], [first, _, _, .., last] if first.distance(last) < 1e-3)
     }
 }
 
+/// Why points do not make a curve.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum CurveError {
+    /// It has too few different points.
     #[error("a curve needs at least two different points")]
     TooFewPoints,
+    /// A list is neither empty nor as long as `positions`.
     #[error("there are not as many directions or distances as positions")]
     UnevenLists,
+    /// A value at this point is too large, or is not a number.
     #[error("point {0} is not a number, or is more than 10,000 km away")]
     OutOfRange(usize),
+    /// The distance given for this point is no greater than the one before.
     #[error("the distance at point {0} is not greater than the one before")]
     DistanceStalls(usize),
 }
@@ -46,24 +68,30 @@ pub enum CurveError {
 /// A place on a curve: −Z is forward and +Y is up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
+    /// Where it is.
     pub position: Vec3,
+    /// How it is turned.
     pub rotation: Quat,
 }
 
 impl Frame {
+    /// Along the curve.
     pub fn forward(&self) -> Vec3 {
         self.rotation * Vec3::NEG_Z
     }
 
+    /// Square to the curve, and to `right`.
     pub fn up(&self) -> Vec3 {
         self.rotation * Vec3::Y
     }
 
+    /// Across the curve.
     pub fn right(&self) -> Vec3 {
         self.rotation * Vec3::X
     }
 }
 
+/// A line through points. A place on it is named by its *offset*, in metres from the start.
 #[derive(Debug)]
 pub struct Curve {
     /// A closed curve repeats its first frame at the end.
@@ -74,6 +102,7 @@ pub struct Curve {
 }
 
 impl Curve {
+    /// Measures a curve. A `closed` one goes on from its last point to its first.
     pub fn new(points: &CurvePoints, closed: bool) -> Result<Self, CurveError> {
         let CurvePoints { positions, forwards, ups, distances } = points;
         if [forwards.len(), ups.len(), distances.len()]
@@ -156,10 +185,12 @@ impl Curve {
             * ((offset - start) / (end - start)) as f32
     }
 
+    /// In metres.
     pub fn length(&self) -> f64 {
         self.offsets[self.offsets.len() - 1]
     }
 
+    /// Whether it is a loop.
     pub fn is_closed(&self) -> bool {
         self.closed
     }
@@ -183,6 +214,7 @@ impl Curve {
         if offset.is_nan() { 0.0 } else { offset.clamp(0.0, self.length()) }
     }
 
+    /// The place `offset` metres along. The offset wraps on a loop, and is clamped otherwise.
     pub fn sample(&self, offset: f64) -> Frame {
         let offset = self.confine(offset);
         let segment = self.segment_at(offset);

@@ -52,8 +52,8 @@ fn given_directions_are_made_perpendicular() {
 fn a_local_search_keeps_to_its_own_stretch() {
     let hairpin = through([Vec3::ZERO, Vec3::X * 9.0, vec3(9.0, 0.0, 1.0), Vec3::Z], false);
     let position = vec3(2.0, 0.0, 0.6);
-    assert!((hairpin.closest_offset(position) - 17.0).abs() < 1e-4);
-    assert!((hairpin.closest_offset_near(position, 1.0) - 2.0).abs() < 1e-4);
+    approx::assert_abs_diff_eq!(hairpin.closest_offset(position), 17.0, epsilon = 1e-4);
+    approx::assert_abs_diff_eq!(hairpin.closest_offset_near(position, 1.0), 2.0, epsilon = 1e-4);
 }
 
 fn any_point() -> impl Strategy<Value = Vec3> {

@@ -1,4 +1,13 @@
 //! Triangle meshes as plain buffers.
+//!
+//! ```
+//! use shikake_core::glam::{Quat, Vec2, Vec3};
+//! use shikake_core::mesh::Mesh;
+//!
+//! let mut mesh = Mesh::default();
+//! mesh.add_box(Vec3::ZERO, Quat::IDENTITY, Vec3::ONE, Vec2::ZERO);
+//! assert_eq!(mesh.faces().count(), 12);
+//! ```
 
 mod solids;
 
@@ -8,19 +17,25 @@ pub use solids::Ring;
 /// Front faces wind counter-clockwise.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
+    /// One for each vertex.
     pub positions: Vec<Vec3>,
+    /// One for each vertex, of unit length.
     pub normals: Vec<Vec3>,
+    /// One for each vertex.
     pub uvs: Vec<Vec2>,
     /// How much light reaches each vertex. Empty if all does.
     pub shades: Vec<f32>,
+    /// Indices of vertices.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Mesh {
+    /// Whether it has no triangles.
     pub fn is_empty(&self) -> bool {
         self.triangles.is_empty()
     }
 
+    /// Returns the new vertex's index.
     pub fn add_vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) -> u32 {
         self.positions.push(position);
         self.normals.push(normal);
@@ -36,6 +51,7 @@ impl Mesh {
         }
     }
 
+    /// Adds two triangles, for four vertices that run counter-clockwise.
     pub fn add_quad(&mut self, [a, b, c, d]: [u32; 4]) {
         self.add_triangle([a, b, c]);
         self.add_triangle([a, c, d]);
@@ -104,6 +120,7 @@ impl Mesh {
         }
     }
 
+    /// Adds a copy of another mesh.
     pub fn append(&mut self, other: &Mesh) {
         let first = self.positions.len() as u32;
         self.positions.extend(&other.positions);
@@ -128,10 +145,13 @@ impl Mesh {
             shades: Vec::with_capacity(total(|part| part.shades.len())),
             triangles: Vec::with_capacity(total(|part| part.triangles.len())),
         };
-        parts.for_each(|part| whole.append(part));
+        for part in parts {
+            whole.append(part);
+        }
         whole
     }
 
+    /// The corners of each triangle.
     pub fn faces(&self) -> impl Iterator<Item = [Vec3; 3]> {
         self.triangles.iter().map(|corners| corners.map(|i| self.positions[i as usize]))
     }

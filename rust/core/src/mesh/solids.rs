@@ -9,17 +9,20 @@ use super::Mesh;
 /// A tube's cross-section.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Ring {
+    /// On the tube's middle line.
     pub center: Vec3,
     /// The way the tube runs, of unit length.
     pub direction: Vec3,
     /// From the centre towards the ring's first vertex, of unit length.
     pub start: Vec3,
+    /// In metres.
     pub radius: f32,
     /// Along the tube, which is V.
     pub distance: f32,
 }
 
 impl Ring {
+    /// A ring whose first vertex is on any side.
     pub fn new(center: Vec3, direction: Vec3, radius: f32) -> Self {
         Self { center, direction, start: direction.any_orthonormal_vector(), radius, distance: 0.0 }
     }
@@ -52,6 +55,7 @@ impl Ring {
         self.start * cos + self.direction.cross(self.start) * sin
     }
 
+    /// The point that is `turns` round from the first vertex.
     pub fn point(&self, turns: f32) -> Vec3 {
         self.center + self.spoke(turns) * self.radius
     }
@@ -121,7 +125,9 @@ impl Mesh {
     pub(crate) fn add_log(&mut self, rings: &[Ring], sides: usize) {
         let first = self.uvs.len();
         self.add_tube(rings, sides, TAU * rings[0].radius);
-        self.uvs[first..].iter_mut().for_each(|uv| *uv = Vec2::new(uv.y, -uv.x));
+        for uv in self.uvs[first..].iter_mut() {
+            *uv = Vec2::new(uv.y, -uv.x);
+        }
     }
 
     /// Closes a tube beyond `ring` with a dome, `bulge` radii high. A negative one closes its start.
@@ -148,7 +154,7 @@ mod tests {
         let mut mesh = Mesh::default();
         mesh.add_box(Vec3::ONE, Quat::from_rotation_x(1.0), Vec3::new(1.0, 2.0, 3.0), Vec2::ZERO);
         mesh.assert_sound();
-        assert!((mesh.volume() - 6.0).abs() < 1e-4);
+        approx::assert_abs_diff_eq!(mesh.volume(), 6.0, epsilon = 1e-4);
     }
 
     #[test]
@@ -159,7 +165,7 @@ mod tests {
         mesh.add_cap(&rings[0], 64, 1.0, -0.001);
         mesh.add_cap(&rings[1], 64, 1.0, 0.001);
         mesh.assert_sound();
-        assert!((mesh.volume() - TAU).abs() < 0.02);
+        approx::assert_abs_diff_eq!(mesh.volume(), TAU, epsilon = 0.02);
     }
 
     #[test]
@@ -167,6 +173,10 @@ mod tests {
         let arc: Vec<_> =
             (0..20).map(|i| Quat::from_rotation_z(i as f32 * 0.2) * Vec3::X).collect();
         let rings = Ring::along(&arc, 0.1);
-        assert!(rings.iter().all(|ring| (ring.start.z - rings[0].start.z).abs() < 1e-4));
+        assert!(rings.iter().all(|ring| approx::abs_diff_eq!(
+            ring.start.z,
+            rings[0].start.z,
+            epsilon = 1e-4
+        )));
     }
 }

@@ -13,6 +13,7 @@ use crate::random::Random;
 const PLANK_LENGTH: f32 = 0.5;
 const LEAST_GAP: f32 = 0.2;
 const PLANK_THICKNESS: f32 = 0.06;
+/// Above a bridge's planks, in metres.
 pub const HANDRAIL_HEIGHT: f32 = 1.0;
 /// The posts stand this far in from the edge, on the rim.
 const POST_SETBACK: f32 = 0.25;

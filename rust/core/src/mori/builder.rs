@@ -24,8 +24,10 @@ use super::stair::Laid;
 /// A build of no more batches than this is taken for an edit.
 const MOST_EDITED: usize = 8;
 
+/// All that was built from a layout.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Village {
+    /// Its meshes, by squares of the map.
     pub chunks: Vec<Chunk>,
     /// For each of the layout's bridges.
     pub spans: Vec<Option<Span>>,
@@ -49,10 +51,13 @@ impl Progress {
 
 /// The pieces of one layer in one square of the map, as one.
 pub struct Batch {
+    /// The square, counted in [`Chunk::SIDE`]s along X and Z.
     pub cell: IVec2,
+    /// Which of the square's things it holds.
     pub layer: Layer,
     /// The same for the same contents.
     pub key: u64,
+    /// Their meshes, joined.
     pub piece: Piece,
     /// Its collision in parts, in order: the key of each, and how many triangles it has.
     pub solids: Vec<(u64, usize)>,
@@ -73,6 +78,7 @@ pub struct Report {
     pub keys: Vec<u64>,
 }
 
+/// Builds a village again and again as it is edited, and remembers what need not be rebuilt.
 #[derive(Default)]
 pub struct Builder {
     pub(super) planner: Planner,
@@ -114,10 +120,12 @@ fn faults_of(piece: &Built<Arc<Piece>>) -> Vec<(usize, &'static str)> {
 }
 
 impl Village {
+    /// Builds a layout once. Keep a [`Builder`] instead if the layout will change.
     pub fn grow(layout: &Layout) -> Result<Self, TooLarge> {
         Builder::default().build(layout, true, &Progress::default())
     }
 
+    /// All of it as one piece, such as for writing to a file.
     pub fn merged(&self) -> Piece {
         Piece::merged(self.chunks.iter().flat_map(|chunk| &chunk.pieces).map(Arc::as_ref))
     }

@@ -104,7 +104,9 @@ pub fn groups(count: usize, links: impl Iterator<Item = [usize; 2]>) -> Vec<Vec<
         leaders[a.max(b)] = a.min(b);
     }
     let mut groups = vec![Vec::new(); count];
-    (0..count).for_each(|member| groups[find(&mut leaders, member)].push(member));
+    for member in 0..count {
+        groups[find(&mut leaders, member)].push(member);
+    }
     groups.retain(|group| !group.is_empty());
     groups
 }

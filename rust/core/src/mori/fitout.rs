@@ -75,7 +75,9 @@ impl Fitter {
         }
         for laid in plan.stairs.iter().flatten() {
             fitouts[laid.upper].down.push(&laid.way);
-            laid.lower.into_iter().for_each(|lower| fitouts[lower].up.push(&laid.way));
+            if let Some(lower) = laid.lower {
+                fitouts[lower].up.push(&laid.way);
+            }
         }
         for fitout in &mut fitouts {
             fitout.neighbours.stairs = [&fitout.down[..], &fitout.up].concat();
@@ -120,7 +122,9 @@ impl Fitter {
         let jobs: Vec<_> = fitouts.iter().map(|fitout| (key(fitout), fitout)).collect();
         let all =
             self.fittings.resolve(&jobs, |it| fittings::place(&it.deck, &it.neighbours, settings));
-        fitouts.iter_mut().zip(all).for_each(|(fitout, fittings)| fitout.fittings = fittings);
+        for (fitout, fittings) in fitouts.iter_mut().zip(all) {
+            fitout.fittings = fittings;
+        }
     }
 
     fn add_supports(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
@@ -153,7 +157,9 @@ impl Fitter {
         for (index, supports) in all.into_iter().enumerate() {
             for &[_, foot] in &supports.posts {
                 let below = plan.decks_near((foot, foot)).into_iter();
-                below.for_each(|deck| fitouts[deck].posts.push(foot));
+                for deck in below {
+                    fitouts[deck].posts.push(foot);
+                }
             }
             fitouts[index].supports = supports;
         }

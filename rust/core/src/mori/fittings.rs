@@ -55,7 +55,9 @@ impl Fittings {
         for &place in &self.lamps {
             add_lamp(&mut piece, place, !design.scene.has_own_lamps);
         }
-        self.railings.iter().for_each(|posts| railing::add(&mut piece, posts, &design.look));
+        for posts in &self.railings {
+            railing::add(&mut piece, posts, &design.look);
+        }
         piece
     }
 }

@@ -70,7 +70,9 @@ impl Design {
         let mut tops = vec![f32::INFINITY; joints.len()];
         for joint in joints.iter() {
             let top = joint.parent.and_then(|parent| tops.get_mut(parent));
-            top.into_iter().for_each(|top| *top = top.min(joint.position.y));
+            if let Some(top) = top {
+                *top = top.min(joint.position.y);
+            }
         }
         for (root, top) in joints.iter_mut().zip(tops) {
             let from = root.position.with_y(top);

@@ -24,6 +24,7 @@ pub enum Layer {
     Decks,
     /// With props.
     Houses,
+    /// Of trees that have no species.
     Crowns,
     /// It is not divided into squares.
     Navigation,

@@ -18,7 +18,9 @@ const RAMP_HEIGHT: f32 = 1.0;
 /// Any kind of way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Join {
+    /// A bridge or a ladder.
     Span(Kind),
+    /// Stairs, a ramp or a spiral.
     Stair(StairKind),
 }
 

@@ -1,4 +1,25 @@
 //! Grows a treetop village from a [`Layout`] of markers.
+//!
+//! A *marker* is a plain description of one thing: a [`Floor`], a [`Bridge`], a [`Joint`] of a trunk or a
+//! [`Crown`]. What is built from them is meshes, one for each [`Surface`], with collision.
+//!
+//! ```
+//! use shikake_core::mori::{Part, Village, file, starter};
+//!
+//! // Four trees with decks 8 m up, and bridges between them.
+//! let layout = starter::village(8.0);
+//! let village = Village::grow(&layout)?;
+//! assert!(village.faults.is_empty());
+//! assert!(!village.merged().mesh(Part::Deck).is_empty());
+//!
+//! // A layout is stored as JSON.
+//! let document = file::read_document(file::write(&layout).as_bytes())?;
+//! assert_eq!(document.design.layout.floors.len(), layout.floors.len());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A [`Design`] adds stairs, houses and species to a layout, and [`growing`] makes one from a seed. A
+//! [`Builder`] remembers its work, so that an edit rebuilds only what it reaches.
 
 mod abutment;
 mod bridge;
@@ -25,13 +46,16 @@ mod memo;
 pub mod navigation;
 mod near;
 pub mod outline;
+#[doc(hidden)]
 pub mod photo;
 mod piece;
 mod plan;
 mod planner;
 mod props;
 mod railing;
+#[doc(hidden)]
 pub mod raster;
+#[doc(hidden)]
 pub mod rides;
 mod scatter;
 mod slab;

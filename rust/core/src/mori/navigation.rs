@@ -42,6 +42,7 @@ fn narrowed(width: f32) -> f32 {
 }
 
 impl Strip {
+    /// Along a bridge.
     pub fn of_span(span: &Span) -> Self {
         let aside = span.right * narrowed(span.width);
         let mut points: Vec<Vec3> = span.points().into_iter().step_by(2).collect();
@@ -51,6 +52,7 @@ impl Strip {
         Self(points.into_iter().map(|point| [point - aside, point + aside]).collect())
     }
 
+    /// Along a stair.
     pub fn of_stair(way: &Stairway) -> Self {
         let side = narrowed(way.width) / (way.width / 2.0);
         Self(way.knots().iter().map(|knot| [knot.point(-side), knot.point(side)]).collect())
@@ -61,6 +63,7 @@ impl Strip {
         Tongue { corners: self.0[end * (self.0.len() - 1)], reach: inward * (setback + 0.95) }
     }
 
+    /// A piece that holds only the strip's walkable triangles.
     pub fn build(&self) -> Piece {
         let rows = self.0.windows(2);
         let triangles = rows
@@ -74,7 +77,9 @@ impl Strip {
 /// A wall or a prop: all that is within `radius` of a line.
 #[derive(Clone, Copy, Serialize)]
 pub struct Obstacle {
+    /// In X and Z.
     pub ends: [Vec2; 2],
+    /// In metres.
     pub radius: f32,
 }
 
@@ -153,7 +158,9 @@ fn weld(
     let is_sound = |&[a, b, c]: &[usize; 3]| {
         let edges = [[a, b], [b, c], [c, a]].map(|[a, b]| [a.min(b), a.max(b)]);
         let is_sound = edges.iter().all(|edge| edge[0] != edge[1] && uses.get(edge) != Some(&2));
-        edges.iter().filter(|_| is_sound).for_each(|&edge| *uses.entry(edge).or_insert(0u8) += 1);
+        for &edge in edges.iter().filter(|_| is_sound) {
+            *uses.entry(edge).or_insert(0u8) += 1;
+        }
         is_sound
     };
     let triangles: Vec<[usize; 3]> =
@@ -161,6 +168,7 @@ fn weld(
     triangles.into_iter().map(|corners| corners.map(|corner| kept[corner])).collect()
 }
 
+/// The ladders, rides and feet of stairs, which characters cross without a mesh.
 pub fn links(plan: &Plan) -> Vec<Link> {
     let mut links = Vec::new();
     for (span, _) in plan.spans.iter().flatten().filter(|(span, _)| span.kind == Kind::Ladder) {

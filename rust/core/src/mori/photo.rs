@@ -102,7 +102,9 @@ mod tests {
     fn shown(pixels: &[u8], profile: Option<Vec<u8>>) -> Vec<u8> {
         let mut file = Vec::new();
         let mut encoder = PngEncoder::new(&mut file);
-        profile.into_iter().for_each(|profile| encoder.set_icc_profile(profile).unwrap());
+        if let Some(profile) = profile {
+            encoder.set_icc_profile(profile).unwrap();
+        }
         encoder.write_image(pixels, pixels.len() as u32 / 4, 1, ExtendedColorType::Rgba8).unwrap();
         decode(&file, [1, 1]).unwrap()
     }

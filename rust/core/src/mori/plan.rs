@@ -100,7 +100,9 @@ impl<'a> Plan<'a> {
     }
 
     pub fn add_stair(&mut self, laid: Built<Laid>) {
-        laid.iter().for_each(|laid| self.stair_index.add(laid.way.bounds, self.stairs.len()));
+        for laid in laid.iter() {
+            self.stair_index.add(laid.way.bounds, self.stairs.len());
+        }
         self.stairs.push(laid);
     }
 

@@ -114,7 +114,9 @@ impl Planner {
             links.extend(jobs.iter().zip(touches).filter(|(_, it)| **it).map(|(job, _)| job.1));
             groups = deck::groups(floors.len(), links.iter().copied());
             for group in &groups {
-                group.iter().for_each(|&slot| group_of[slot] = group[0]);
+                for &slot in group.iter() {
+                    group_of[slot] = group[0];
+                }
             }
         }
         groups

@@ -156,7 +156,7 @@ mod tests {
             let route = Route::new(&stations, false).unwrap();
             for distance in (0..(route.length() * 10.0) as u32 - 1).map(|step| step as f32 / 10.0) {
                 let moved = route.sample(distance).0.distance(route.sample(distance + 0.1).0);
-                prop_assert!((moved / 0.1 - 1.0).abs() < 0.01, "{moved} at {distance}");
+                prop_assert!(approx::abs_diff_eq!(moved / 0.1, 1.0, epsilon = 0.01), "{moved} at {distance}");
             }
             for (index, station) in stations.iter().enumerate() {
                 let at = route.station_distance(index);

@@ -16,13 +16,16 @@ const LADDER_LEAN: f32 = 0.22;
 const LONGEST: f32 = 500.0;
 const NO_ROOM: &str = "there is no room for one of its ends. Make it narrower, or the floor larger";
 
+/// A bridge or a ladder, once it has been fitted to its decks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Span {
+    /// Which of the two it is.
     pub kind: Kind,
     /// On the bridge's `from` floor, then on its `to` floor.
     pub ends: [Vec3; 2],
     /// Level, and of unit length.
     pub right: Vec3,
+    /// In metres.
     pub width: f32,
     /// How far the middle hangs.
     drop: f32,
@@ -134,10 +137,12 @@ impl Span {
         across.abs() <= half_width + margin && (-0.6 - margin..0.6 + margin).contains(&depth)
     }
 
+    /// Straight from end to end, in metres.
     pub fn length(&self) -> f32 {
         self.ends[0].distance(self.ends[1])
     }
 
+    /// The point of its sagging middle line that is `distance` metres from its first end.
     pub fn point(&self, distance: f32) -> Vec3 {
         let share = distance / self.length();
         self.ends[0].lerp(self.ends[1], share) - Vec3::Y * 4.0 * self.drop * share * (1.0 - share)

@@ -113,8 +113,12 @@ impl Supports {
     pub fn build(&self) -> Piece {
         let mut piece = Piece::default();
         let wood = piece.mesh_mut(Part::Trim);
-        self.bearers.iter().for_each(|&[from, to]| wood.add_beam(from, to, 0.2, 0.22));
-        self.struts.iter().for_each(|&[from, to]| wood.add_beam(from, to, 0.16, 0.18));
+        for &[from, to] in &self.bearers {
+            wood.add_beam(from, to, 0.2, 0.22);
+        }
+        for &[from, to] in &self.struts {
+            wood.add_beam(from, to, 0.16, 0.18);
+        }
         for &[top, foot] in &self.posts {
             let rings = Ring::along(&[foot, top], post_radius(top.y - foot.y));
             piece.collision.add_tube(&rings, 6, 1.0);

@@ -12,6 +12,7 @@ const MOST_CELLS: f32 = 64.0;
 /// Gives the height of the ground below a point, if there is any.
 pub type Probe<'a> = dyn FnMut(Vec3) -> Option<f32> + 'a;
 
+/// The heights of the ground, sampled below each floor.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Terrain {
     /// Its height wherever nothing was found.
@@ -29,6 +30,7 @@ struct Patch {
 }
 
 impl Terrain {
+    /// The ground's height at a point in X and Z, below the floor with this index.
     pub fn height(&self, floor: usize, at: Vec2) -> f32 {
         let Some(patch) = self.patches.get(&floor) else { return self.level };
         let last = uvec2(patch.columns as u32, (patch.heights.len() / patch.columns) as u32) - 1;

@@ -7,6 +7,7 @@ use crate::mesh::Mesh;
 /// Wood or leaves, with what its shader needs to move it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TreeMesh {
+    /// Its triangles.
     pub mesh: Mesh,
     /// How far the wind moves each vertex, from 0 to 1.
     pub sways: Vec<f32>,
@@ -22,6 +23,7 @@ impl TreeMesh {
         self.radii.push(radius);
     }
 
+    /// Adds a copy of another.
     pub fn append(&mut self, other: &Self) {
         self.mesh.append(&other.mesh);
         self.sways.extend(&other.sways);
@@ -29,24 +31,30 @@ impl TreeMesh {
     }
 }
 
+/// A tree at one level of detail.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
+    /// Its trunk and boughs.
     pub wood: TreeMesh,
+    /// Cards, each with a picture of many leaves.
     pub leaves: TreeMesh,
 }
 
 impl Level {
+    /// Of its wood and its leaves together.
     pub fn triangle_count(&self) -> usize {
         self.wood.mesh.triangles.len() + self.leaves.mesh.triangles.len()
     }
 }
 
+/// One tree of a species, ready to be drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tree {
     /// Among the design's.
     pub species: usize,
     /// Near, middle and far.
     pub levels: [Level; 3],
+    /// The leaves that drift down from it.
     pub falling: TreeMesh,
     /// Cards that cast the shadow of its leaves, beside the wood of the middle level and of the far one.
     pub shadows: [TreeMesh; 2],

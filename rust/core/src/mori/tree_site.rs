@@ -41,8 +41,9 @@ impl<'a> TreeSite<'a> {
         }
         for index in 0..plan.layout.crowns.len() {
             let site = plan.tree_of_crown(index).and_then(|(root, _)| sites.get_mut(&root));
-            site.into_iter()
-                .for_each(|site| site.crowns.push((index, CrownSite::new(plan, index))));
+            if let Some(site) = site {
+                site.crowns.push((index, CrownSite::new(plan, index)));
+            }
         }
         sites
     }

@@ -61,7 +61,9 @@ impl Plan<'_> {
                     let moved = self.span(index, &is_free).ok().filter(|it| it.hindrance.is_none());
                     *span = moved.unwrap_or(*span);
                 }
-                (0..2).for_each(|end| mouths[decks[end]].push(span.mouth(end)));
+                for end in 0..2 {
+                    mouths[decks[end]].push(span.mouth(end));
+                }
             }
         }
     }
@@ -89,7 +91,9 @@ impl Ways {
         let job = |&(span, own): &(Span, [usize; 2])| {
             let mut near = plan.near(span.bounds());
             let itself = near.spans.iter().position(|other| *other == span);
-            itself.into_iter().for_each(|itself| _ = near.spans.remove(itself));
+            if let Some(itself) = itself {
+                near.spans.remove(itself);
+            }
             (key_of((span, near.key)), (span, own.map(|deck| plan.decks[deck].key), near))
         };
         let jobs: Vec<_> = plan.spans.iter().flatten().map(job).collect();

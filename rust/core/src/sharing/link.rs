@@ -119,7 +119,9 @@ impl Link {
             }
             self.moving.remove(&key);
         }
-        self.moving.values_mut().for_each(|priority| *priority = priority.saturating_add(1));
+        for priority in self.moving.values_mut() {
+            *priority = priority.saturating_add(1);
+        }
         self.load_resting(load, 0, &describe);
     }
 

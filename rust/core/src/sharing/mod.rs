@@ -24,6 +24,7 @@
 //! ```
 
 mod clock;
+#[doc(hidden)]
 pub mod greeting;
 mod link;
 mod ownership;

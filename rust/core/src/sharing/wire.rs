@@ -58,8 +58,11 @@ impl Turn {
 /// A part of a player that can hold something.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Anchor {
+    /// The left hand.
     LeftHand,
+    /// The right hand.
     RightHand,
+    /// The head, as when a thing is carried with the mouse.
     Head,
 }
 
@@ -166,9 +169,13 @@ pub struct Origin {
 /// The value of a setting.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Value {
+    /// On or off.
     Flag(bool),
+    /// An integer, or one of an enum's values.
     Whole(i32),
+    /// A real number.
     Number(f64),
+    /// Red, green, blue and alpha.
     Color([f32; 4]),
 }
 
@@ -187,6 +194,7 @@ impl Value {
 /// counts a body's changes of owner. The host ignores the seats and epochs that a guest writes for
 /// its figure and its bodies, since it knows who is speaking.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[doc(hidden)]
 pub enum Item {
     Figure {
         seat: Seat,
@@ -255,12 +263,16 @@ pub struct Header {
 /// Why a packet is not read.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
+    /// It is longer than any that a peer would send.
     #[error("a packet is over the limit of {MAX_PACKET} bytes")]
     TooLarge,
+    /// It is not in the protocol.
     #[error("a packet cannot be read")]
     Malformed,
+    /// A number in it is infinite, or is NaN.
     #[error("a packet has a number that is not finite")]
     NotFinite,
+    /// Its sender has sent too much in too short a time.
     #[error("packets are coming too often")]
     TooFrequent,
 }

@@ -13,6 +13,7 @@ const LEAST_SNAP: f32 = 0.17;
 /// A step that strays this many metres from twice the usual one is a teleport.
 const LEAST_TELEPORT: f32 = 0.25;
 
+/// The last places of a play space, from which a throw gets the player's own velocity.
 #[derive(Clone, Debug)]
 pub struct Carrier {
     places: VecDeque<(f64, Affine3A)>,
@@ -27,10 +28,12 @@ impl Default for Carrier {
 }
 
 impl Carrier {
+    /// Forgets all places.
     pub fn clear(&mut self) {
         self.places.clear();
     }
 
+    /// From the play space to the world, as last noted.
     pub fn to_world(&self) -> Affine3A {
         self.places.back().map_or(Affine3A::IDENTITY, |(_, place)| *place)
     }
@@ -51,7 +54,9 @@ impl Carrier {
             if has_jumped {
                 self.doubted = Some(moved);
                 let jump = place * (Affine3A::from_translation(usual) * last).inverse();
-                self.places.iter_mut().for_each(|(_, earlier)| *earlier = jump * *earlier);
+                for (_, earlier) in &mut self.places {
+                    *earlier = jump * *earlier;
+                }
             } else if is_far {
                 self.places.drain(..self.places.len() - 1);
             }

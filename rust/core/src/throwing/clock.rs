@@ -45,7 +45,10 @@ mod tests {
             let mut clock = Clock::default();
             for frame in 0..scales.len() - 1 {
                 let now = clock.advance(scales[frame] / 90.0, scales[frame + early]);
-                assert!((now - (frame + 1) as f64 / 90.0).abs() < 1e-9, "{now} in frame {frame}");
+                assert!(
+                    approx::abs_diff_eq!(now, (frame + 1) as f64 / 90.0, epsilon = 1e-9),
+                    "{now} in frame {frame}"
+                );
             }
         }
     }

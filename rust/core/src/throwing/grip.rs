@@ -29,6 +29,7 @@ pub(super) struct Onset {
     pub doubt: f64,
 }
 
+/// Whether a hand is holding, judged from how far its grip is pressed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Grip {
     is_holding: bool,
@@ -39,6 +40,7 @@ pub struct Grip {
 }
 
 impl Grip {
+    /// Whether the grip has closed, and not begun to open since.
     pub fn is_holding(&self) -> bool {
         self.is_holding
     }

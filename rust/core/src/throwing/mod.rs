@@ -1,15 +1,39 @@
 //! Estimates a throw from the last poses of a hand.
+//!
+//! A hand's velocity in the frame of a release is a poor guide: tracking is noisy, and the arm is already
+//! slowing by the time the grip reads as open. A [`Swing`] keeps the last poses, works out when the grip
+//! *began* to open, and measures the motion at that moment.
+//!
+//! ```
+//! use shikake_core::glam::{Quat, Vec3};
+//! use shikake_core::throwing::{Method, Sample, Swing};
+//!
+//! // A hand moves forward at 5 m/s, tracked at 90 Hz, and opens in frame 40.
+//! let mut swing = Swing::default();
+//! let mut thrown = None;
+//! for frame in 0..45 {
+//!     let time = f64::from(frame) / 90.0;
+//!     let position = Vec3::NEG_Z * 5.0 * time as f32;
+//!     let grip = if frame < 40 { 1.0 } else { 0.0 };
+//!     if swing.add(Sample { time, position, rotation: Quat::IDENTITY, grip }) {
+//!         thrown = Some(swing.linear_velocity(Method::Adaptive));
+//!     }
+//! }
+//! assert!(thrown.is_some_and(|velocity| velocity.abs_diff_eq(Vec3::NEG_Z * 5.0, 0.05)));
+//! ```
 
 mod adaptive;
 mod carrier;
 mod clock;
 mod grip;
+#[doc(hidden)]
 pub mod hand;
 mod jumps;
 mod moment;
 mod plane_fit;
 mod prediction;
 pub mod recording;
+#[doc(hidden)]
 pub mod wielding;
 
 use std::collections::VecDeque;
@@ -40,16 +64,21 @@ const LEAD_DOUBT: f64 = 0.31;
 const CLICK_DELAY: f64 = 0.02;
 const CLICK_DOUBT: f64 = 0.013;
 
+/// A hand at one moment, in the space in which it is tracked.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
+    /// In seconds, by any clock that goes forwards.
     pub time: f64,
+    /// In metres.
     pub position: Vec3,
+    /// Of unit length.
     pub rotation: Quat,
     /// From 0 (open) to 1.
     pub grip: f32,
 }
 
 impl Sample {
+    /// Whether no part of it is infinite or NaN.
     pub fn is_finite(&self) -> bool {
         self.time.is_finite()
             && self.position.length().is_finite()
@@ -66,10 +95,13 @@ impl Sample {
     }
 }
 
+/// How a velocity is found from the samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Method {
+    /// Looks further back the slower the swing is and the noisier its tracking. It is the better one.
     #[default]
     Adaptive,
+    /// Fits a plane to the last samples, and measures the motion in that.
     PlaneFit,
 }
 
@@ -100,6 +132,7 @@ impl Default for Swing {
 }
 
 impl Swing {
+    /// Forgets all samples, as when tracking is lost.
     pub fn clear(&mut self) {
         self.samples.clear();
         self.velocities.clear();
@@ -116,6 +149,7 @@ impl Swing {
         self.velocities.iter().copied().collect()
     }
 
+    /// Whether the grip has closed, and not begun to open since.
     pub fn is_gripping(&self) -> bool {
         self.grip.is_holding()
     }

@@ -8,6 +8,7 @@ use super::{MAX_POSE_LEAD, Sample};
 use crate::table::{self, Dialect, Numbers};
 use crate::text;
 
+/// A longer file is refused before it is read.
 pub const MAX_BYTES: usize = 16 << 20;
 const NAMES: [&str; 14] =
     ["t", "px", "py", "pz", "qx", "qy", "qz", "qw", "grip", "lead", "click", "vx", "vy", "vz"];
@@ -18,25 +19,41 @@ const VELOCITY: usize = 11;
 /// All that a throw is estimated from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
+    /// In the order of their times.
     pub samples: Vec<Sample>,
     /// The runtime's own: one for each sample, or none.
     pub velocities: Vec<Vec3>,
+    /// By how many seconds the runtime predicted its poses ahead of the grip.
     pub pose_lead: f64,
+    /// Whether the grip is a button, which is either pressed or not.
     pub grip_is_click: bool,
 }
 
+/// Why a recording cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RecordingError {
+    /// Something at one place in it is wrong.
     #[error("line {line}, column {column}: {cause}")]
-    Cell { line: usize, column: usize, cause: String },
+    Cell {
+        /// Counted from 1.
+        line: usize,
+        /// Counted from 1.
+        column: usize,
+        /// What is wrong there, for the user to read.
+        cause: String,
+    },
+    /// Its first row does not name the columns.
     #[error("no line names the columns t, px, py and pz")]
     NoHeader,
+    /// It holds no samples.
     #[error("there is no row below its header")]
     NoRows,
+    /// It is past [`MAX_BYTES`].
     #[error("it is over the limit of {} MiB", MAX_BYTES >> 20)]
     TooLarge,
 }
 
+/// The text of a recording that holds only samples.
 pub fn write(samples: impl IntoIterator<Item = Sample>) -> String {
     write_with_lead(samples, 0.0)
 }

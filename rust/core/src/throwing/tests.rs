@@ -87,7 +87,7 @@ fn the_throw_is_that_of_the_moment_when_the_grip_began_to_open() {
             assert!(swing.release_time().unwrap() < time - 0.01, "asked before it is sure");
         }
     }
-    assert!((swing.release_time().unwrap() - 1.004).abs() < 0.004);
+    approx::assert_abs_diff_eq!(swing.release_time().unwrap(), 1.004, epsilon = 0.004);
     let truth = Quat::from_rotation_x(1.004 * 12.0) * Vec3::Z * 7.2;
     assert!(swing.linear_velocity(Method::Adaptive).distance(truth) < 0.35);
 }

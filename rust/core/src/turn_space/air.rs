@@ -109,7 +109,10 @@ mod tests {
         let is_up = |face, row| face == 2 || (face != 3 && row < 8);
         let light = SkyLight::of_cube(16, |face, _, row| Vec3::splat(is_up(face, row).into()));
         for (normal, expected) in [(Vec3::Y, 1.0), (Vec3::X, 0.5), (Vec3::NEG_Y, 0.0)] {
-            assert!((light.on(normal).x - expected).abs() < 0.01, "{normal}: {light:?}");
+            assert!(
+                approx::abs_diff_eq!(light.on(normal).x, expected, epsilon = 0.01),
+                "{normal}: {light:?}"
+            );
         }
     }
 }

@@ -15,11 +15,14 @@ pub fn angle_of(point: Vec3) -> Option<f64> {
 /// A net angle. The laps are counted apart from the fraction, which so never loses precision.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Turns {
+    /// The number of whole laps, rounded down.
     pub whole: i64,
+    /// From 0 up to 1.
     pub fraction: f64,
 }
 
 impl Turns {
+    /// From a number of turns, which may be negative.
     pub fn new(turns: f64) -> Self {
         let whole = turns.floor();
         Self { whole: whole as i64, fraction: (turns - whole).min(1.0 - f64::EPSILON) }
@@ -37,14 +40,17 @@ impl Turns {
         Self { whole: turn, fraction: 0.5 }
     }
 
+    /// As one number.
     pub fn net(self) -> f64 {
         self.whole as f64 + self.fraction
     }
 
+    /// From 0 up to `period`, after which the rooms repeat.
     pub fn wrapped(self, period: i64) -> f64 {
         self.whole.rem_euclid(period) as f64 + self.fraction
     }
 
+    /// The angle that is `turns` further round.
     pub fn plus(self, turns: f64) -> Self {
         let sum = Self::new(self.fraction + turns);
         Self { whole: self.whole + sum.whole, ..sum }
@@ -83,11 +89,14 @@ impl Turns {
 /// Turn space as one viewer has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
+    /// How far round the axis the viewer has walked in all.
     pub viewer: Turns,
+    /// The number of laps after which the rooms repeat. It is at least 1.
     pub period: i64,
 }
 
 impl View {
+    /// Whether a thing at `anchor` is within half a turn of the viewer, and so can be seen and touched.
     pub fn is_present(&self, anchor: Turns) -> bool {
         self.viewer.meets(anchor, self.period)
     }

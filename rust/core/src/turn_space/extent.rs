@@ -9,11 +9,14 @@ use super::{Turns, angle_of};
 /// A box along the axes of some space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
+    /// Its middle.
     pub center: Vec3,
+    /// From its middle to its greatest corner.
     pub half_size: Vec3,
 }
 
 impl Bounds {
+    /// The least box that holds the points, if there are any.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         let ends = points.into_iter().map(|point| (point, point));
         let (low, high) =
@@ -21,31 +24,38 @@ impl Bounds {
         Some(Self { center: (low + high) / 2.0, half_size: (high - low) / 2.0 })
     }
 
+    /// The least box that holds the boxes, if there are any.
     pub fn union(all: impl IntoIterator<Item = Self>) -> Option<Self> {
         Self::around(all.into_iter().flat_map(|bounds| [bounds.low(), bounds.high()]))
     }
 
+    /// Its least corner.
     pub fn low(&self) -> Vec3 {
         self.center - self.half_size
     }
 
+    /// Its greatest corner.
     pub fn high(&self) -> Vec3 {
         self.center + self.half_size
     }
 
+    /// All eight.
     pub fn corners(self) -> [Vec3; 8] {
         let mask = |bits: usize| BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
         std::array::from_fn(|bits| Vec3::select(mask(bits), self.high(), self.low()))
     }
 
+    /// Whether all of `other` is inside it.
     pub fn contains(&self, other: Self) -> bool {
         ((other.center - self.center).abs() + other.half_size).cmple(self.half_size).all()
     }
 
+    /// With each side moved out by `margin`.
     pub fn grown(self, margin: f32) -> Self {
         Self { half_size: self.half_size + margin, ..self }
     }
 
+    /// The least box that holds this one after `transform`.
     pub fn transformed(self, transform: &Affine3A) -> Self {
         Self {
             center: transform.transform_point3(self.center),
@@ -54,10 +64,16 @@ impl Bounds {
     }
 }
 
+/// The angles that an object takes up, as seen from the axis.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
     /// Off to one side: the angle of its centre, and how far before and after that it reaches.
-    Aside { angle: f64, reach: [f32; 2] },
+    Aside {
+        /// Of its centre, from 0 up to 1.
+        angle: f64,
+        /// From that to its first edge and to its last, in turns. The first is not positive.
+        reach: [f32; 2],
+    },
     /// Round the axis, or on it.
     Surrounding,
 }
@@ -82,10 +98,12 @@ impl Extent {
         if reach[1] - reach[0] < 0.499 { Self::Aside { angle, reach } } else { Self::Surrounding }
     }
 
+    /// Of something that has no size.
     pub fn of_point(point: Vec3) -> Self {
         angle_of(point).map_or(Self::Surrounding, |angle| Self::Aside { angle, reach: [0.0; 2] })
     }
 
+    /// Its net angle as the game starts, if it is in the room on `turn`.
     pub fn start(self, turn: i64) -> Turns {
         match self {
             Self::Aside { angle, .. } => Turns::start(turn, angle),
@@ -103,6 +121,7 @@ impl Extent {
         }
     }
 
+    /// From its anchor to its first edge and to its last, in turns.
     pub fn reach(self) -> [f32; 2] {
         match self {
             Self::Aside { reach, .. } => reach,
@@ -110,6 +129,7 @@ impl Extent {
         }
     }
 
+    /// Whether it reaches across angle 0, where one room ends and the next begins.
     pub fn straddles_doorway(self) -> bool {
         let Self::Aside { angle, reach } = self else { return false };
         angle + f64::from(reach[0]) < -1e-3 || angle + f64::from(reach[1]) > 1.0 + 1e-3

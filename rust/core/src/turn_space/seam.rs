@@ -16,10 +16,14 @@ fn slice(turns: Turns) -> i64 {
     turns.whole * SLICES + (turns.fraction * SLICES as f64) as i64
 }
 
+/// How much of an object is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Visibility {
+    /// None of it.
     Hidden,
+    /// The part on the viewer's side of the seam, which a shader has to cut it at.
     Cut,
+    /// All of it, with its own materials.
     Whole,
 }
 
@@ -28,11 +32,13 @@ pub enum Visibility {
 pub struct Span([i64; 2]);
 
 impl Span {
+    /// Of an object at `anchor`, whose edges are at `reach` from that.
     pub fn new(anchor: Turns, reach: [f32; 2]) -> Self {
         let [first, last] = reach.map(|reach| slice(anchor.plus(reach.into())));
         Self([first - MARGIN, last + 1 + MARGIN])
     }
 
+    /// The least span that holds both.
     pub fn union(self, other: Self) -> Self {
         Self([self.0[0].min(other.0[0]), self.0[1].max(other.0[1])])
     }
@@ -43,6 +49,7 @@ impl Span {
         (first - turn * SLICES).rem_euclid(period * SLICES) + last - first <= SLICES
     }
 
+    /// How much of it this viewer sees.
     pub fn visibility(self, view: &View) -> Visibility {
         let (whole_way, [first, last]) = (view.period * SLICES, self.0);
         let start = (first - slice(view.viewer) + SLICES / 2).rem_euclid(whole_way);
@@ -67,12 +74,14 @@ impl<Key> Default for SeamIndex<Key> {
 }
 
 impl<Key: Copy + Eq + Hash> SeamIndex<Key> {
+    /// Has an object found whenever the seam passes one of its edges.
     pub fn insert(&mut self, key: Key, span: Span) {
         for edge in span.0 {
             self.0[edge.rem_euclid(SLICES) as usize].insert(key);
         }
     }
 
+    /// Undoes `insert`, and has to be given the same span.
     pub fn remove(&mut self, key: Key, span: Span) {
         for edge in span.0 {
             self.0[edge.rem_euclid(SLICES) as usize].remove(&key);

@@ -91,9 +91,9 @@ impl Solid {
                                 .then(|| crossing(from, to)),
                         );
                     }
-                    (2..polygon.len()).for_each(|last| {
+                    for last in 2..polygon.len() {
                         kept.extend([polygon[0], polygon[last - 1], polygon[last]]);
-                    });
+                    }
                 }
                 Self::Triangles(kept)
             }

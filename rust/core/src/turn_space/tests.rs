@@ -60,7 +60,7 @@ fn a_light_is_out_at_the_seam_and_ceiling_lamps_hand_over_evenly() {
     for viewer in [0.9, 0.98, 1.0, 1.03, 1.2] {
         let total: f32 =
             (0..3).map(|turn| view(viewer, 3).fade(Turns::middle(turn), 0.1, true)).sum();
-        assert!((total - 1.0).abs() < 1e-6);
+        approx::assert_abs_diff_eq!(total, 1.0, epsilon = 1e-6);
     }
 }
 
@@ -82,10 +82,9 @@ fn a_clipped_solid_keeps_its_side() {
 fn neighbours_follow_their_bodies() {
     let mut neighbours = pairs::Neighbours::default();
     let cube = |x| Bounds { center: Vec3::X * x, half_size: Vec3::ONE };
-    [0.0, 1.0, 9.0, f32::NAN]
-        .into_iter()
-        .enumerate()
-        .for_each(|(key, x)| neighbours.place(key, cube(x)));
+    for (key, x) in [0.0, 1.0, 9.0, f32::NAN].into_iter().enumerate() {
+        neighbours.place(key, cube(x));
+    }
     assert_eq!(neighbours.near(0).collect::<Vec<_>>(), [1]);
     neighbours.place(0, cube(8.0));
     assert_eq!(neighbours.near(0).collect::<Vec<_>>(), [2]);
@@ -111,7 +110,7 @@ proptest! {
             truth += step;
             turns = turns.towards(angle_of(at(truth.rem_euclid(1.0), 3.0)).unwrap());
         }
-        prop_assert!((turns.net() - truth).abs() < 1e-6);
+        prop_assert!(approx::abs_diff_eq!(turns.net(), truth, epsilon = 1e-6));
     }
 
     #[test]
@@ -160,7 +159,7 @@ proptest! {
     ) {
         let spans: Vec<_> = anchors.iter().map(|&(anchor, reach)| Span::new(Turns::new(anchor), [-reach, reach])).collect();
         let mut index = SeamIndex::default();
-        spans.iter().enumerate().for_each(|(key, &span)| index.insert(key, span));
+        for (key, &span) in spans.iter().enumerate() { index.insert(key, span); }
         let (from, to) = (view(from, 3), view(from + step, 3));
         let swept: Vec<usize> = index.swept(&from, &to).collect();
         for (key, span) in spans.iter().enumerate() {

@@ -8,10 +8,6 @@ use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 
-thread_local! {
-    pub static BANKS: Roster<CloudBank> = const { Roster::new() };
-}
-
 /// Raises a heap of cloud on the nearest CloudSea that it is over or in. It may move, and banks that
 /// overlap add up. A hidden one does nothing.
 #[derive(GodotClass)]
@@ -46,11 +42,11 @@ impl INode3D for CloudBank {
 
 impl Lifecycle for CloudBank {
     fn on_enter(&mut self) {
-        BANKS.with(|banks| banks.set_member(self.to_gd(), true));
+        Roster::<CloudBank>::set_member(self.to_gd(), true);
     }
 
     fn on_exit(&mut self) {
-        BANKS.with(|banks| banks.set_member(self.to_gd(), false));
+        Roster::<CloudBank>::set_member(self.to_gd(), false);
     }
 }
 

@@ -10,11 +10,6 @@ use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 
-thread_local! {
-    /// The seas go through these, which is much faster than processing each.
-    pub static DENTS: Roster<CloudDent> = const { Roster::new() };
-}
-
 /// Dents a CloudSea wherever it goes, and stirs up wisps. Add it to anything that moves.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
@@ -88,12 +83,12 @@ impl Lifecycle for CloudDent {
     fn on_enter(&mut self) {
         let owner = field::owner_of(&self.base());
         self.owner = owner;
-        DENTS.with(|dents| dents.set_member(self.to_gd(), true));
+        Roster::<CloudDent>::set_member(self.to_gd(), true);
     }
 
     fn on_exit(&mut self) {
         self.trail = None;
-        DENTS.with(|dents| dents.set_member(self.to_gd(), false));
+        Roster::<CloudDent>::set_member(self.to_gd(), false);
     }
 }
 

@@ -10,10 +10,6 @@ use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 
-thread_local! {
-    pub static HOLES: Roster<CloudHole> = const { Roster::new() };
-}
-
 /// Keeps a space clear of every CloudSea, such as the inside of a hull or of a room. It may move and
 /// tilt. A hidden one does nothing.
 ///
@@ -65,11 +61,11 @@ impl Lifecycle for CloudHole {
     fn on_enter(&mut self) {
         let owner = field::owner_of(&self.base());
         self.owner = owner;
-        HOLES.with(|holes| holes.set_member(self.to_gd(), true));
+        Roster::<CloudHole>::set_member(self.to_gd(), true);
     }
 
     fn on_exit(&mut self) {
-        HOLES.with(|holes| holes.set_member(self.to_gd(), false));
+        Roster::<CloudHole>::set_member(self.to_gd(), false);
     }
 }
 

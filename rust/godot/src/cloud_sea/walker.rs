@@ -17,9 +17,8 @@ const SLAB: Vector3 = Vector3::new(4.0, 1.0, 4.0);
 /// In metres per second: how fast the cloud lifts a character that is too deep in it.
 const LIFT: f32 = 4.0;
 
-thread_local! {
-    static FLOORS: Roster<StaticBody3D> = const { Roster::new() };
-}
+/// The floors that walkers stand on.
+type Floors = Roster<StaticBody3D, CloudWalker>;
 
 /// Lets the CharacterBody3D above it walk on a CloudSea, or wade in it, and leave a furrow.
 ///
@@ -112,7 +111,7 @@ impl Lifecycle for CloudWalker {
 
     fn on_exit(&mut self) {
         if let Some(parts) = &self.parts {
-            FLOORS.with(|floors| floors.set_member(parts.floor.clone(), false));
+            Floors::set_member(parts.floor.clone(), false);
         }
     }
 }
@@ -160,7 +159,7 @@ impl Parts {
         if self.floor.get_collision_layer() != layer {
             self.floor.set_collision_layer(layer);
         }
-        let floors = FLOORS.with(Roster::all);
+        let floors = Floors::all();
         if !floors.contains(&self.floor) {
             for mut other in floors {
                 other.add_collision_exception_with(&*character);
@@ -168,7 +167,7 @@ impl Parts {
                     self.floor.add_collision_exception_with(&theirs);
                 }
             }
-            FLOORS.with(|floors| floors.set_member(self.floor.clone(), true));
+            Floors::set_member(self.floor.clone(), true);
         }
     }
 }

@@ -9,7 +9,7 @@ use shikake_core::conveyor::file::{self, ReadError, Reading};
 use shikake_core::conveyor::source::{Axes, Table};
 use shikake_core::curve::{Curve, CurvePoints};
 
-use super::published::{self, Listing};
+use super::curve_table;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::files;
 
@@ -43,7 +43,7 @@ pub struct ConveyorCurve {
     #[init(val = Reading { table: Table::default(), unit: 1.0 })]
     reading: Reading,
     curve: Option<Arc<Curve>>,
-    listing: Listing,
+    table_entry: curve_table::Entry,
     error_message: String,
     base: Base<Resource>,
 }
@@ -52,7 +52,7 @@ pub struct ConveyorCurve {
 impl ConveyorCurve {
     fn announce(&mut self) {
         let id = self.base().instance_id();
-        self.listing.set(id, self.curve.as_ref());
+        self.table_entry.set(id, self.curve.as_ref());
         self.base_mut().emit_changed();
     }
 
@@ -116,10 +116,8 @@ impl ConveyorCurve {
     /// The offset of the point closest to `position`, which is in the curve's own space.
     #[func(gd_self)]
     fn get_closest_offset(this: Gd<Self>, position: Vector3) -> f64 {
-        published::with_curve(this.instance_id_unchecked(), |curve| {
-            curve.closest_offset(position.core())
-        })
-        .unwrap_or(0.0)
+        let curve = curve_table::find(this.instance_id_unchecked());
+        curve.map_or(0.0, |curve| curve.closest_offset(position.core()))
     }
 
     #[func]

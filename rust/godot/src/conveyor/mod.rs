@@ -1,16 +1,16 @@
 //! Belts that carry physics bodies along a curve.
 
+mod belt_system;
 mod body;
 mod curve;
+mod curve_table;
 mod devices;
 mod hum;
 mod materials;
 mod parts;
-mod published;
 mod route;
 mod sink;
 mod spawner;
-mod yard;
 
 pub use body::ConveyorBody;
 pub use curve::ConveyorCurve;

@@ -48,7 +48,9 @@ impl Parts {
         let (mut server, rid) = (PhysicsServer3D::singleton(), body.get_rid());
         let space = server.body_get_space(rid);
         server.body_set_space(rid, Rid::Invalid);
-        self.shape_owners.drain(..).rev().for_each(|owner| body.remove_shape_owner(owner));
+        for owner in self.shape_owners.drain(..).rev() {
+            body.remove_shape_owner(owner);
+        }
         let (itself, shapes) = (body.clone(), wanted.has_collision.then(|| shapes(belt)));
         for (transform, shape) in shapes.into_iter().flatten() {
             let owner = body.create_shape_owner(&itself);

@@ -2,7 +2,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{Area3D, BoxShape3D, IArea3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::yard;
+use super::belt_system;
 use crate::support::authority;
 use crate::support::convert::wide;
 use crate::support::lifecycle::Lifecycle;
@@ -63,12 +63,16 @@ impl Lifecycle for ConveyorSink {
     }
 
     fn on_exit(&mut self) {
-        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), None));
+        belt_system::with(|belt_system| {
+            belt_system.set_spot(self.base().instance_id().to_i64(), None)
+        });
     }
 
     fn on_tick(&mut self, _delta: f64) {
         let spot = (wide(self.base().get_global_position()), self.size.length() / 2.0 + 1.0);
-        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), Some(spot)));
+        belt_system::with(|belt_system| {
+            belt_system.set_spot(self.base().instance_id().to_i64(), Some(spot))
+        });
         if scene::is_editor() || !self.base().is_monitoring() {
             return self.rest(&[]);
         }
@@ -103,7 +107,9 @@ impl ConveyorSink {
 
     fn resize(&mut self) {
         self.wake();
-        self.shape.iter_mut().for_each(|shape| shape.set_size(self.size));
+        if let Some(shape) = &mut self.shape {
+            shape.set_size(self.size);
+        }
         self.base_mut().update_gizmos();
     }
 }

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use shikake_core::conveyor::line::Id;
 use shikake_core::curve::Frame;
 
-use super::yard;
+use super::belt_system;
 use crate::support::authority;
 use crate::support::convert::{self, ToCore, ToEngine, wide};
 use crate::support::lifecycle::Lifecycle;
@@ -171,7 +171,7 @@ impl ConveyorSpawner {
         let belt = self.start_moving(&piece, place.origin);
         self.base_mut().add_child(&piece);
         if let Some(belt) = belt.filter(|_| piece.is_instance_valid()) {
-            yard::with(|yard| yard.admit(piece.clone(), belt));
+            belt_system::with(|belt_system| belt_system.admit(piece.clone(), belt));
         }
         signals::send_with(self.base().instance_id(), "spawned", &piece);
         Some(piece).filter(Gd::is_instance_valid)
@@ -182,7 +182,8 @@ impl ConveyorSpawner {
         let mut body = piece.clone().try_cast::<RigidBody3D>().ok()?;
         let world = self.base().is_inside_tree().then(|| self.base().get_world_3d())??;
         let (world, reach) = (world.get_space().to_u64(), CARTON.z / 2.0);
-        let (belt, velocity) = yard::with(|yard| yard.below(world, wide(position), reach))?;
+        let (belt, velocity) =
+            belt_system::with(|belt_system| belt_system.below(world, wide(position), reach))?;
         let own = body.get_linear_velocity();
         body.set_linear_velocity(own + velocity.engine());
         Some(belt)
@@ -191,7 +192,9 @@ impl ConveyorSpawner {
     fn set_spot(&self, is_present: bool) {
         let spot =
             is_present.then(|| (wide(self.base().get_global_position()), self.clearance + 1.0));
-        yard::with(|yard| yard.set_spot(self.base().instance_id().to_i64(), spot));
+        belt_system::with(|belt_system| {
+            belt_system.set_spot(self.base().instance_id().to_i64(), spot)
+        });
     }
 
     fn is_clear(&self) -> bool {

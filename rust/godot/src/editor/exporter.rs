@@ -44,7 +44,9 @@ impl IEditorExportPlugin for ShikakeExporter {
         let folder = extension_path().get_base_dir();
         self.includes = INCLUDES.map(|name| format!("{folder}/shaders/{name}")).into();
         self.includes.retain(|path| FileAccess::file_exists(path));
-        self.includes.clone().iter().for_each(|path| self.add_as_it_is(path));
+        for path in self.includes.clone().iter() {
+            self.add_as_it_is(path);
+        }
     }
 
     fn export_file(&mut self, path: GString, kind: GString, _features: PackedStringArray) {

@@ -41,7 +41,9 @@ impl IEditorPlugin for ShikakeEditorPlugin {
             toolbar: MoriToolbar::new_alloc(),
         };
         let mut plugin = self.base_mut();
-        parts.gizmos.iter().for_each(|gizmos| plugin.add_node_3d_gizmo_plugin(gizmos));
+        for gizmos in &parts.gizmos {
+            plugin.add_node_3d_gizmo_plugin(gizmos);
+        }
         plugin.add_import_plugin(&parts.importer);
         plugin.add_export_plugin(&parts.exporter);
         plugin.add_control_to_container(TOOLBAR, &parts.toolbar);
@@ -65,7 +67,9 @@ impl IEditorPlugin for ShikakeEditorPlugin {
         parts.toolbar.free();
         plugin.remove_export_plugin(&parts.exporter);
         plugin.remove_import_plugin(&parts.importer);
-        parts.gizmos.iter().for_each(|gizmos| plugin.remove_node_3d_gizmo_plugin(gizmos));
+        for gizmos in &parts.gizmos {
+            plugin.remove_node_3d_gizmo_plugin(gizmos);
+        }
     }
 }
 

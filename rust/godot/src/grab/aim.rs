@@ -5,7 +5,7 @@ use godot::prelude::*;
 
 use super::Target;
 use super::highlight::Highlight;
-use crate::support::rehearsal::{self, Layout};
+use crate::support::precompile::{self, Layout};
 use crate::support::shaders;
 
 #[derive(Default)]
@@ -22,10 +22,12 @@ impl Aim {
     }
 
     /// Has the glow compiled before the first hover.
-    pub fn rehearse(&mut self, hand: &Node3D, material: Option<Gd<Material>>) {
-        if let Some(world) = rehearsal::is_wanted().then(|| hand.get_world_3d()).flatten() {
+    pub fn precompile(&mut self, hand: &Node3D, material: Option<Gd<Material>>) {
+        if let Some(world) = precompile::is_wanted().then(|| hand.get_world_3d()).flatten() {
             let glow = self.glow(material);
-            Layout::usual().into_iter().for_each(|it| rehearsal::of_material(&world, &glow, it));
+            for it in Layout::usual() {
+                precompile::of_material(&world, &glow, it);
+            }
         }
     }
 

@@ -1,30 +1,28 @@
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
-
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{RigidBody3D, XrCamera3D};
 use godot::prelude::*;
 use shikake_core::throwing::hand::Side;
 
+use crate::support::globals;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::roster::Roster;
 use crate::support::{holding, scene, signals};
 
-thread_local! {
-    static HANDLES: Roster<ThrowGrabbable> = const { Roster::new() };
-}
+/// The grabbables that are on no body.
+type Handles = Roster<ThrowGrabbable>;
 
-/// No handle has had a greater radius, so a search need not ask each for its own. These are the bits
-/// of a positive `f32`, which are in the same order. A scene that is loaded by a thread sets it too.
-static WIDEST: AtomicU32 = AtomicU32::new(0);
+/// No handle has had a greater radius, so a search need not ask each for its own. A scene that is
+/// loaded by a thread sets it too.
+#[derive(Default)]
+struct Widest(f32);
 
 /// The handles that may reach within `distance` of `node`.
 pub fn handles_near(node: &Node3D, distance: f32) -> Vec<Gd<ThrowGrabbable>> {
     let (center, limit) =
-        (node.get_global_position(), distance + 2.0 * f32::from_bits(WIDEST.load(Relaxed)));
+        (node.get_global_position(), distance + 2.0 * globals::with_lock(|Widest(radius)| *radius));
     let is_near = |handle: &Node3D| handle.get_global_position().distance_to(center) <= limit;
-    HANDLES.with(|handles| handles.in_world_of(node, is_near))
+    Handles::in_world_of(node, is_near)
 }
 
 #[derive(Clone, Copy)]
@@ -112,11 +110,11 @@ impl INode3D for ThrowGrabbable {
 impl Lifecycle for ThrowGrabbable {
     fn on_enter(&mut self) {
         self.note_radius();
-        HANDLES.with(|handles| handles.set_member(self.to_gd(), self.body().is_none()));
+        Handles::set_member(self.to_gd(), self.body().is_none());
     }
 
     fn on_exit(&mut self) {
-        HANDLES.with(|handles| handles.set_member(self.to_gd(), false));
+        Handles::set_member(self.to_gd(), false);
     }
 }
 
@@ -143,7 +141,7 @@ impl ThrowGrabbable {
 
 impl ThrowGrabbable {
     fn note_radius(&self) {
-        WIDEST.fetch_max(self.radius.abs().to_bits(), Relaxed);
+        globals::with_lock(|Widest(radius)| *radius = radius.max(self.radius.abs()));
     }
 
     pub fn body(&self) -> Option<Gd<RigidBody3D>> {

@@ -12,7 +12,9 @@ impl Highlight {
     pub fn new(root: &Node, material: Gd<Material>) -> Self {
         let found = root.find_children_ex("*").type_("GeometryInstance3D").owned(false).done();
         let meshes: Vec<Gd<GeometryInstance3D>> = found.iter_shared().map(Gd::cast).collect();
-        meshes.iter().for_each(|mesh| overlay(mesh, material.get_rid()));
+        for mesh in meshes.iter() {
+            overlay(mesh, material.get_rid());
+        }
         Self { meshes, _material: material }
     }
 }

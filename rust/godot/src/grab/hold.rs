@@ -1,18 +1,16 @@
 //! One hand's hold on one thing.
 
-use std::cell::RefCell;
-
 use godot::classes::{CharacterBody3D, XrOrigin3D};
 use godot::prelude::*;
 
 use super::grabbable::Holder;
 use super::{Target, ThrowGrabbable};
+use crate::support::globals;
 use crate::support::scene;
 
-thread_local! {
-    /// The hands that are on ladders, in the order in which they took hold.
-    static CLIMBERS: RefCell<Vec<Holder>> = RefCell::default();
-}
+/// The hands that are on ladders, in the order in which they took hold.
+#[derive(Default)]
+struct Climbers(Vec<Holder>);
 
 /// The body or the play space that a hand belongs to.
 pub fn rider_of(hand: &Node) -> Option<Gd<Node3D>> {
@@ -33,7 +31,9 @@ impl Hold {
     pub fn make_way(target: &Target) {
         let Target::Handle(handle) = target else { return };
         let rival = handle.is_instance_valid().then(|| handle.bind().get_hand());
-        rival.flatten().into_iter().for_each(|mut rival| _ = rival.call("release", &[]));
+        if let Some(mut rival) = rival.flatten() {
+            rival.call("release", &[]);
+        }
     }
 
     /// `None` if the target is gone. The hand is to emit the point's `grabbed`.
@@ -47,9 +47,11 @@ impl Hold {
         let anchor = target.node()?.to_local(hand.get_global_position());
         let rider = rider.map(|rider| rider.instance_id());
         let holder = Holder { hand: hand.instance_id(), rider, trigger };
-        point.iter_mut().for_each(|point| point.bind_mut().holders.push(holder));
+        for point in point.iter_mut() {
+            point.bind_mut().holders.push(holder);
+        }
         if target.is_ladder() {
-            CLIMBERS.with_borrow_mut(|climbers| climbers.push(holder));
+            globals::with(|Climbers(climbers)| climbers.push(holder));
         }
         Some(Self { target, point, holder, anchor })
     }
@@ -67,7 +69,9 @@ impl Hold {
         let Some(mut point) = self.point() else { return true };
         let mut point = point.bind_mut();
         let own = point.holders.iter_mut().filter(|holder| holder.hand == self.holder.hand);
-        own.for_each(|holder| holder.trigger = trigger);
+        for holder in own {
+            holder.trigger = trigger;
+        }
         point.enabled
     }
 
@@ -85,7 +89,7 @@ impl Hold {
 
     /// Of a player's hands, the last to take a ladder does the pulling.
     fn leads_climb(&self) -> bool {
-        CLIMBERS.with_borrow(|climbers| {
+        globals::read(|Climbers(climbers)| {
             let last = climbers.iter().rfind(|climber| climber.rider == self.holder.rider);
             last.is_some_and(|last| last.hand == self.holder.hand)
         })
@@ -95,7 +99,9 @@ impl Hold {
 impl Drop for Hold {
     fn drop(&mut self) {
         let is_other = |holder: &Holder| holder.hand != self.holder.hand;
-        CLIMBERS.with_borrow_mut(|climbers| climbers.retain(is_other));
-        self.point().into_iter().for_each(|mut point| point.bind_mut().holders.retain(is_other));
+        globals::with(|Climbers(climbers)| climbers.retain(is_other));
+        if let Some(mut point) = self.point() {
+            point.bind_mut().holders.retain(is_other);
+        }
     }
 }

@@ -95,7 +95,7 @@ impl Lifecycle for ShikakeHolder {
 
     fn on_ready(&mut self) {
         let hand = self.to_gd().upcast::<Node3D>();
-        self.aim.rehearse(&hand, None);
+        self.aim.precompile(&hand, None);
     }
 
     fn on_frame(&mut self, delta: f64) {
@@ -229,9 +229,9 @@ impl ShikakeHolder {
     fn tell_of_ride(&mut self) {
         if !self.is_carried() {
             let ended = self.ride.take();
-            ended.into_iter().for_each(|ride| {
+            if let Some(ride) = ended {
                 signals::send_with(self.base().instance_id(), "carry_ended", &ride.velocity)
-            });
+            }
         } else if self.ride.is_none() {
             self.ride = Some(Ride::default());
             signals::send(self.base().instance_id(), "carry_started");

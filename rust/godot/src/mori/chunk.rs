@@ -12,7 +12,7 @@ use shikake_core::mori::{LANTERN, Layer, Prop, Surface};
 
 use super::ground::BODY_MARK;
 use super::navigation;
-use super::woods::{self, Coat};
+use super::woods::{self, TreeLook};
 use super::worker::Prepared;
 use crate::grab;
 use crate::support::convert::ToEngine;
@@ -24,7 +24,7 @@ use crate::support::names::Names;
 pub struct Style {
     pub materials: [Gd<Material>; Surface::COUNT],
     /// For each of the design's species.
-    pub coats: Vec<Coat>,
+    pub tree_looks: Vec<TreeLook>,
     pub has_collision: bool,
     pub collision_layer: u32,
     pub lamp_scene: Option<Gd<PackedScene>>,
@@ -71,7 +71,7 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         add_named(&format!("{part:?}"), instance.upcast());
     }
     for tree in &piece.trees {
-        for (name, level) in woods::nodes::instances(tree, &style.coats[tree.species]) {
+        for (name, level) in woods::nodes::instances(tree, &style.tree_looks[tree.species]) {
             add_named(name, level.upcast());
         }
     }
@@ -79,7 +79,9 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         let mut body = StaticBody3D::new_alloc();
         body.set_meta(BODY_MARK, &true.to_variant());
         body.set_collision_layer(style.collision_layer);
-        shapes.into_iter().for_each(|shape| add_shape(&mut body, shape));
+        for shape in shapes {
+            add_shape(&mut body, shape);
+        }
         add_named("Body", body.upcast());
     }
     for place in piece.ladders.iter().filter(|_| style.has_collision).map(|place| place.engine()) {
@@ -100,11 +102,11 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         let Some(node) = scene.as_ref().and_then(|scene| scene.instantiate()) else { continue };
         let spatial = node.clone().try_cast::<Node3D>();
         // A model is often turned or scaled at its root.
-        spatial.into_iter().for_each(|mut node| {
+        if let Ok(mut node) = spatial {
             let own =
                 if name == "StreetLamp" { Transform3D::IDENTITY } else { node.get_transform() };
             node.set_transform(place.engine() * own)
-        });
+        }
         add_named(&name, node);
     }
     let lamps = piece.lamps.iter().filter(|_| style.lamp_scene.is_none());

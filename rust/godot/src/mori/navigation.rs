@@ -12,7 +12,9 @@ use crate::support::names::Names;
 /// It is `None` in a build of the engine without navigation.
 fn make(class: &str, properties: &[(&str, Variant)]) -> Option<Gd<Object>> {
     let mut object: Gd<Object> = ClassDb::singleton().instantiate(class).try_to().ok()?;
-    properties.iter().for_each(|(name, value)| object.set(*name, value));
+    for (name, value) in properties.iter() {
+        object.set(*name, value);
+    }
     Some(object)
 }
 

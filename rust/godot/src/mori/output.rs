@@ -33,7 +33,9 @@ impl Output {
     pub fn shown(&mut self, style: Style) -> Vec<u64> {
         self.waiting.clear();
         if self.style.replace(style.clone()) != Some(style) {
-            self.chunks.values_mut().for_each(|chunk| chunk.key = 0);
+            for chunk in self.chunks.values_mut() {
+                chunk.key = 0;
+            }
         }
         self.chunks
             .values()
@@ -87,16 +89,18 @@ impl Output {
         }
         self.add_staged(generator);
         if self.waiting.is_empty() {
-            self.chunks
-                .extract_if(|_, chunk| !self.wanted.contains(&chunk.key))
-                .for_each(|(_, chunk)| scene::discard(chunk.node));
+            for (_, chunk) in self.chunks.extract_if(|_, chunk| !self.wanted.contains(&chunk.key)) {
+                scene::discard(chunk.node);
+            }
         }
     }
 
     fn add_staged(&mut self, generator: &mut Node) {
         for (slot, chunk) in self.staged.drain(..) {
             let node = chunk.node.clone();
-            self.chunks.insert(slot, chunk).into_iter().for_each(|old| scene::discard(old.node));
+            if let Some(old) = self.chunks.insert(slot, chunk) {
+                scene::discard(old.node);
+            }
             scene::add_internal(generator, &node);
         }
     }

@@ -13,7 +13,9 @@ pub fn give_to(owner: &Gd<Node>, node: &Gd<Node>) {
     if node.get_owner().is_none() {
         node.clone().set_owner(owner);
     }
-    node.get_children().iter_shared().for_each(|child| give_to(owner, &child));
+    for child in node.get_children().iter_shared() {
+        give_to(owner, &child);
+    }
 }
 
 /// Puts `node` below `parent`, at a place in the generator's space.

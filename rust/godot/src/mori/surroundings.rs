@@ -11,13 +11,12 @@ use crate::support::convert::ToCore;
 use crate::support::idle::Topic;
 use crate::support::roster::Roster;
 
-thread_local! {
-    static RIDES: Roster<Node3D> = const { Roster::new() };
-}
+/// Lifts and railways.
+type Rides = Roster<Node3D, Transport>;
 
 /// For a ride to call as it enters the tree, and as it leaves.
 pub fn set_ride(ride: Gd<Node3D>, is_there: bool) {
-    RIDES.with(|rides| rides.set_member(ride, is_there));
+    Rides::set_member(ride, is_there);
     Topic::Village.note_change();
 }
 
@@ -35,11 +34,7 @@ pub fn transports(generator: &Gd<Node3D>) -> Vec<Transport> {
             _ => None,
         }
     };
-    RIDES
-        .with(|rides| rides.in_world_of(generator, |_| true))
-        .into_iter()
-        .filter_map(transport)
-        .collect()
+    Rides::in_world_of(generator, |_| true).into_iter().filter_map(transport).collect()
 }
 
 /// Where there are things below the generator that are no markers, and do not just group others.

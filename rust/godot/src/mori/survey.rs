@@ -7,7 +7,7 @@ use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::{Bridge, Design, Floor, Join, Look, Marker, Settings, Stair};
 
 use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint, MoriTreeAnchor};
-use super::woods::{MoriSpecies, Specimen};
+use super::woods::{MoriSpecies, SpeciesSnapshot};
 use crate::support::convert::ToCore;
 
 /// A node, its place in the generator's space, and the joint that it belongs to.
@@ -24,7 +24,7 @@ pub struct Survey {
     pub joints: Vec<Gd<MoriJoint>>,
     pub crowns: Vec<Gd<MoriCrown>>,
     /// For each of the design's species.
-    pub specimens: Vec<Specimen>,
+    pub species_snapshots: Vec<SpeciesSnapshot>,
 }
 
 /// Where `node` is in `root`'s space. It needs no scene tree.
@@ -127,12 +127,16 @@ impl Survey {
 
     /// Its index among the design's species, to which it is added unless one there is just like it.
     pub fn number_of(&mut self, species: &Gd<MoriSpecies>) -> usize {
-        let specimen = species.bind().specimen();
-        let known = self.specimens.iter().take(MAX_SPECIES).position(|known| *known == specimen);
+        let species_snapshot = species.bind().species_snapshot();
+        let known = self
+            .species_snapshots
+            .iter()
+            .take(MAX_SPECIES)
+            .position(|known| *known == species_snapshot);
         known.unwrap_or_else(|| {
-            self.design.woods.species.push(specimen.species.clone());
-            self.specimens.push(specimen);
-            self.specimens.len() - 1
+            self.design.woods.species.push(species_snapshot.species.clone());
+            self.species_snapshots.push(species_snapshot);
+            self.species_snapshots.len() - 1
         })
     }
 

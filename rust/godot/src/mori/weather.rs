@@ -107,7 +107,9 @@ impl MoriWeather {
 impl MoriWeather {
     fn send(&mut self) {
         for (&id, &takes_snow) in &self.wearers {
-            Gd::try_from_instance_id(id).into_iter().for_each(|it| self.send_to(it, takes_snow));
+            if let Ok(it) = Gd::try_from_instance_id(id) {
+                self.send_to(it, takes_snow);
+            }
         }
     }
 
@@ -137,7 +139,11 @@ pub fn change<'a>(
 ) {
     let mut old = std::mem::replace(slot, new);
     for (material, takes_snow) in materials {
-        old.iter_mut().for_each(|old| old.bind_mut().remove_material(material.clone()));
-        slot.iter_mut().for_each(|new| new.bind_mut().add_material(material.clone(), takes_snow));
+        for old in old.iter_mut() {
+            old.bind_mut().remove_material(material.clone());
+        }
+        for new in slot.iter_mut() {
+            new.bind_mut().add_material(material.clone(), takes_snow);
+        }
     }
 }

@@ -123,8 +123,8 @@ impl MoriMaterial {
             material.set_shader(&shader);
         }
         shaders::set_uniforms(&mut material, &uniforms);
-        weather
-            .into_iter()
-            .for_each(|mut weather| weather.bind_mut().add_material(material.clone(), takes_snow));
+        if let Some(mut weather) = weather {
+            weather.bind_mut().add_material(material.clone(), takes_snow);
+        }
     }
 }

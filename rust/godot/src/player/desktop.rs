@@ -79,7 +79,9 @@ impl Desktop {
 
     /// An empty hand goes to what the player looks at. A full one brings a body near, or stays on a handle.
     pub fn move_hand(&mut self, rig: &mut Rig, step: f32) {
-        self.wind_up.iter_mut().for_each(|seconds| *seconds += step);
+        if let Some(seconds) = &mut self.wind_up {
+            *seconds += step;
+        }
         let held = rig.hands[2].bind().get_held();
         self.distance = match held {
             Some(held) if scene::is::<RigidBody3D>(&held.clone().upcast()) => {

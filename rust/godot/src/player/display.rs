@@ -8,7 +8,7 @@ use godot::prelude::*;
 const FOVEATION_LEVEL: i64 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct Wishes {
+pub struct DisplayOptions {
     pub foveation: bool,
     pub msaa: bool,
     pub refresh_rate: f32,
@@ -19,21 +19,26 @@ pub struct Wishes {
 /// Each setting that it has changed, with the value to put back.
 #[derive(Default)]
 pub struct Display {
-    applied: Option<Wishes>,
+    applied: Option<DisplayOptions>,
     changed: Vec<(Gd<Object>, &'static str, Variant)>,
 }
 
 impl Display {
-    pub fn apply(&mut self, wishes: Wishes, viewport: Gd<Viewport>, mut openxr: Gd<XrInterface>) {
-        if self.applied == Some(wishes) {
+    pub fn apply(
+        &mut self,
+        display_options: DisplayOptions,
+        viewport: Gd<Viewport>,
+        mut openxr: Gd<XrInterface>,
+    ) {
+        if self.applied == Some(display_options) {
             return;
         }
         self.restore();
-        self.applied = Some(wishes);
-        if wishes.msaa && viewport.get_msaa_3d() == Msaa::DISABLED {
+        self.applied = Some(display_options);
+        if display_options.msaa && viewport.get_msaa_3d() == Msaa::DISABLED {
             self.change(&viewport, "msaa_3d", Msaa::MSAA_4X);
         }
-        if wishes.foveation && ask(&mut openxr, "is_foveation_supported").booleanize() {
+        if display_options.foveation && ask(&mut openxr, "is_foveation_supported").booleanize() {
             if !openxr.get("foveation_level").booleanize() {
                 self.change(&openxr, "foveation_dynamic", true);
                 self.change(&openxr, "foveation_level", FOVEATION_LEVEL);
@@ -48,8 +53,8 @@ impl Display {
         let offered = offered.try_to::<VarArray>().unwrap_or_default();
         let rates = offered.iter_shared().filter_map(|rate| rate.try_to::<f32>().ok());
         // A rate that is sold as 90 may be listed as 90.001.
-        let best = rates.filter(|&rate| rate < wishes.refresh_rate + 0.5).reduce(f32::max);
-        if let Some(rate) = best.filter(|_| wishes.refresh_rate > 0.0) {
+        let best = rates.filter(|&rate| rate < display_options.refresh_rate + 0.5).reduce(f32::max);
+        if let Some(rate) = best.filter(|_| display_options.refresh_rate > 0.0) {
             self.change(&openxr, "display_refresh_rate", rate);
         }
     }

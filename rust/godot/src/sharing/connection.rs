@@ -134,7 +134,9 @@ impl Connection {
     /// Puts the `multiplayer` back as it was.
     pub fn close(&self) {
         let mut network = self.network.clone();
-        self.handlers.iter().for_each(|(signal, handler)| network.disconnect(*signal, handler));
+        for (signal, handler) in &self.handlers {
+            network.disconnect(*signal, handler);
+        }
         network.set_auth_callback(&Callable::invalid());
         authority::set_role(&mut network, None);
         self.peer.clone().close();

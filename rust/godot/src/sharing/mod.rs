@@ -3,10 +3,10 @@
 //! `session` is the node. It has a `connection`, which carries bytes, and a `world`, which keeps the
 //! scene and the core's `Replica` in step.
 
+mod admission;
 mod avatar;
 mod bodies;
 mod connection;
-mod door;
 mod rig;
 mod session;
 mod settings;

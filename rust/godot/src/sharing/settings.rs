@@ -162,7 +162,9 @@ impl Settings {
             let may_tell = replica.is_host()
                 || (setting.known.is_some() && !RESULTS.contains(&setting.property));
             if !may_tell {
-                replica.setting(key).into_iter().for_each(|shared| _ = setting.write(shared, now));
+                if let Some(shared) = replica.setting(key) {
+                    setting.write(shared, now);
+                }
             } else if setting.known.is_none_or(|known| !setting.agree(known, value)) {
                 setting.known = Some(value);
                 replica.set_setting(key, value);

@@ -44,7 +44,9 @@ impl ShikakeShared {
     #[func]
     fn take(&self) {
         if threads::may_call(&self.to_gd(), "take") {
-            self.body().iter().for_each(|body| authority::note_hit(body.instance_id()));
+            for body in self.body().iter() {
+                authority::note_hit(body.instance_id());
+            }
         }
     }
 }

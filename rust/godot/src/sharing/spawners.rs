@@ -24,7 +24,9 @@ impl Spawners {
         if is_new && !replica.is_host() {
             // They are from when the guest played alone.
             let own = spawner.bind().pieces_from(0);
-            own.into_iter().for_each(|(_, _, piece)| scene::discard(piece));
+            for (_, _, piece) in own {
+                scene::discard(piece);
+            }
         }
     }
 

@@ -32,7 +32,9 @@ impl Arrivals {
                 arguments.first().and_then(|node| node.try_to().ok()).filter(&is_wanted)
             {
                 list.borrow_mut().push(node.instance_id());
-                scene::in_tree::<Node>(id).iter_mut().for_each(|it| it.set_process_internal(true));
+                for it in scene::in_tree::<Node>(id).iter_mut() {
+                    it.set_process_internal(true);
+                }
             }
         });
         tree.connect("node_added", &handler);

@@ -1,10 +1,10 @@
 //! What the systems need to know of a shared session. With no session, everything is this peer's own.
 
-use std::cell::RefCell;
-
 use godot::classes::MultiplayerApi;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::globals;
 
 /// Metadata on a `multiplayer`, of which a game may have several.
 const GUEST: &str = "_shikake_is_guest";
@@ -15,10 +15,6 @@ struct Ledger {
     /// Each shared body, with the peer that simulates it if that is another.
     owners: FxHashMap<InstanceId, Option<i32>>,
     hits: FxHashSet<InstanceId>,
-}
-
-thread_local! {
-    static LEDGER: RefCell<Ledger> = RefCell::default();
 }
 
 #[derive(Clone, Copy)]
@@ -50,29 +46,29 @@ pub fn count_players(node: &Node) -> usize {
 }
 
 pub fn share(body: InstanceId, other_owner: Option<i32>) {
-    LEDGER.with_borrow_mut(|ledger| ledger.owners.insert(body, other_owner));
+    globals::with(|ledger: &mut Ledger| ledger.owners.insert(body, other_owner));
 }
 
 pub fn unshare(body: InstanceId) {
-    LEDGER.with_borrow_mut(|ledger| (ledger.owners.remove(&body), ledger.hits.remove(&body)));
+    globals::with(|ledger: &mut Ledger| (ledger.owners.remove(&body), ledger.hits.remove(&body)));
 }
 
 pub fn is_shared(body: InstanceId) -> bool {
-    LEDGER.with_borrow(|ledger| ledger.owners.contains_key(&body))
+    globals::read(|ledger: &Ledger| ledger.owners.contains_key(&body))
 }
 
 /// The peer that simulates a body, if that is another.
 pub fn owner_of(body: InstanceId) -> Option<i32> {
-    LEDGER.with_borrow(|ledger| *ledger.owners.get(&body)?)
+    globals::read(|ledger: &Ledger| *ledger.owners.get(&body)?)
 }
 
 /// This peer's player has set a body going, so the session should claim it.
 pub fn note_hit(body: InstanceId) {
     if is_shared(body) {
-        LEDGER.with_borrow_mut(|ledger| ledger.hits.insert(body));
+        globals::with(|ledger: &mut Ledger| ledger.hits.insert(body));
     }
 }
 
 pub fn take_hits(is_wanted: impl Fn(InstanceId) -> bool) -> Vec<InstanceId> {
-    LEDGER.with_borrow_mut(|ledger| ledger.hits.extract_if(|&body| is_wanted(body)).collect())
+    globals::with(|ledger: &mut Ledger| ledger.hits.extract_if(|&body| is_wanted(body)).collect())
 }

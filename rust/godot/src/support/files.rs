@@ -1,8 +1,6 @@
 //! Reading and writing users' files, with errors that name the cause.
 
 use std::fmt::Display;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use godot::classes::file_access::ModeFlags;
 use godot::classes::{DirAccess, FileAccess, Os, ResourceSaver, ResourceUid};
@@ -10,6 +8,8 @@ use godot::global::{Error, error_string};
 use godot::prelude::*;
 
 use super::scene;
+
+use super::globals;
 
 /// Godot's code for it, and the cause in words.
 pub type Failure = (Error, String);
@@ -35,8 +35,12 @@ pub fn read(path: &GString, limit: usize) -> Result<PackedByteArray, Failure> {
 
 /// A name that no other thread or process is using.
 fn unique(stem: &str, extension: &str) -> GString {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    let count = COUNT.fetch_add(1, Relaxed);
+    #[derive(Default)]
+    struct NamesGiven(u64);
+    let count = globals::with_lock(|NamesGiven(count)| {
+        *count += 1;
+        *count
+    });
     GString::from(&format!("{stem}.{}-{count}.{extension}", std::process::id()))
 }
 

@@ -1,9 +1,9 @@
 //! Who holds what. Hands say so here, and turn space keeps each thing on its holder's turn.
 
-use std::cell::RefCell;
-
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+
+use super::globals;
 
 #[derive(Default)]
 struct Ledger {
@@ -11,12 +11,8 @@ struct Ledger {
     changes: u64,
 }
 
-thread_local! {
-    static LEDGER: RefCell<Ledger> = RefCell::default();
-}
-
 pub fn set_holder(thing: InstanceId, holder: Option<InstanceId>) {
-    LEDGER.with_borrow_mut(|ledger| {
+    globals::with(|ledger: &mut Ledger| {
         ledger.holders.retain(|thing, holder| thing.lookup_validity() && holder.lookup_validity());
         let old = match holder {
             Some(holder) => ledger.holders.insert(thing, holder),
@@ -27,15 +23,17 @@ pub fn set_holder(thing: InstanceId, holder: Option<InstanceId>) {
 }
 
 pub fn holder_of(thing: InstanceId) -> Option<InstanceId> {
-    LEDGER.with_borrow(|ledger| ledger.holders.get(&thing).copied())
+    globals::read(|ledger: &Ledger| ledger.holders.get(&thing).copied())
 }
 
 /// Each thing that is held, with its holder. Either may have been freed.
 pub fn all() -> Vec<(InstanceId, InstanceId)> {
-    LEDGER.with_borrow(|ledger| ledger.holders.iter().map(|(&thing, &by)| (thing, by)).collect())
+    globals::read(|ledger: &Ledger| {
+        ledger.holders.iter().map(|(&thing, &by)| (thing, by)).collect()
+    })
 }
 
 /// Goes up with every change, so that a reader can tell whether to look again.
 pub fn changes() -> u64 {
-    LEDGER.with_borrow(|ledger| ledger.changes)
+    globals::read(|ledger: &Ledger| ledger.changes)
 }

@@ -3,10 +3,6 @@
 //! Some things send no signal when they change, such as where the camera is. Each of those is a
 //! [`Gauge`], which is read once a frame however many nodes wait on it.
 
-use std::cell::RefCell;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
 use glam::DVec3;
 use godot::classes::{MultiplayerApi, Viewport};
 use godot::prelude::*;
@@ -14,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::convert::ToCore;
 use super::threads;
+
+use super::globals;
 
 /// Changes that concern nodes which the changed one does not know of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,21 +24,25 @@ pub enum Topic {
     Belts,
 }
 
-/// A scene that is loaded by a thread changes things too.
-static CHANGES: [AtomicU64; 4] = [const { AtomicU64::new(1) }; 4];
+/// How often each topic has changed. A scene that is loaded by a thread changes things too.
+#[derive(Default)]
+struct Changes([u64; 4]);
 
 impl Topic {
-    /// How many changes there have been. It is never 0.
+    /// How many changes there have been. It is never 0, so that a new node is always out of date.
     pub fn count(self) -> u64 {
-        CHANGES[self as usize].load(Relaxed)
+        1 + globals::with_lock(|Changes(counts)| counts[self as usize])
     }
 
     pub fn note_change(self) {
-        CHANGES[self as usize].fetch_add(1, Relaxed);
+        globals::with_lock(|Changes(counts)| counts[self as usize] += 1);
+        // Another thread's change wakes its nodes at the end of the frame instead.
         if threads::is_main_thread() {
-            WATCHES.with_borrow_mut(|watches| {
-                let gauge = Gauge::Changes(self);
-                watches.get_mut(&gauge).map(|watch| watch.update(gauge));
+            let gauge = Gauge::Changes(self);
+            globals::with(|Watches(watches)| {
+                if let Some(watch) = watches.get_mut(&gauge) {
+                    watch.update(gauge);
+                }
             });
         }
     }
@@ -134,9 +136,8 @@ impl Watch {
     }
 }
 
-thread_local! {
-    static WATCHES: RefCell<FxHashMap<Gauge, Watch>> = RefCell::default();
-}
+#[derive(Default)]
+struct Watches(FxHashMap<Gauge, Watch>);
 
 /// Has a node woken when something happens. It may also be woken for nothing.
 pub fn wait(node: &Gd<Node>, step: Step, until: Until) -> Option<()> {
@@ -146,7 +147,7 @@ pub fn wait(node: &Gd<Node>, step: Step, until: Until) -> Option<()> {
         Until::PeersChange => (Gauge::Peers(node.get_multiplayer()?.instance_id()), 0.0),
     };
     let (id, reading) = (node.instance_id(), gauge.read()?);
-    WATCHES.with_borrow_mut(|watches| {
+    globals::with(|Watches(watches)| {
         let new =
             || Watch { reading, travelled: 0.0, sleepers: FxHashMap::default(), soonest: f64::MAX };
         let watch = watches.entry(gauge).or_insert_with(new);
@@ -159,5 +160,5 @@ pub fn wait(node: &Gd<Node>, step: Step, until: Until) -> Option<()> {
 
 /// For the end of each frame.
 pub fn read_gauges() {
-    WATCHES.with_borrow_mut(|watches| watches.retain(|&gauge, watch| watch.update(gauge)));
+    globals::with(|Watches(watches)| watches.retain(|&gauge, watch| watch.update(gauge)));
 }

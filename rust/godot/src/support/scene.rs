@@ -81,7 +81,9 @@ pub fn add_internal<T: Inherits<Node>>(parent: &mut Node, child: &Gd<T>) {
 /// Takes a node out of the tree at once, and frees it soon, unless it has been freed already.
 pub fn discard(mut node: Gd<Node3D>) {
     if node.is_instance_valid() {
-        node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
+        if let Some(mut parent) = node.get_parent() {
+            parent.remove_child(&node);
+        }
         node.queue_free();
     }
 }

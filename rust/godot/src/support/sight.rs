@@ -1,14 +1,14 @@
 //! Physics queries that hit only what the player sees. Turn space answers them if there is any,
 //! since some of its bodies are solid only in another room.
 
-use std::cell::Cell;
-
 use godot::classes::{
     PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D, PhysicsShapeQueryParameters3D,
 };
 use godot::prelude::*;
 
 use super::physics;
+
+use super::globals;
 
 /// Of a thrown arc.
 pub const GRAVITY: f32 = 9.8;
@@ -36,17 +36,21 @@ pub trait Sight {
     fn note_teleport(&self, from: &Node3D);
 }
 
-thread_local! {
-    static SIGHT: Cell<Option<&'static dyn Sight>> = const { Cell::new(None) };
+/// Who answers queries, once there has been an axis.
+#[derive(Default)]
+struct Answerer(Option<&'static dyn Sight>);
+
+fn answerer() -> Option<&'static dyn Sight> {
+    globals::read(|Answerer(sight)| *sight)
 }
 
 pub fn answer_with(sight: &'static dyn Sight) {
-    SIGHT.set(Some(sight));
+    globals::with(|Answerer(answerer)| *answerer = Some(sight));
 }
 
 /// `from` is any node in the world that is asked about.
 pub fn intersect_ray(from: &Node3D, query: &Gd<PhysicsRayQueryParameters3D>) -> VarDictionary {
-    match (physics::space_of(from), SIGHT.get()) {
+    match (physics::space_of(from), answerer()) {
         (Some(mut space), Some(sight)) => sight.intersect_ray(from, &mut space, query),
         (Some(mut space), None) => space.intersect_ray(query),
         (None, _) => VarDictionary::new(),
@@ -58,7 +62,7 @@ pub fn intersect_shape(
     from: &Node3D,
     query: &Gd<PhysicsShapeQueryParameters3D>,
 ) -> Array<VarDictionary> {
-    match (physics::space_of(from), SIGHT.get()) {
+    match (physics::space_of(from), answerer()) {
         (Some(mut space), Some(sight)) => sight.intersect_shape(from, &mut space, query),
         (Some(mut space), None) => space.intersect_shape(query),
         (None, _) => Array::new(),
@@ -67,12 +71,12 @@ pub fn intersect_shape(
 
 /// Whether a mover's collision exception with a body is turn space's, and may end as it moves.
 pub fn is_kept_apart(mover: InstanceId, other: InstanceId) -> bool {
-    SIGHT.get().is_some_and(|sight| sight.is_kept_apart(mover, other))
+    answerer().is_some_and(|sight| sight.is_kept_apart(mover, other))
 }
 
 /// For a body that has jumped to another place, and is about to move on from there in this tick.
 pub fn note_teleport(body: &Node3D) {
-    if let Some(sight) = SIGHT.get() {
+    if let Some(sight) = answerer() {
         sight.note_teleport(body);
     }
 }

@@ -3,13 +3,14 @@
 //! A handler may free the sender or its whole level, and freeing a borrowed object aborts the
 //! process. So signals wait in a queue until the call or the notification that caused them is over.
 
-use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
 use super::scene;
+
+use super::globals;
 
 struct Waiting {
     sender: InstanceId,
@@ -19,10 +20,15 @@ struct Waiting {
     may_be_null: bool,
 }
 
-thread_local! {
-    static QUEUE: RefCell<VecDeque<Waiting>> = RefCell::default();
+#[derive(Default)]
+struct Outbox {
+    queue: VecDeque<Waiting>,
     /// How many calls and notifications are under way, each with an object borrowed.
-    static DEPTH: Cell<u32> = const { Cell::new(0) };
+    depth: u32,
+}
+
+fn is_anything_borrowed() -> bool {
+    globals::read(|outbox: &Outbox| outbox.depth > 0)
 }
 
 pub fn send(sender: InstanceId, signal: &'static str) {
@@ -44,8 +50,8 @@ pub fn send_with_nullable<T: Inherits<Node>>(
 
 fn push(sender: InstanceId, signal: &'static str, argument: Option<Variant>, may_be_null: bool) {
     let waiting = Waiting { sender, signal, argument, may_be_null };
-    QUEUE.with_borrow_mut(|queue| queue.push_back(waiting));
-    if DEPTH.get() == 0 {
+    globals::with(|outbox: &mut Outbox| outbox.queue.push_back(waiting));
+    if !is_anything_borrowed() {
         flusher().call_deferred(&[]);
     }
 }
@@ -61,10 +67,10 @@ pub fn during_call<T>(act: impl FnOnce() -> T) -> T {
 /// Runs a notification, whose object stays borrowed until it returns. Its signals follow the
 /// engine's own signal `next`, or else come later in the frame.
 pub fn during_notification(act: impl FnOnce(), next: impl FnOnce() -> Option<Signal>) {
-    let count = || QUEUE.with_borrow(VecDeque::len);
+    let count = || globals::read(|outbox: &Outbox| outbox.queue.len());
     let before = count();
     holding_back(act);
-    if count() > before && DEPTH.get() == 0 {
+    if count() > before && !is_anything_borrowed() {
         // In the editor, gdext warns at exit of every closure that was ever connected.
         match next().filter(|_| !scene::is_editor()) {
             Some(signal) => _ = signal.connect_flags(&flusher(), ConnectFlags::ONE_SHOT),
@@ -78,10 +84,10 @@ fn holding_back<T>(act: impl FnOnce() -> T) -> T {
     struct Leave;
     impl Drop for Leave {
         fn drop(&mut self) {
-            DEPTH.set(DEPTH.get() - 1);
+            globals::with(|outbox: &mut Outbox| outbox.depth -= 1);
         }
     }
-    DEPTH.set(DEPTH.get() + 1);
+    globals::with(|outbox: &mut Outbox| outbox.depth += 1);
     let _leave = Leave;
     act()
 }
@@ -91,8 +97,8 @@ fn flusher() -> Callable {
 }
 
 fn flush() {
-    while DEPTH.get() == 0
-        && let Some(waiting) = QUEUE.with_borrow_mut(VecDeque::pop_front)
+    while !is_anything_borrowed()
+        && let Some(waiting) = globals::with(|outbox: &mut Outbox| outbox.queue.pop_front())
     {
         let is_freed =
             |value: &Variant| value.get_type() == VariantType::OBJECT && !value.booleanize();
@@ -105,9 +111,4 @@ fn flush() {
             sender.emit_signal(waiting.signal, argument.as_slice());
         }
     }
-}
-
-/// For when the engine shuts down, as the arguments cannot be dropped after that.
-pub fn forget() {
-    QUEUE.take();
 }

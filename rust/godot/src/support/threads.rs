@@ -41,7 +41,9 @@ pub fn on_main<T: WithBaseField + Inherits<Object>>(this: &mut T, act: fn(&mut T
     }
     let id = this.to_gd().instance_id();
     let later = move |_: &[&Variant]| {
-        Gd::<T>::try_from_instance_id(id).into_iter().for_each(|mut it| act(&mut it.bind_mut()));
+        if let Ok(mut it) = Gd::<T>::try_from_instance_id(id) {
+            act(&mut it.bind_mut());
+        }
     };
     Callable::from_sync_fn("update_on_main_thread", later).call_deferred(&[]);
 }

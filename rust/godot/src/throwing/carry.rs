@@ -96,8 +96,12 @@ impl Carry {
 
     /// Returns how far the body stays behind. `step` is the time since the last frame.
     pub fn follow(&mut self, step: f32) -> f32 {
-        self.parting.iter_mut().for_each(|(_, age)| *age += step);
-        self.grasps.iter_mut().for_each(|grasp| grasp.advance(step));
+        if let Some((_, age)) = &mut self.parting {
+            *age += step;
+        }
+        for grasp in &mut self.grasps {
+            grasp.advance(step);
+        }
         let (goal, place) = (grasp::goal(&self.grasps), self.body.get_global_transform());
         let last = self.last_goal.replace(goal).filter(|_| step > 0.0);
         let velocity_at = |point: Vector3| {

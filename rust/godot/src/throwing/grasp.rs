@@ -69,7 +69,9 @@ impl Grasp {
     }
 
     pub fn advance(&mut self, step: f32) {
-        self.glide.iter_mut().for_each(|glide| glide.progress += step / glide.seconds);
+        if let Some(glide) = &mut self.glide {
+            glide.progress += step / glide.seconds;
+        }
         self.glide.take_if(|glide| glide.progress >= 1.0);
     }
 

@@ -3,13 +3,12 @@
 //! While ours is in its place, the user's own value is kept in metadata. So a copy that is made
 //! meanwhile can be given it back as it enters the tree, in this run of the game or a later one.
 
-use std::cell::RefCell;
-
 use godot::classes::{
     AudioStreamPlayer, AudioStreamPlayer3D, Engine, GridMap, MeshLibrary, RayCast3D, ShapeCast3D,
 };
 use godot::prelude::*;
 
+use crate::support::globals;
 use crate::support::scene;
 
 /// On a GridMap's borrowed library, the user's own.
@@ -181,12 +180,13 @@ fn mend_copy(node: &Gd<Node>) {
     }
 }
 
+/// What is connected to the tree, which is needed to disconnect it.
+#[derive(Default)]
+struct CopyWatcher(Option<Callable>);
+
 /// Starts or stops mending the copies that enter the tree, whether or not there is an axis in it.
 pub fn watch_for_copies(is_on: bool) {
-    thread_local! {
-        static HANDLER: RefCell<Option<Callable>> = const { RefCell::new(None) };
-    }
-    let old = HANDLER.take();
+    let old = globals::with(|CopyWatcher(watcher)| watcher.take());
     let tree = Engine::singleton().get_main_loop().and_then(|it| it.try_cast::<SceneTree>().ok());
     let Some(mut tree) = tree.filter(|_| !scene::is_editor()) else { return };
     if let Some(old) = old {
@@ -199,6 +199,6 @@ pub fn watch_for_copies(is_on: bool) {
             }
         });
         tree.connect("node_added", &handler);
-        HANDLER.set(Some(handler));
+        globals::with(|CopyWatcher(watcher)| *watcher = Some(handler));
     }
 }

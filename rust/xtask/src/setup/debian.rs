@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::apt::{self, SUITE};
 use super::files_in;
+use super::host::GRAPHICS;
 use crate::process;
 
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
@@ -16,21 +17,6 @@ const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 const PROGRAMS: [&str; 3] = ["godot", "godot-template-release", "monado-service"];
 /// The OpenXR runtime through which Godot reaches Monado's simulated headset.
 const OPENXR: [&str; 2] = ["libopenxr1-monado", "libopenxr-loader1"];
-/// Godot loads these at run time, so its package does not depend on them.
-pub const GRAPHICS: [&str; 12] = [
-    "mesa-vulkan-drivers",
-    "libvulkan1",
-    "libgl1-mesa-dri",
-    "libglx-mesa0",
-    "libgl1",
-    "libegl1",
-    "libxcursor1",
-    "libxinerama1",
-    "libxi6",
-    "libxrandr2",
-    "libxkbcommon0",
-    "libfontconfig1",
-];
 const BY_HAND: &str = "install Godot 4.6 or later from godotengine.org, and either put it on PATH \
                        as `godot` or set GODOT to the program's path";
 

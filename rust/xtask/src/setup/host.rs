@@ -8,6 +8,22 @@ use anyhow::{Context, Result, bail};
 
 use crate::process;
 
+/// Godot loads these at run time, so its package does not depend on them.
+pub const GRAPHICS: [&str; 12] = [
+    "mesa-vulkan-drivers",
+    "libvulkan1",
+    "libgl1-mesa-dri",
+    "libglx-mesa0",
+    "libgl1",
+    "libegl1",
+    "libxcursor1",
+    "libxinerama1",
+    "libxi6",
+    "libxrandr2",
+    "libxkbcommon0",
+    "libfontconfig1",
+];
+
 /// A value from `/etc/os-release`.
 pub fn release_field(name: &str) -> Option<String> {
     let text = fs::read_to_string("/etc/os-release").ok()?;
@@ -28,8 +44,7 @@ pub fn require_software_renderers() -> Result<()> {
         process::read(Command::new("dpkg-query").args(["-Wf", "${db:Status-Status}", package]))
             .is_ok_and(|status| status.starts_with("installed"))
     };
-    let missing: Vec<_> =
-        super::debian::GRAPHICS.into_iter().filter(|package| !is_installed(package)).collect();
+    let missing: Vec<_> = GRAPHICS.into_iter().filter(|package| !is_installed(package)).collect();
     if missing.is_empty() { Ok(()) } else { install(&missing) }
 }
 

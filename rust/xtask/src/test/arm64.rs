@@ -13,7 +13,7 @@ use crate::platform::Platform;
 const SAME_VILLAGE: &str = "arm64/same_village";
 /// Emulated, a test takes many times as long.
 const SECONDS_PER_TEST: u32 = 6000;
-const TIME_LIMIT: Duration = Duration::from_secs(12 * 3600);
+const PATIENCE: Duration = Duration::from_secs(3 * 3600);
 
 pub fn run(filter: &str) -> Result<Tally> {
     let (native, emulated) = (Engine::find()?, Engine::emulated()?);
@@ -22,7 +22,7 @@ pub fn run(filter: &str) -> Result<Tally> {
 
     let mut tally = Tally::default();
     if SAME_VILLAGE.contains(filter) {
-        tally += Tally::of(SAME_VILLAGE, same_village([&native, &emulated], &project));
+        tally += Tally::of(SAME_VILLAGE, || same_village([&native, &emulated], &project));
     }
     for physics in ["godot_physics", "jolt"] {
         let name = format!("arm64/{physics}");
@@ -31,7 +31,7 @@ pub fn run(filter: &str) -> Result<Tally> {
         Mode::Physics(physics).choose(&mut command);
         suite::add_runner(&mut command, Mode::Physics(physics), "res://headless");
         command.arg(format!("--filter={within}")).arg(format!("--seconds={SECONDS_PER_TEST}"));
-        tally += suite::run_within(TIME_LIMIT, &name, command, !within.is_empty(), &[])?;
+        tally += suite::run_within(PATIENCE, &name, command, !within.is_empty(), &[])?;
     }
     Ok(tally)
 }

@@ -27,7 +27,7 @@ pub fn run(engine: &Engine, filter: &str) -> Tally {
     ];
     let mut tally = Tally::default();
     for (name, check) in checks.into_iter().filter(|(name, _)| name.contains(filter)) {
-        tally += Tally::of(name, check(engine));
+        tally += Tally::of(name, || check(engine));
     }
     tally
 }

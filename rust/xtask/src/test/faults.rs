@@ -36,7 +36,7 @@ pub fn run(engine: &Engine, project: &Path, screen: &Screen, filter: &str) -> Ta
     for (fault, reason) in FAULTS {
         let name = format!("runner/fails_on_{fault}");
         if name.contains(filter) {
-            tally += Tally::of(&name, provoke(engine, project, screen, fault, reason));
+            tally += Tally::of(&name, || provoke(engine, project, screen, fault, reason));
         }
     }
     tally

@@ -24,7 +24,7 @@ pub fn run(filter: &str) -> Tally {
     for (name, linter) in linters {
         // `rust` names the Rust tests, and not rustfmt.
         if name.contains(filter) && filter != "rust" {
-            tally += Tally::of(name, linter());
+            tally += Tally::of(name, linter);
         }
     }
     tally

@@ -10,12 +10,11 @@ mod mode;
 mod package;
 mod scripts;
 mod suite;
+mod tally;
 mod xr_tools;
 
-use std::fmt;
-use std::ops::AddAssign;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
@@ -23,51 +22,7 @@ use crate::engine::Engine;
 use crate::screen::Screen;
 use crate::{process, workspace};
 pub use mode::Mode;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Tally {
-    passed: usize,
-    failed: usize,
-}
-
-impl Tally {
-    /// Counts and reports a check that xtask makes itself.
-    fn of(name: &str, outcome: Result<()>) -> Self {
-        match outcome {
-            Ok(()) => {
-                println!("ok   {name}");
-                Self { passed: 1, failed: 0 }
-            }
-            Err(error) => {
-                println!("FAIL {name}\n{error:#}");
-                Self { passed: 0, failed: 1 }
-            }
-        }
-    }
-
-    /// Reads `N passed, N failed`, which cargo writes with a semicolon.
-    fn parse(line: &str) -> Option<Self> {
-        let (passed, rest) = line.split_once(" passed")?;
-        let (failed, _) = rest.get(2..)?.split_once(" failed")?;
-        Some(Self {
-            passed: passed.rsplit(' ').next()?.parse().ok()?,
-            failed: failed.parse().ok()?,
-        })
-    }
-}
-
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.passed += other.passed;
-        self.failed += other.failed;
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{} passed, {} failed", self.passed, self.failed)
-    }
-}
+use tally::Tally;
 
 /// `archive` is a package to try in new projects, in place of one with a debug library.
 /// `xr_tools` is a checkout of Godot XR Tools, without which its tests are left out.
@@ -95,6 +50,7 @@ pub fn run_on_arm64(filter: &str) -> Result<()> {
 }
 
 fn conclude(tally: Tally, filter: &str) -> Result<()> {
+    tally.print_slowest();
     println!("\n{tally}");
     ensure!(tally.failed == 0, "some tests failed");
     ensure!(tally.passed > 0, "no test has `{filter}` in its name");
@@ -106,8 +62,10 @@ fn rust_tests(filter: &str) -> Result<Tally> {
     command.args(["test", "--quiet", "--no-fail-fast", "-p", "shikake-core", "-p", "xtask"]);
     command.args(["-p", "shikake-fuzz", "--"]);
     command.arg(if filter == "rust" { "" } else { filter });
+    let started = Instant::now();
     let transcript = process::watch(command, Duration::from_secs(1800), |_| ())?;
     let mut tally = Tally::default();
+    tally.note_time("rust, with its build", started.elapsed().as_secs_f32());
     for line in transcript.lines.iter().filter(|line| line.starts_with("test result:")) {
         tally += Tally::parse(line).unwrap_or_default();
     }
@@ -117,17 +75,4 @@ fn rust_tests(filter: &str) -> Result<Tally> {
     }
     println!("rust: {tally}");
     Ok(tally)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn closing_lines_are_read() {
-        let tally = Some(Tally { passed: 12, failed: 3 });
-        assert_eq!(Tally::parse("12 passed, 3 failed"), tally);
-        assert_eq!(Tally::parse("test result: FAILED. 12 passed; 3 failed; 0 ignored"), tally);
-        assert_eq!(Tally::parse("the box passed, then failed"), None);
-    }
 }

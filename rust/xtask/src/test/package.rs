@@ -29,7 +29,7 @@ const INSTALLED: &str = "install/first_headless_run";
 pub fn run(engine: &Engine, filter: &str, archive: Option<&Path>) -> Result<Tally> {
     let mut tally = Tally::default();
     if INSTALLED.contains(filter) {
-        tally += Tally::of(INSTALLED, installed(engine));
+        tally += Tally::of(INSTALLED, || installed(engine));
     }
     let checks: Vec<_> = CHECKS.into_iter().filter(|(name, _)| name.contains(filter)).collect();
     if checks.is_empty() {
@@ -43,7 +43,7 @@ pub fn run(engine: &Engine, filter: &str, archive: Option<&Path>) -> Result<Tall
             continue;
         }
         let project = unzipped(&archive)?;
-        tally += Tally::of(name, check(engine, project.path()));
+        tally += Tally::of(name, || check(engine, project.path()));
     }
     Ok(tally)
 }

@@ -13,7 +13,9 @@ use crate::process::{self, Transcript};
 use crate::screen::Screen;
 use crate::workspace::{self, Profile};
 
-const TIME_LIMIT: Duration = Duration::from_secs(2400);
+/// How long a suite may go without finishing a test. The runner itself ends one that waits for ever,
+/// so this is for a loop that never lets it run.
+const PATIENCE: Duration = Duration::from_secs(1200);
 /// The runner prints this before each error that a test announced.
 const EXPECTED: &str = "expected: ";
 
@@ -60,27 +62,30 @@ pub fn run_one(
     may_be_empty: bool,
     engine_faults: &[&str],
 ) -> Result<Tally> {
-    run_within(TIME_LIMIT, name, command, may_be_empty, engine_faults)
+    run_within(PATIENCE, name, command, may_be_empty, engine_faults)
 }
 
 pub fn run_within(
-    limit: Duration,
+    patience: Duration,
     name: &str,
     command: Command,
     may_be_empty: bool,
     engine_faults: &[&str],
 ) -> Result<Tally> {
     let started = Instant::now();
-    let mut transcript = process::watch(command, limit, |_| ())?;
+    let mut transcript = process::watch(command, patience, |_| ())?;
     transcript.lines.retain(|line| !engine_faults.iter().any(|fault| line.contains(fault)));
     let (mut tally, trouble) = judge(&transcript, may_be_empty);
     if let Some(trouble) = trouble {
         let unusual = transcript.lines.iter().filter(|line| !line.starts_with("ok "));
-        unusual.for_each(|line| println!("{line}"));
+        for line in unusual {
+            println!("{line}");
+        }
         println!("FAIL {name}: {trouble}");
         tally.failed = tally.failed.max(1);
     }
-    if tally != Tally::default() {
+    tally.note_times(name, &transcript.lines);
+    if !tally.is_empty() {
         println!("{name}: {tally} in {:.0} s", started.elapsed().as_secs_f32());
     }
     Ok(tally)
@@ -94,8 +99,8 @@ pub fn add_runner(godot: &mut Command, mode: Mode, tests: &str) {
         Mode::Renderer(method) => {
             // With two worker threads, Forward+ can deadlock as it starts on its advanced shaders.
             godot.env("GODOT_EDITOR_CUSTOM_FEATURES", "many_threads");
-            // A software renderer takes seconds over each new shader.
-            godot.args(script).arg(format!("--renderer={method}")).arg("--seconds=900")
+            // Frames are slow here, so a test that waits for ever should not get many.
+            godot.args(script).arg(format!("--renderer={method}")).arg("--seconds=120")
         }
         Mode::Editor => godot.arg("--"),
     };
@@ -106,7 +111,7 @@ pub fn add_runner(godot: &mut Command, mode: Mode, tests: &str) {
 /// cannot see a crash, a hang, or what the engine reports before it starts and after it ends.
 pub fn judge(transcript: &Transcript, may_be_empty: bool) -> (Tally, Option<String>) {
     let closing = transcript.lines.iter().rev().find_map(|line| Tally::parse(line));
-    let tally = closing.unwrap_or_default();
+    let (has_finished, tally) = (closing.is_some(), closing.unwrap_or_default());
     let mut lines = transcript.lines.clone();
     for announced in transcript.lines.iter().filter_map(|line| line.strip_prefix(EXPECTED)) {
         let is_it = |line: &String| process::is_complaint(line) && line.ends_with(announced);
@@ -115,7 +120,7 @@ pub fn judge(transcript: &Transcript, may_be_empty: bool) -> (Tally, Option<Stri
         }
     }
     let unannounced = Transcript { lines, status: transcript.status }.trouble();
-    let is_empty = closing == Some(Tally::default());
+    let is_empty = has_finished && tally.is_empty();
     let trouble = if tally.failed > 0 {
         transcript
             .lines
@@ -125,7 +130,7 @@ pub fn judge(transcript: &Transcript, may_be_empty: bool) -> (Tally, Option<Stri
             .or(Some(tally.to_string()))
     } else if is_empty && !may_be_empty {
         Some("no test ran".to_owned())
-    } else if closing.is_none() {
+    } else if !has_finished {
         Some(format!("the runner did not finish. {}", unannounced.unwrap_or_default()))
     } else {
         unannounced

@@ -18,16 +18,20 @@ const THICKNESS: f32 = 0.14;
 /// Cargo is looked for up to this far above the surface.
 const HEADROOM: f32 = 2.5;
 
+/// The choices for a belt's frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
+    /// Above the surface, in metres. At 0 there are no rails.
     pub rail_height: f32,
     /// The level that legs reach down to, if there are any.
     pub ground: Option<f32>,
 }
 
+/// The meshes and the collision of one belt.
 pub struct Belt {
     /// U runs across from 0 to 1, and V along in metres.
     pub surface: Mesh,
+    /// All that is drawn besides the surface.
     pub frame: Mesh,
     /// The collision of the rails and the legs.
     pub fittings: Mesh,
@@ -35,8 +39,11 @@ pub struct Belt {
     pub slabs: Vec<Slab>,
 }
 
+/// A convex piece of a belt's collision.
 pub struct Slab {
+    /// From its own space to the belt's.
     pub transform: Affine3A,
+    /// In its own space.
     pub corners: [Vec3; 8],
 }
 
@@ -46,6 +53,7 @@ impl Belt {
         Self::shaped(track, style, &Shaping::default())
     }
 
+    /// Builds a belt that gives way to its neighbours as `shaping` says.
     pub fn shaped(track: &Track, style: Style, shaping: &Shaping) -> Self {
         let all = section::all(track);
         let sections = &section::thinned(&all, track.width, section::TOLERANCE);
@@ -98,13 +106,17 @@ mod tests {
     fn a_straight_belt_is_a_closed_solid_below_its_curve() {
         let belt =
             belt(&[Vec3::ONE, vec3(5.0, 1.0, 1.0)], Style { rail_height: 0.2, ground: None });
-        assert!(belt.surface.positions.iter().all(|position| (position.y - 1.0).abs() < 1e-5));
+        assert!(belt.surface.positions.iter().all(|position| approx::abs_diff_eq!(
+            position.y,
+            1.0,
+            epsilon = 1e-5
+        )));
         assert_eq!(belt.surface.triangles.len(), 2);
         let mut whole = belt.surface;
         whole.append(&belt.frame);
         whole.assert_sound();
         let section = (1.0 + 2.0 * SIDE_WIDTH) * THICKNESS + 2.0 * SIDE_WIDTH * 0.2;
-        assert!((whole.volume() - 4.0 * section).abs() < 1e-4);
+        approx::assert_abs_diff_eq!(whole.volume(), 4.0 * section, epsilon = 1e-4);
     }
 
     #[test]
@@ -113,7 +125,7 @@ mod tests {
         belt.surface.assert_sound();
         let area: f32 =
             belt.surface.faces().map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum();
-        assert!((area - 10.0).abs() < 0.02, "{area}");
+        assert!(approx::abs_diff_eq!(area, 10.0, epsilon = 0.02), "{area}");
     }
 
     #[test]

@@ -6,23 +6,30 @@ use super::section::Section;
 use crate::conveyor::course::{Course, boundary};
 use crate::conveyor::track::Track;
 
+/// What cargo lies on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Surface {
+    /// A moving band.
     #[default]
     Flat,
+    /// A row of rollers.
     Rollers,
 }
 
+/// How one belt differs from a plain one that stands alone.
 #[derive(Clone, Default)]
 pub struct Shaping {
     /// The start and the finish.
     pub ends: [Ending; 2],
+    /// The gaps in its rails, where branches meet it.
     pub openings: Vec<Opening>,
     /// Other belts, in this one's space, which its legs keep clear of.
     pub neighbours: Vec<Course>,
+    /// Whether it has a band or rollers.
     pub surface: Surface,
 }
 
+/// How one end of a belt is finished.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Ending {
     /// As where it goes on into another belt.
@@ -44,6 +51,7 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// The stretch of the belt that any part of the gap is in.
     pub fn whole(&self) -> Range<f32> {
         let [inner, outer] = &self.spans;
         inner.start.min(outer.start)..inner.end.max(outer.end)

@@ -48,7 +48,9 @@ impl<'a> Header<'a> {
     pub fn take_units(&mut self, cells: &[Cow<str>]) {
         let units: Vec<_> = cells.iter().map(|cell| Unit::named(cell)).collect();
         if units.iter().filter(|unit| matches!(unit, Unit::Metres(_))).count() >= 2 {
-            self.names.iter_mut().zip(units).for_each(|(name, unit)| name.unit = unit);
+            for (name, unit) in self.names.iter_mut().zip(units) {
+                name.unit = unit;
+            }
         }
     }
 

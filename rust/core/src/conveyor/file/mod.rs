@@ -16,24 +16,39 @@ use super::source::Table;
 use crate::curve::{CurvePoints, MAX_COORDINATE};
 use crate::text;
 
+/// A file with more is refused.
 pub const MAX_POINTS: usize = 1_000_000;
+/// A longer file is refused before it is read.
 pub const MAX_BYTES: usize = 256 << 20;
 /// No line of a table is longer.
 const MAX_LINE: usize = 64 << 10;
 
+/// Why a table of points cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum FileError {
+    /// Something at one place in it is wrong.
     #[error("line {line}, column {column}: {cause}")]
-    Cell { line: usize, column: usize, cause: String },
+    Cell {
+        /// Counted from 1.
+        line: usize,
+        /// Counted from 1.
+        column: usize,
+        /// What is wrong there, for the user to read.
+        cause: String,
+    },
+    /// It holds no points.
     #[error("there is no row of numbers in it")]
     NoRows,
+    /// It is past [`MAX_POINTS`] or [`MAX_BYTES`].
     #[error("it is over the limit of {MAX_POINTS} points or {} MiB", MAX_BYTES >> 20)]
     TooLarge,
 }
 
+/// Why a curve file of any format cannot be read.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReadError {
+    /// A fault that a table could have too.
     #[error(transparent)]
     File(#[from] FileError),
     /// A fault of the file as a whole, which has no line and column.
@@ -54,6 +69,7 @@ impl ReadError {
     }
 }
 
+/// What a curve file holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     /// In metres, if the file states its unit.
@@ -122,6 +138,7 @@ pub fn read_bytes(bytes: &[u8]) -> Result<Table, FileError> {
     read(bytes).map(|reading| reading.table).map_err(ReadError::placed)
 }
 
+/// Reads the text of a curve file.
 pub fn read_text(source: &str) -> Result<Table, FileError> {
     read_bytes(source.as_bytes())
 }

@@ -57,7 +57,9 @@ fn parse(source: &str) -> Result<(Vec<Vec3>, Vec<[usize; 2]>), ReadError> {
     }
     // `tobj` numbers vertices by their first use, so a line through them all recovers their order.
     kept.push('l');
-    (1..=count).for_each(|vertex| write!(kept, " {vertex}").unwrap_or_default());
+    for vertex in 1..=count {
+        write!(kept, " {vertex}").unwrap_or_default();
+    }
     let no_materials = |_: &_| Ok(Default::default());
     let (models, _) =
         tobj::load_obj_buf(&mut kept.as_bytes(), &tobj::LoadOptions::default(), no_materials)
@@ -120,7 +122,9 @@ fn chain(vertices: &[Vec3], segments: &[[usize; 2]]) -> Result<Vec<usize>, ReadE
         next = neighbours[vertex].iter().copied().find(|&v| v != previous && vertex != first);
     }
     let mut steps = vec![None; vertices.len()];
-    order.windows(2).for_each(|pair| steps[pair[1]] = Some(pair[0]));
+    for pair in order.windows(2) {
+        steps[pair[1]] = Some(pair[0]);
+    }
     let is_left_out = |&v: &usize| v != first && steps[v].is_none() && !neighbours[v].is_empty();
     if let Some(vertex) = (0..vertices.len()).find(is_left_out) {
         return Err(ReadError::content(format!(

@@ -11,19 +11,25 @@ const HEIGHT: f32 = 0.1;
 /// Ends that meet at a smaller angle, of which this is the cosine, run straight on.
 const STRAIGHT: f32 = 0.96;
 
+/// Where on a belt another one ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Meeting {
     /// With that end of the other belt.
     EndToEnd(End),
+    /// On its side, as a branch does.
     Side,
 }
 
 /// An end of `belt` that lies on `other`. Both are indices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
+    /// The belt that ends here.
     pub belt: usize,
+    /// Which of its ends it is.
     pub end: End,
+    /// The belt that it ends on.
     pub other: usize,
+    /// Where on that belt.
     pub meeting: Meeting,
 }
 

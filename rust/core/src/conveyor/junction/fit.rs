@@ -13,18 +13,23 @@ use crate::curve::{Curve, CurvePoints};
 /// What an end meets.
 #[derive(Clone, Default)]
 pub enum Partner {
+    /// Nothing.
     #[default]
     None,
+    /// The end of another belt.
     End,
+    /// The side of this belt.
     Side(Course),
 }
 
 /// All of it is in the belt's own space.
 #[derive(Clone, Default)]
 pub struct Surroundings {
+    /// What its start and its finish meet.
     pub ends: [Partner; 2],
     /// Each branch with its end that is here, and its main belt: this one, or one that goes on from it.
     pub branches: Vec<(Course, End, Course)>,
+    /// Other belts that are near enough to be in the way of its legs.
     pub neighbours: Vec<Course>,
 }
 
@@ -49,13 +54,17 @@ impl Surroundings {
     }
 }
 
+/// A belt that has been fitted to its surroundings.
 pub struct Fitted {
+    /// The way that cargo goes on it.
     pub track: Track,
+    /// How its meshes have to differ.
     pub shaping: Shaping,
     /// The offset on the track at which the belt's own curve starts.
     pub lead: f64,
 }
 
+/// Fits a belt of `width` metres along `curve` to the belts round it.
 pub fn fit(curve: &Arc<Curve>, width: f32, around: &Surroundings) -> Fitted {
     let own = Course { curve: curve.clone(), width, place: Affine3A::IDENTITY };
     let mouths = End::BOTH.map(|end| match &around.ends[end as usize] {

@@ -89,7 +89,7 @@ proptest! {
             for across in [-0.33, 0.01, 0.33] {
                 let at = Vec3::from(station.position + station.right() * across);
                 let found: Vec<f32> = heights(&whole, at).collect();
-                prop_assert!(found.iter().all(|y| (y - at.y).abs() < 0.03), "{found:?} at {at}");
+                prop_assert!(found.iter().all(|&y| approx::abs_diff_eq!(y, at.y, epsilon = 0.03)), "{found:?} at {at}");
                 flaws += usize::from(found.len() != 1);
             }
         }

@@ -12,11 +12,13 @@ const FILLET: f64 = 0.7;
 /// How far past the mouth its middle goes before it is handed over, in metres.
 const RUN_OUT: f64 = 0.5;
 
+/// The turn between a branch and a main belt.
 pub struct Transfer {
     /// It runs the way that the cargo goes.
     pub track: Track,
     /// The offsets at which it leaves the one belt, and arrives on the other.
     pub leaves: f64,
+    /// See `leaves`.
     pub arrives: f64,
     /// The offset on the branch that waiting cargo stays behind.
     pub line: f64,

@@ -27,8 +27,11 @@ pub type Id = i64;
 pub struct Site {
     /// As the user drew it, in the world.
     pub course: Course,
+    /// Names its physics world. Belts in different worlds never meet.
     pub world: u64,
+    /// Whether the user lets it join others.
     pub joins: bool,
+    /// Whether the whole belt is on the move, as on a lift.
     pub is_moving: bool,
 }
 
@@ -58,6 +61,7 @@ pub struct Run {
     presences: Vec<pacing::Presence>,
 }
 
+/// All the belts of a game, with their junctions, gates and diverters.
 #[derive(Default)]
 pub struct Line {
     runs: BTreeMap<Id, Run>,
@@ -69,10 +73,12 @@ pub struct Line {
 }
 
 impl Run {
+    /// Where the belt is.
     pub fn site(&self) -> &Site {
         &self.site
     }
 
+    /// The belt measured the way that it runs.
     pub fn flow(&self) -> Flow {
         let curve = &self.track.curve;
         Flow { length: curve.length(), is_closed: curve.is_closed(), is_reversed: self.is_reversed }
@@ -83,10 +89,12 @@ impl Run {
         &self.links
     }
 
+    /// Where cargo can leave it for another belt.
     pub fn outlets(&self) -> &[Arc<Outlet>] {
         &self.outlets
     }
 
+    /// Whether its cargo has to heed what is ahead, and so be given to [`Line::pace`].
     pub fn is_paced(&self) -> bool {
         self.is_paced
     }
@@ -113,14 +121,17 @@ impl Run {
 }
 
 impl Line {
+    /// A belt, once it has been laid.
     pub fn run(&self, belt: Id) -> Option<&Run> {
         self.runs.get(&belt)
     }
 
+    /// All belts that have been laid.
     pub fn runs(&self) -> impl Iterator<Item = (Id, &Run)> {
         self.runs.iter().map(|(&id, run)| (id, run))
     }
 
+    /// A belt, for changing its speed or its devices.
     pub fn run_mut(&mut self, belt: Id) -> Option<&mut Run> {
         self.runs.get_mut(&belt)
     }
@@ -134,6 +145,7 @@ impl Line {
         }
     }
 
+    /// Forgets a belt, and its junctions.
     pub fn remove(&mut self, belt: Id) {
         self.runs.remove(&belt);
         self.survey.outdate();
@@ -148,6 +160,7 @@ impl Line {
         }
     }
 
+    /// Changes the way that a belt runs, which makes its merges splits and its splits merges.
     pub fn set_reversed(&mut self, belt: Id, is_reversed: bool) {
         if let Some(run) = self.runs.get_mut(&belt).filter(|run| run.is_reversed != is_reversed) {
             run.is_reversed = is_reversed;
@@ -181,6 +194,7 @@ impl Line {
         }
     }
 
+    /// Whether a piece has been told to take a branch.
     pub fn is_diverted(&self, piece: Id, branch: Id) -> bool {
         self.diverted.contains(&(piece, branch))
     }

@@ -17,21 +17,32 @@ const CORNERING: f32 = 5.0;
 /// A piece that is further than this past the start of a split has missed it, in metres.
 pub(super) const LATEST_TURN: f32 = 0.5;
 
+/// How cargo passes from one belt to another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     /// End to end.
     Onward,
     /// Into the side of a main belt. Cargo waits its turn `line` metres past `leaves`.
-    Merge { line: f32 },
+    Merge {
+        /// In metres.
+        line: f32,
+    },
     /// Down a branch. At a dead end, the main belt goes no further.
-    Split { is_dead_end: bool },
+    Split {
+        /// Whether all cargo has to take the branch.
+        is_dead_end: bool,
+    },
 }
 
+/// A place where cargo can leave a belt.
 pub struct Outlet {
+    /// The belt that it goes on to.
     pub to: Id,
+    /// How it gets there.
     pub way: Way,
     /// Places in the flow of the belt that it leaves, and in that of the other.
     pub leaves: f64,
+    /// See `leaves`.
     pub arrives: f64,
     /// The turn from one to the other, in the space of the first. Ends that meet have none.
     pub turn: Option<Track>,
@@ -41,10 +52,12 @@ pub struct Outlet {
 }
 
 impl Outlet {
+    /// Of its turn, in metres.
     pub fn length(&self) -> f64 {
         self.turn.as_ref().map_or(0.0, |turn| turn.curve.length())
     }
 
+    /// Whether it leads down a branch.
     pub fn is_split(&self) -> bool {
         matches!(self.way, Way::Split { .. })
     }
@@ -109,7 +122,9 @@ impl Line {
         for joint in joints {
             for (from, to) in [(joint.belt, joint.other), (joint.other, joint.belt)] {
                 let run = self.runs.get_mut(&from).filter(|run| !run.links.contains(&to));
-                run.into_iter().for_each(|run| run.links.push(to));
+                if let Some(run) = run {
+                    run.links.push(to);
+                }
             }
             match joint.meeting {
                 Meeting::EndToEnd(their_end) => self.lay_onward(joint, their_end),

@@ -17,6 +17,7 @@ const FULL: f32 = 0.75;
 
 /// A piece on a paced belt.
 pub struct Traveller {
+    /// The belt that it is on.
     pub belt: Id,
     /// Its `speed` is the one that it really has. In a turn, its `at` goes on counting.
     pub piece: Piece,
@@ -24,23 +25,28 @@ pub struct Traveller {
     pub order: Order,
 }
 
+/// What one piece of cargo has to do in this tick.
 #[derive(Clone, Default)]
 pub struct Order {
     /// The speed that it is held to, if that is less than its belt's.
     pub held: Option<f32>,
     /// The outlet whose turn it is in.
     pub turn: Option<Arc<Outlet>>,
+    /// Whether it is steered sideways.
     pub guide: Guide,
     /// The gate that it queues at, and how many are before it.
     pub waits_for: Option<(Id, u32)>,
 }
 
+/// How a piece is steered across its belt.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Guide {
+    /// It keeps its lane.
     #[default]
     Free,
     /// So that it cannot catch on the end of a rail.
     OffTheRails,
+    /// As before a turn.
     ToTheMiddle,
 }
 
@@ -83,9 +89,12 @@ impl Finding {
 }
 
 impl Line {
+    /// Gives every piece on a paced belt its order for a tick of `step` seconds.
     pub fn pace(&mut self, travellers: &mut [Traveller], step: f32) {
         self.lay_outlets();
-        self.runs.values_mut().for_each(|run| run.presences.clear());
+        for run in self.runs.values_mut() {
+            run.presences.clear();
+        }
         // All heed a line from equally far, or a fast piece would get its turn before a slow one ahead.
         let paced = self.runs.values().filter(|run| run.is_paced);
         let sight = traffic::horizon(paced.map(|run| run.speed).fold(0.0, f32::max));

@@ -69,6 +69,7 @@ impl Line {
         self.survey.revision
     }
 
+    /// The belts that are near one, in its space.
     pub fn neighbours(&self, belt: Id) -> impl Iterator<Item = (Id, &Course)> {
         let own = self.survey.neighbours.iter().filter(move |it| it.of == belt);
         own.map(|it| (it.id, &it.course))

@@ -71,7 +71,9 @@ fn belts_that_move_together_are_not_surveyed_again() {
         let site = line.runs[&id].site.clone();
         line.put(id, Site { course: Course { place, ..site.course }, ..site });
     };
-    [0, 1].into_iter().for_each(|id| turn(&mut line, id));
+    for id in [0, 1] {
+        turn(&mut line, id);
+    }
     assert_eq!(line.revision(), before);
     line.remove(1);
     assert!(line.lay_outlets() && line.runs[&0].outlets.is_empty());
@@ -84,7 +86,9 @@ fn a_dead_end_sends_on_what_is_not_diverted() {
     line.run_mut(0).unwrap().diverters.insert(7, 1);
     line.set_diverted(1, 1, true);
     let mut travellers: Vec<_> = row(0, 3).collect();
-    (0..900).for_each(|_| advance(&mut line, &mut travellers));
+    for _ in 0..900 {
+        advance(&mut line, &mut travellers);
+    }
     assert_eq!(travellers.iter().map(|it| it.belt).collect::<Vec<_>>(), [2, 1, 2]);
 }
 

@@ -32,10 +32,13 @@ const PER_OWN_CROSSING: f32 = 400.0;
 /// Each pair of edges that is tried stands for this many.
 const PAIRS_PER_SAMPLE: f32 = 5_000.0;
 
+/// A village was refused, because it would take too long or too much memory to build.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("it would cost over {limit} triangles to build, and most of that is for {cause}")]
 pub struct TooCostly {
+    /// The most triangles that were allowed.
     pub limit: u64,
+    /// What costs the most, for the user to read.
     pub cause: &'static str,
 }
 
@@ -141,7 +144,9 @@ impl Layout {
         let mut deck_corners = vec![0; plots.len()];
         for group in deck::groups(plots.len(), links.into_iter()) {
             let corners = group.iter().map(|&floor| plots[floor].corners.len()).sum();
-            group.iter().for_each(|&floor| deck_corners[floor] = corners);
+            for &floor in group.iter() {
+                deck_corners[floor] = corners;
+            }
         }
         let spans = self.span_costs(&plots, &bounds, &deck_corners);
         bill.add("the bridges and ladders", spans.iter().map(|(cost, _)| *cost))?;

@@ -34,7 +34,9 @@ struct Block {
 
 impl Block {
     fn set(&mut self, lane: usize, attractor: &Attractor) {
-        (0..3).for_each(|axis| self.axes[axis][lane] = attractor.position[axis]);
+        for axis in 0..3 {
+            self.axes[axis][lane] = attractor.position[axis];
+        }
         (self.gaps[lane], self.nodes[lane]) = (attractor.gap, attractor.node);
     }
 
@@ -86,8 +88,12 @@ impl Search for Grid {
         attractors.sort_by_cached_key(|attractor| ordering.slot_of(attractor));
 
         let mut starts = vec![0; cells.size.element_product() as usize + 1];
-        attractors.iter().for_each(|attractor| starts[cells.slot_of(attractor)] += 1);
-        (1..starts.len()).for_each(|slot| starts[slot] += starts[slot - 1]);
+        for attractor in attractors.iter() {
+            starts[cells.slot_of(attractor)] += 1;
+        }
+        for slot in 1..starts.len() {
+            starts[slot] += starts[slot - 1];
+        }
         // Each cell is filled from its end, which leaves its start.
         let mut blocks = vec![Block::default(); attractors.len().div_ceil(LANES)];
         let place = |attractor: &Attractor| {

@@ -14,24 +14,31 @@ const KILL: f32 = 1.3;
 const STIFFNESS: f32 = 0.45;
 const MAX_ROUNDS: usize = 600;
 
+/// The end of one step of growth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Node {
     /// The root is its own.
     pub parent: usize,
+    /// In the generator's space.
     pub position: Vec3,
+    /// The way that it was growing.
     pub direction: Vec3,
 }
 
 /// An attractor, with the node that it pulls and its squared distance from that.
 #[derive(Clone, Copy)]
 pub struct Attractor {
+    /// Where branches are drawn to.
     pub position: Vec3,
+    /// The index of the nearest node.
     pub node: u32,
+    /// The squared distance to that.
     pub gap: f32,
 }
 
 /// Finds each attractor's nearest node within its reach. The earliest wins a tie.
 pub trait Search {
+    /// Starts a search in which attractors pull nodes that are within `reach` metres.
     fn new(attractors: &mut [Attractor], reach: f32) -> Self;
     /// `nodes[first_new..]` have grown since the last call. Only the `living` attractors matter.
     fn update(
@@ -43,6 +50,7 @@ pub trait Search {
     );
 }
 
+/// The rules by which branches grow.
 pub struct Habit<'a> {
     /// The length of each step.
     pub twig: f32,
@@ -50,6 +58,7 @@ pub struct Habit<'a> {
     pub tropism: Vec3,
     /// If set, steps run only along these axes and half way between two of them.
     pub lattice: Option<Quat>,
+    /// Whether a point is one that branches have to keep out of.
     pub is_blocked: &'a dyn Fn(Vec3) -> bool,
 }
 

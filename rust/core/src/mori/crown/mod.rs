@@ -27,7 +27,9 @@ pub(super) const OUT_OF_REACH: &str =
 /// Whether a point is within some margin of where no branch may be.
 pub type Obstacles<'a> = &'a dyn Fn(Vec3, f32) -> bool;
 
+/// The branches of one crown, as a tree of points.
 pub struct Skeleton {
+    /// The first is the root, and each comes after its parent.
     pub nodes: Vec<Node>,
     /// How many tips each node carries.
     pub(super) tips: Vec<u32>,
@@ -95,6 +97,7 @@ pub(super) fn random_for(crown: &Crown, foot: &Ring, seed: i64) -> Random {
 }
 
 impl Skeleton {
+    /// Grows branches from `foot` to fill a crown.
     pub fn grow(
         crown: &Crown,
         foot: &Ring,
@@ -104,6 +107,7 @@ impl Skeleton {
         Self::grow_by::<Grid>(crown, foot, seed, obstacles)
     }
 
+    /// Like [`grow`](Self::grow), with another way of finding neighbours, for comparing the two.
     pub fn grow_by<S: Search>(
         crown: &Crown,
         foot: &Ring,
@@ -113,7 +117,9 @@ impl Skeleton {
         let (place, (count, twig)) = (crown.transform, fineness(crown)?);
         let mut random = random_for(crown, foot, seed);
         let mut points = scatter(crown.preset, count, &mut random);
-        points.iter_mut().for_each(|point| *point = place.transform_point3(*point));
+        for point in points.iter_mut() {
+            *point = place.transform_point3(*point);
+        }
         points.retain(|&point| !obstacles(point, twig));
         let habit = Habit {
             twig,
@@ -140,6 +146,7 @@ impl Skeleton {
         Self { nodes, tips, leaders, foot: *foot, twig }
     }
 
+    /// The thickness of the branch at a node, which grows with the number of tips that it carries.
     pub fn radius(&self, node: usize) -> f32 {
         self.foot.radius * (self.tips[node] as f32 / self.tips[0] as f32).powf(1.0 / PIPE)
     }
@@ -192,7 +199,9 @@ impl Skeleton {
             radii.insert(0, thickest * 0.8);
         }
         let mut rings = Ring::along(&points, 0.0);
-        rings.iter_mut().zip(radii).for_each(|(ring, radius)| ring.radius = radius);
+        for (ring, radius) in rings.iter_mut().zip(radii) {
+            ring.radius = radius;
+        }
         rings
     }
 
@@ -201,7 +210,9 @@ impl Skeleton {
         let least_tips = (self.tips[0] / 40).max(2);
         let runs: Vec<Vec<usize>> = self.runs(least_tips).collect();
         let mut is_fork = vec![false; self.nodes.len()];
-        runs.iter().for_each(|run| is_fork[run[0]] = true);
+        for run in runs.iter() {
+            is_fork[run[0]] = true;
+        }
         let (mut joints, mut joint_of) = (Vec::new(), vec![None; self.nodes.len()]);
         for run in runs {
             let run: Vec<usize> =

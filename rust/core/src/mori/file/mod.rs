@@ -19,20 +19,27 @@ const FORMAT: &str = "shikake-mori-layout";
 pub const VERSION: u64 = 1;
 /// Version 2 adds stairs, houses and the look, and version 3 the woods.
 pub const NEWEST_VERSION: u64 = 3;
+/// A longer file is refused before it is read.
 pub const MAX_BYTES: usize = 64 << 20;
 
+/// Why a layout file cannot be read.
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
+    /// It is not JSON, or not of the right shape.
     #[error("{0}")]
     Json(#[from] serde_json::Error),
+    /// It is JSON, but no layout of Shikake's.
     #[error("it is not a Mori layout: its \"format\" has to be \"{FORMAT}\"")]
     Foreign,
+    /// It is of this version, which is later than any that can be read.
     #[error(
         "it is of version {0}, and this Shikake reads up to version {NEWEST_VERSION}. Update the addon"
     )]
     Newer(u64),
+    /// It has too many markers.
     #[error(transparent)]
     TooLarge(#[from] TooLarge),
+    /// A value in it is out of range. The text says which.
     #[error("{0}")]
     Value(String),
 }
@@ -41,8 +48,11 @@ pub enum FileError {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Document {
+    /// What is built.
     pub design: Design,
+    /// The height of the ground, if the file states it.
     pub ground_level: Option<f32>,
+    /// The markers as they were arranged in the scene.
     pub nodes: Vec<SavedNode>,
 }
 
@@ -91,11 +101,13 @@ struct WoodCounts {
     species: Vec<IgnoredAny>,
 }
 
+/// The text of a file that holds only a layout.
 pub fn write(layout: &Layout) -> String {
     let design = Design { layout: layout.clone(), ..Design::default() };
     write_document(&Document { design, ..Document::default() })
 }
 
+/// The text of a file, which [`read_document`] reads back.
 pub fn write_document(Document { design, ground_level, nodes }: &Document) -> String {
     let stairs = Some(&design.stairs).filter(|stairs| !stairs.is_empty());
     let houses = Some(&design.houses).filter(|houses| !houses.is_empty());
@@ -127,6 +139,7 @@ pub fn read(bytes: &[u8]) -> Result<Layout, FileError> {
     read_document(bytes).map(|document| document.design.layout)
 }
 
+/// Reads a file of any version up to the present one.
 pub fn read_document(bytes: &[u8]) -> Result<Document, FileError> {
     if bytes.len() > MAX_BYTES {
         return Err(FileError::Value(format!("it is over the limit of {} MiB", MAX_BYTES >> 20)));

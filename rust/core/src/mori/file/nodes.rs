@@ -8,12 +8,16 @@ use serde_json::value::RawValue;
 use crate::mori::layout::MAX_DEPTH;
 use crate::mori::whole;
 
+/// A file with more is refused.
 pub const MAX_NODES: usize = 100_000;
 
+/// One node of the scene that a file was saved from.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedNode {
+    /// Its class in Godot.
     pub class: String,
+    /// Its name in the scene.
     pub name: String,
     /// An earlier node, or `None` for the generator.
     #[serde(deserialize_with = "whole::index", skip_serializing_if = "Option::is_none")]
@@ -27,6 +31,7 @@ pub struct SavedNode {
 }
 
 impl SavedNode {
+    /// Stores a property, whose value is given as JSON.
     pub fn set_property(&mut self, name: String, json: String) -> Result<(), serde_json::Error> {
         self.properties.insert(name, RawValue::from_string(json)?);
         Ok(())

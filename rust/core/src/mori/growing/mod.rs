@@ -19,6 +19,7 @@ use crate::random::Random;
 
 /// Each tree with its decks has a square of at least this side.
 const PLOT: f32 = 23.0;
+/// The sizes that a village may be asked for in, in metres.
 pub const SIZES: std::ops::RangeInclusive<f32> = PLOT..=320.0;
 /// Neighbours differ in height by no more than this, so that stairs can join them.
 const MOST_RISE: f32 = 3.6;
@@ -74,7 +75,9 @@ pub fn village(
         if faulty.is_empty() {
             break;
         }
-        faulty.into_iter().for_each(|plot| plots[plot].attempt += 1);
+        for plot in faulty {
+            plots[plot].attempt += 1;
+        }
     }
     design.scene = Default::default();
     design.woods = woods_of(&design.layout.joints, &mut Random::new(seed as u64));
@@ -152,10 +155,9 @@ fn scatter(
     let depth = |plot: &Plot| plot.at.y - plot.ground;
     let landings =
         plots.iter_mut().filter(|plot| plot.purpose == Use::Landing && depth(plot) < 30.0);
-    landings
-        .min_by(|a, b| depth(a).total_cmp(&depth(b)))
-        .into_iter()
-        .for_each(|plot| plot.purpose = Use::Gate);
+    if let Some(plot) = landings.min_by(|a, b| depth(a).total_cmp(&depth(b))) {
+        plot.purpose = Use::Gate;
+    }
     plots
 }
 

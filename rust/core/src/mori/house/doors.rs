@@ -63,7 +63,9 @@ pub fn find(
         doors.extend(
             door.filter(|door| doors.iter().all(|it| it.at.distance(door.at) > WIDTH + JAMB)),
         );
-        yard.into_iter().for_each(|yard| callers[yard].push(arrival.ahead(0.6)));
+        if let Some(yard) = yard {
+            callers[yard].push(arrival.ahead(0.6));
+        }
     }
     let is_clear = |door: &Door| {
         let inside = door.at - door.outward * STEP;

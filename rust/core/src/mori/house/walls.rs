@@ -86,7 +86,9 @@ pub fn add(piece: &mut Piece, building: &Building, doors: &[Door], trunks: &[Tru
             wall.timber([start, 0.0], [end, 0.0], 0.24);
             wall.solid([start, end], [-0.1, height]);
         }
-        doorways(edge, doors).into_iter().for_each(|ends| wall.doorway(ends));
+        for ends in doorways(edge, doors) {
+            wall.doorway(ends);
+        }
         let corner = [-0.12, height].map(|rise| lift(from, base + rise));
         piece.mesh_mut(Part::Trim).add_log(&Ring::along(&corner, 0.115), 8);
         // Its inner side has to be lit like the room.

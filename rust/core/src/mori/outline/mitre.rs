@@ -157,7 +157,7 @@ mod tests {
             let corners = radii.iter().zip(0u8..).map(|(&radius, it)| Vec2::from_angle(step * f32::from(it)) * radius);
             let outline = Outline::of_polygon(corners).without(&Outline::of_disc(Vec2::X * hole.0, hole.1));
             let (inset, general) = (outline.inset(distance), outline.inset_in_general(distance));
-            prop_assert!((inset.area() - general.area()).abs() < 0.01, "{inset:?} {general:?}");
+            prop_assert!(approx::abs_diff_eq!(inset.area(), general.area(), epsilon = 0.01), "{inset:?} {general:?}");
             prop_assert!(!outline.is_ring_within(distance.abs()) || outline.inset_in_general(distance.abs()).area() < 1e-3);
             let (corners, indices) = outline.band_to(&outline.inset(distance.abs()));
             let area = |&[a, b, c]: &[u32; 3]| {
@@ -165,7 +165,7 @@ mod tests {
                 f64::from((b - a).perp_dot(c - a).abs()) / 2.0
             };
             let band: f64 = indices.as_chunks().0.iter().map(area).sum();
-            prop_assert!((band + outline.inset(distance.abs()).area() - outline.area()).abs() < 0.01);
+            prop_assert!(approx::abs_diff_eq!(band + outline.inset(distance.abs()).area(), outline.area(), epsilon = 0.01));
         }
     }
 }

@@ -50,6 +50,7 @@ pub(super) fn distance_to_segment(point: Vec2, segment: [Vec2; 2]) -> f32 {
 }
 
 impl Shape {
+    /// Its outline, with arcs divided into short sides.
     pub fn corners(&self) -> Vec<Vec2> {
         let arc = |radius: f32, angle: f32| {
             // Enough corners to stay within about a centimetre of the true arc.
@@ -101,6 +102,7 @@ impl Outline {
         )
     }
 
+    /// What a floor covers in the generator's space, or why it covers nothing.
     pub fn of_floor(floor: &Floor) -> Result<Self, &'static str> {
         let corners = floor.shape.corners();
         if corners.len() > MAX_CORNERS {
@@ -115,6 +117,7 @@ impl Outline {
         if outline.area() < 1e-4 { Err("it has no area") } else { Ok(outline) }
     }
 
+    /// All that any of them covers.
     pub fn union<'a>(outlines: impl IntoIterator<Item = &'a Self>) -> Self {
         let outlines: Vec<&Self> = outlines.into_iter().filter(|it| !it.is_empty()).collect();
         if outlines.len() < 2 {
@@ -124,6 +127,7 @@ impl Outline {
         Self::new(contours.simplify_shape(FillRule::NonZero).concat())
     }
 
+    /// What is left of it outside `other`.
     pub fn without(&self, other: &Self) -> Self {
         if self.is_empty() || other.is_empty() {
             return self.clone();
@@ -153,6 +157,7 @@ impl Outline {
         Self::new(self.contours.iter().cloned().chain(holes).collect())
     }
 
+    /// Whether a point is inside it, and not in a hole.
     pub fn contains(&self, target: Vec2) -> bool {
         let is_crossed = |[from, to]: &[Vec2; 2]| {
             (from.y > target.y) != (to.y > target.y)
@@ -183,6 +188,7 @@ impl Outline {
         self.contours.iter().map(|contour| contour.iter().copied().map(point).collect())
     }
 
+    /// With every edge moved `distance` inwards, or outwards if that is negative.
     pub fn inset(&self, distance: f32) -> Self {
         if self.is_empty() || distance == 0.0 {
             return self.clone();
@@ -212,16 +218,19 @@ impl Outline {
         self.contours.simplify_shape(FillRule::NonZero).into_iter().map(Self::new).collect()
     }
 
+    /// Whether they overlap or share an edge.
     pub fn touches(&self, other: &Self) -> bool {
         // Floors that meet in a point, such as tangent circles, stay apart.
         let grown = self.inset(-1e-3);
         grown.without(other).area() < grown.area() - 1e-4
     }
 
+    /// Whether it covers nothing.
     pub fn is_empty(&self) -> bool {
         self.contours.is_empty()
     }
 
+    /// In square metres, without its holes.
     pub fn area(&self) -> f64 {
         let steps = self
             .contours

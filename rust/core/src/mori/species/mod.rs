@@ -14,9 +14,13 @@ use super::whole;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Species {
+    /// As users see it.
     pub name: String,
+    /// The shape of its wood and its crown.
     pub form: Form,
+    /// What its leaves look like.
     pub leaf: Leaf,
+    /// What its wood looks like.
     pub bark: Bark,
 }
 
@@ -24,17 +28,26 @@ pub struct Species {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Habit {
+    /// Wider than it is tall, as an oak is.
     Spreading,
+    /// About as wide as it is tall.
     Round,
+    /// Flat masses with gaps between them.
     Pads,
+    /// Widest at the bottom, and pointed.
     Cone,
+    /// Tall and narrow.
     Column,
+    /// With strands that hang, as a willow has.
     Weeping,
+    /// Widest at the top.
     Vase,
+    /// In level tiers.
     Layered,
 }
 
 impl Habit {
+    /// In the order of their numbers.
     pub const ALL: [Self; 8] = [
         Self::Spreading,
         Self::Round,
@@ -51,6 +64,7 @@ impl Habit {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Form {
+    /// The outline of its crown.
     pub habit: Habit,
     /// Multiplies a crown's width and its height.
     pub stretch: Vec2,
@@ -63,11 +77,13 @@ pub struct Form {
     pub clump_height: f32,
     /// How far up the crown the trunk goes on, from 0 to 1.
     pub leader: f32,
+    /// How much its boughs wander on their way.
     pub crookedness: f32,
     /// From -1 for boughs that reach for the light to 1 for those that hang.
     pub droop: f32,
     /// The length of hanging strands, as a share of the crown's height.
     pub strands: f32,
+    /// Multiplies the number of its leaves.
     pub leaf_density: f32,
     /// How far the roots show, in radii of the trunk.
     pub root_spread: f32,
@@ -75,20 +91,30 @@ pub struct Form {
     pub trunk: Vec2,
 }
 
+/// The outline that a leaf is painted with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LeafShape {
+    /// With rounded bays, as an oak's has.
     Lobed,
+    /// With a plain edge.
     Oval,
+    /// A tuft, as on a pine.
     Needles,
+    /// A flat, feathered spray.
     Frond,
+    /// With a sawn edge.
     Toothed,
+    /// Long and thin, as a willow's is.
     Narrow,
+    /// A flower in place of a leaf.
     Blossom,
+    /// With points that spread like fingers, as a maple's do.
     Palmate,
 }
 
 impl LeafShape {
+    /// In the order of their numbers.
     pub const ALL: [Self; 8] = [
         Self::Lobed,
         Self::Oval,
@@ -105,40 +131,57 @@ impl LeafShape {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Leaf {
+    /// Its outline.
     pub shape: LeafShape,
     /// Its length in metres.
     pub size: f32,
+    /// In summer.
     pub color: Vec3,
+    /// Before it falls.
     pub autumn_color: Vec3,
+    /// Whether it stays green, and on the tree, all year.
     pub evergreen: bool,
     /// The path of a picture of the user's own, or empty.
     pub texture: String,
 }
 
+/// The pattern that bark is painted with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum BarkPattern {
+    /// Deep grooves.
     Furrowed,
+    /// Flat scales.
     Plates,
+    /// Long strands.
     Fibrous,
+    /// Thin and peeling, as a birch's is.
     Papery,
+    /// Lines that run round the trunk.
     Banded,
+    /// Hardly any.
     Smooth,
 }
 
 impl BarkPattern {
+    /// In the order of their numbers.
     pub const ALL: [Self; 6] =
         [Self::Furrowed, Self::Plates, Self::Fibrous, Self::Papery, Self::Banded, Self::Smooth];
 }
 
+/// What a species' wood looks like.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bark {
+    /// It is painted unless there is a `texture`.
     pub pattern: BarkPattern,
+    /// In sRGB.
     pub color: Vec3,
     /// How much of it is overgrown, from 0 to 1.
     pub moss: f32,
+    /// The path of a picture of the user's own, or empty.
     pub texture: String,
+    /// The path of its normal map, or empty.
     pub normal_texture: String,
 }
 
@@ -189,6 +232,7 @@ pub const MAX_SPECIES: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Woods {
+    /// All that are used.
     pub species: Vec<Species>,
     /// That of the trees that name none. Without one, they are grown by their crowns' presets.
     #[serde(deserialize_with = "whole::index")]

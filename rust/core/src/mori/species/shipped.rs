@@ -14,6 +14,7 @@ fn bark(pattern: BarkPattern, color: Vec3, moss: f32) -> Bark {
 }
 
 impl Species {
+    /// The names of those that come with the addon.
     pub const NAMES: [&str; 8] =
         ["oak", "camphor", "pine", "cedar", "birch", "willow", "cherry", "maple"];
 

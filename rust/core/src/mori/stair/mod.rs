@@ -39,6 +39,7 @@ impl Station {
     }
 }
 
+/// A stair, once a place has been found for it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Stairway {
     pub(super) kind: StairKind,
@@ -165,6 +166,7 @@ impl Stairway {
 /// A stair, and the decks that it joins.
 #[derive(Clone)]
 pub struct Laid {
+    /// Where it runs.
     pub way: Arc<Stairway>,
     pub(crate) upper: usize,
     pub(crate) lower: Option<usize>,

@@ -23,7 +23,9 @@ fn every_roof_covers_every_shape_and_has_eaves() {
         let house = House { roof, ..house(0.0, 0.0, shape.clone()) };
         let (piece, report) = built(&with_houses(vec![house.clone()]));
         assert_eq!(report.houses, [None]);
-        Surface::ALL.iter().for_each(|&surface| piece.mesh(surface).assert_sound());
+        for &surface in Surface::ALL.iter() {
+            piece.mesh(surface).assert_sound();
+        }
         let walls = outline::Outline::of_polygon(shape.wall_corners());
         for at in walls.inset(-0.5).grid(0.21, 99).filter(|&at| walls.depth(at) > -0.45) {
             let tops =

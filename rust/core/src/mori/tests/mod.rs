@@ -64,7 +64,7 @@ fn a_floor_has_the_volume_of_its_three_bands() {
     let (whole, within_rim, within_beam) = (100.0, 9.3 * 9.3, 49.0);
     let expected =
         (whole - within_rim) * 1.3 + (within_rim - within_beam) * 1.49 + within_beam * 0.29;
-    assert!((volume - expected * 0.3).abs() < 0.01, "{volume}");
+    assert!(approx::abs_diff_eq!(volume, expected * 0.3, epsilon = 0.01), "{volume}");
 }
 
 #[test]
@@ -76,11 +76,11 @@ fn floors_unite_at_the_height_of_the_largest_only_when_they_are_close() {
         ]))
     };
     let (near, far) = (grow(0.4).unwrap(), grow(0.6).unwrap());
-    assert!((top_area(&near) - 44.0).abs() < 0.01);
+    approx::assert_abs_diff_eq!(top_area(&near), 44.0, epsilon = 0.01);
     assert!(
         near.merged().mesh(Part::Deck).positions.iter().all(|position| position.y.abs() < 0.01)
     );
-    assert!((top_area(&far) - 52.0).abs() < 0.01);
+    approx::assert_abs_diff_eq!(top_area(&far), 52.0, epsilon = 0.01);
 }
 
 #[test]
@@ -90,10 +90,12 @@ fn a_limb_cuts_its_section_unless_it_ends_below() {
             Layout { joints: trunk(from, to), ..with_floors(vec![square(Vec3::ZERO, 12.0)]) };
         144.0 - top_area(&Village::grow(&layout).unwrap())
     };
-    assert!((hole(Vec3::NEG_Y * 5.0, Vec3::Y * 5.0) / PI - 1.0).abs() < 0.03);
-    assert!(
-        (hole(vec3(-5.0, -5.0, 0.0), vec3(5.0, 5.0, 0.0)) / (PI * 2f32.sqrt()) - 1.0).abs() < 0.03
-    );
+    approx::assert_abs_diff_eq!(hole(Vec3::NEG_Y * 5.0, Vec3::Y * 5.0) / PI, 1.0, epsilon = 0.03);
+    assert!(approx::abs_diff_eq!(
+        hole(vec3(-5.0, -5.0, 0.0), vec3(5.0, 5.0, 0.0)) / (PI * 2f32.sqrt()),
+        1.0,
+        epsilon = 0.03
+    ));
     assert!(hole(Vec3::NEG_Y * 5.0, Vec3::NEG_Y * 0.1).abs() < 0.01);
 }
 
@@ -102,7 +104,10 @@ fn planks_share_the_span_evenly() {
     assert_eq!(bridge::plank_centers(0.6).count(), 0);
     let centers: Vec<f32> = bridge::plank_centers(10.0).collect();
     assert_eq!(centers.len(), 14);
-    assert!((centers[0] - 0.45).abs() < 1e-4 && (centers[13] - 9.55).abs() < 1e-4);
+    assert!(
+        approx::abs_diff_eq!(centers[0], 0.45, epsilon = 1e-4)
+            && approx::abs_diff_eq!(centers[13], 9.55, epsilon = 1e-4)
+    );
 }
 
 #[test]
@@ -110,7 +115,9 @@ fn a_bridge_joins_the_middles_of_facing_edges() {
     let mut layout = with_floors(vec![square(Vec3::ZERO, 4.0), square(Vec3::X * 10.0, 4.0)]);
     layout.bridges.push(Bridge { floors: [Some(0), Some(1)], width: 1.2, ..Bridge::default() });
     let village = Village::grow(&layout).unwrap();
-    Part::ALL.iter().for_each(|&part| village.merged().mesh(part).assert_sound());
+    for &part in Part::ALL.iter() {
+        village.merged().mesh(part).assert_sound();
+    }
     let ropes = village.merged().mesh(Part::Rope).positions.clone();
     assert!(
         !ropes.is_empty()
@@ -126,7 +133,7 @@ fn a_faulty_marker_is_named_and_the_rest_is_built() {
     let village = Village::grow(&layout).unwrap();
     let markers: Vec<_> = village.faults.iter().map(|fault| fault.marker).collect();
     assert_eq!(markers, [Marker::Floor(0), Marker::Floor(2), Marker::Bridge(0)]);
-    assert!((top_area(&village) - 16.0).abs() < 0.01);
+    approx::assert_abs_diff_eq!(top_area(&village), 16.0, epsilon = 0.01);
 }
 
 #[test]
@@ -134,7 +141,11 @@ fn a_level_limb_just_under_the_deck_cuts_it() {
     let joints = trunk(vec3(-9.0, -0.5, 0.0), vec3(9.0, -0.5, 0.0));
     let village =
         Village::grow(&Layout { joints, ..with_floors(vec![square(Vec3::ZERO, 12.0)]) }).unwrap();
-    assert!(((144.0 - top_area(&village)) / (12.0 * 3f32.sqrt()) - 1.0).abs() < 0.03);
+    approx::assert_abs_diff_eq!(
+        (144.0 - top_area(&village)) / (12.0 * 3f32.sqrt()),
+        1.0,
+        epsilon = 0.03
+    );
 }
 
 #[test]

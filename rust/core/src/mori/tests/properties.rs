@@ -62,9 +62,9 @@ fn any_layout() -> impl Strategy<Value = Layout> {
 
 fn assert_closed(layout: &Layout) -> Mesh {
     let (whole, mut solid) = (Village::grow(layout).unwrap().merged(), Mesh::default());
-    [Part::Deck, Part::Trim, Part::Underside]
-        .iter()
-        .for_each(|&part| solid.append(whole.mesh(part)));
+    for &part in [Part::Deck, Part::Trim, Part::Underside].iter() {
+        solid.append(whole.mesh(part));
+    }
     solid.assert_sound();
     // The faces of a closed surface cancel out.
     let opening: Vec3 = solid.faces().map(|[a, b, c]| (b - a).cross(c - a)).sum();
@@ -136,7 +136,7 @@ proptest! {
         let centers: Vec<f32> = bridge::plank_centers(span).collect();
         prop_assert_eq!(centers.len() as f32, ((span - 0.2) / 0.7).floor().max(0.0));
         let gap = (span - 0.5 * centers.len() as f32) / (centers.len() + 1) as f32;
-        prop_assert!(centers.last().is_none_or(|last| (span - last - 0.25 - gap).abs() < 1e-3 && gap > 0.199));
+        prop_assert!(centers.last().is_none_or(|last| approx::abs_diff_eq!(span - last - 0.25, gap, epsilon = 1e-3) && gap > 0.199));
     }
 
     #[test]
@@ -166,7 +166,7 @@ proptest! {
             ways[index] = ways[node.parent] + node.position.distance(parent.position);
             prop_assert!(ways[index] < 3.0 * node.position.distance(nodes[0].position));
             let eighths = node.direction.angle_between(parent.direction).to_degrees() / 45.0;
-            prop_assert!(!angular || (eighths - eighths.round()).abs() < 0.01);
+            prop_assert!(!angular || approx::abs_diff_eq!(eighths, eighths.round(), epsilon = 0.01));
         }
     }
 }

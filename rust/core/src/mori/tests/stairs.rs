@@ -34,14 +34,14 @@ proptest! {
         let laid = report.stairs[0].clone().unwrap();
         prop_assert_eq!(laid.way.hindrance(), None);
         let points = laid.points();
-        prop_assert!((points[points.len() - 1].y - points[0].y - height).abs() < 1e-3);
+        prop_assert!(approx::abs_diff_eq!(points[points.len() - 1].y - points[0].y, height, epsilon = 1e-3));
         let rises: Vec<f32> = points.windows(2).map(|pair| pair[1].y - pair[0].y).collect();
         let rise = rises.iter().copied().fold(0.0, f32::max);
-        prop_assert!(rise <= 0.181 && rises.iter().all(|&it| it == 0.0 || (it - rise).abs() < 1e-4));
+        prop_assert!(rise <= 0.181 && rises.iter().all(|&it| it == 0.0 || approx::abs_diff_eq!(it, rise, epsilon = 1e-4)));
         prop_assert!(rises.split(|&it| it == 0.0).all(|flight| flight.len() as f32 * rise < 2.9));
         for point in points.windows(2).map(|pair| pair[0].midpoint(pair[1])) {
             let heights = heights_at(&piece.collision, point.xz());
-            prop_assert!(heights.iter().any(|it| (it - point.y).abs() < 0.03), "no floor at {point}");
+            prop_assert!(heights.iter().any(|&it| approx::abs_diff_eq!(it, point.y, epsilon = 0.03)), "no floor at {point}");
             for mesh in [&piece.collision, piece.mesh(Part::Trim), piece.mesh(Part::Underside)] {
                 let is_low = |it: &f32| (0.1..2.0).contains(&(it - point.y));
                 prop_assert!(!heights_at(mesh, point.xz()).iter().any(is_low), "no headroom at {point}");
@@ -56,7 +56,11 @@ fn a_spiral_winds_round_the_trunk_and_cuts_its_opening() {
     design.layout.joints = trunk(vec3(1.0, -9.0, 0.0), vec3(1.0, 15.0, 0.0));
     let (piece, report) = built(&design);
     let points = report.stairs[0].clone().unwrap().points();
-    assert!(points.iter().all(|point| (point.xz().distance(Vec2::X) - 1.81).abs() < 0.02));
+    assert!(points.iter().all(|point| approx::abs_diff_eq!(
+        point.xz().distance(Vec2::X),
+        1.81,
+        epsilon = 0.02
+    )));
     let has_boards =
         |point: Vec3| heights_at(piece.mesh(Part::Deck), point.xz()).iter().any(|&it| it > 5.0);
     assert!(!has_boards(points[points.len() - 8]) && has_boards(vec3(-3.0, 0.0, 0.0)));

@@ -149,7 +149,8 @@ fn leaves_cover_as_much_of_every_mipmap() {
                 );
             }
             assert!(
-                shares[0] > 0.1 && shares.iter().all(|it| (it - shares[0]).abs() < 0.03),
+                shares[0] > 0.1
+                    && shares.iter().all(|&it| approx::abs_diff_eq!(it, shares[0], epsilon = 0.03)),
                 "{shares:?}"
             );
         }
@@ -168,8 +169,12 @@ fn a_forest_keeps_its_clearing_and_its_levels_change_gradually() {
         let before = all(&detail);
         detail.advance(&trees, quotas, Vec3::X * (40.0 + frame.min(300) as f32 * 0.2), 1.0 / 72.0);
         for (now, before) in all(&detail).iter().zip(before) {
-            assert!((now[..3].iter().sum::<f32>() - 1.0).abs() < 1e-4);
-            assert!(now.iter().zip(before).all(|(now, before)| (now - before).abs() < 0.02));
+            approx::assert_abs_diff_eq!(now[..3].iter().sum::<f32>(), 1.0, epsilon = 1e-4);
+            assert!(now.iter().zip(before).all(|(&now, before)| approx::abs_diff_eq!(
+                now,
+                before,
+                epsilon = 0.02
+            )));
         }
     }
     while detail.advance(&trees, quotas, Vec3::X * 100.0, 0.1) {}

@@ -58,7 +58,9 @@ impl Bough {
 
     fn fork(points: &[Vec3], radii: &[f32], stock: Vec<Ring>) -> Self {
         let mut rings = Ring::along(points, 0.0);
-        rings.iter_mut().zip(radii).for_each(|(ring, &radius)| ring.radius = radius);
+        for (ring, &radius) in rings.iter_mut().zip(radii) {
+            ring.radius = radius;
+        }
         let around = repeats_round(radii[1]);
         Self { stock, ..Self::new(&rings, around, points[0].element_sum().fract(), None) }
     }

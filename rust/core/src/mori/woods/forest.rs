@@ -9,6 +9,7 @@ use crate::mori::tree;
 use crate::mori::tree_levels::Tree;
 use crate::random::Random;
 
+/// In one forest.
 pub const MAX_TREES: usize = 20_000;
 /// The triangles of a tree at the middle level, and at the far one.
 const BUDGETS: [usize; 2] = [760, 88];
@@ -48,9 +49,13 @@ impl Form {
 /// One tree of a forest.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Planted {
+    /// Where it stands.
     pub foot: Vec3,
+    /// How it is turned about its trunk.
     pub turn: f32,
+    /// Multiplies its size.
     pub scale: f32,
+    /// Its index among the forest's species.
     pub species: usize,
 }
 
@@ -90,9 +95,11 @@ pub fn plant(count: usize, [inner, outer]: [f32; 2], species: usize, seed: i64) 
 /// How many of the nearest trees are drawn at each of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quotas {
+    /// At the finest level.
     pub near: usize,
     /// The near ones included.
     pub middle: usize,
+    /// With a shadow.
     pub shadows: usize,
 }
 

@@ -52,9 +52,13 @@ impl Light {
             let weight = 1.2 + way.y;
             total += weight;
             let clear = clearness(&densities, step, (step.as_vec3() * cell).length());
-            light.cells.iter_mut().zip(clear).for_each(|(sum, it)| *sum += way.extend(weight) * it);
+            for (sum, it) in light.cells.iter_mut().zip(clear) {
+                *sum += way.extend(weight) * it;
+            }
         }
-        light.cells.iter_mut().for_each(|sum| sum.w /= total);
+        for sum in &mut light.cells {
+            sum.w /= total;
+        }
         light
     }
 

@@ -46,7 +46,9 @@ impl<'a> Sapling<'a> {
 
     pub fn add_roots(&mut self, obstacles: Obstacles) {
         let roots = self.boughs[0].roots(self.form, obstacles);
-        roots.iter().for_each(|root| self.make_solid(root));
+        for root in roots.iter() {
+            self.make_solid(root);
+        }
         self.boughs.extend(roots);
     }
 
@@ -70,7 +72,9 @@ impl<'a> Sapling<'a> {
         ));
         self.lushness = self.lushness.max(self.form.leaf_density * crown.leaves);
         self.boughs[limb].lids[1] = false;
-        branches.iter().filter(|_| is_solid).for_each(|branch| self.make_solid(branch));
+        for branch in branches.iter().filter(|_| is_solid) {
+            self.make_solid(branch);
+        }
         self.boughs.extend(branches);
         Ok(())
     }
@@ -98,9 +102,13 @@ impl<'a> Sapling<'a> {
         let cards: Vec<_> =
             self.sprays.iter().map(|spray| (spray.middle(), spray.area())).collect();
         let (light, mut near) = (Light::among(&cards), Level::default());
-        self.boughs.iter().for_each(|bough| bough.add_to(&mut near.wood, Fineness::Full, &light));
+        for bough in &self.boughs {
+            bough.add_to(&mut near.wood, Fineness::Full, &light);
+        }
         let survivors = self.survivors(&light);
-        survivors.iter().for_each(|spray| spray.add_to(&mut near.leaves, &light));
+        for spray in survivors.iter() {
+            spray.add_to(&mut near.leaves, &light);
+        }
         let [middle, far] = budgets(near.triangle_count());
         let girth = self.boughs[0].knots[0].ring.radius;
         let middle = self.coarse(middle, Fineness::Coarse(0.12 + 0.06 * girth, 7), &light);
@@ -109,7 +117,9 @@ impl<'a> Sapling<'a> {
         let counts = [survivors.len() / SPRAYS_PER_SHADOW, far.leaves.mesh.triangles.len() / 2];
         let shadows = counts.map(|count| masses::shadow(&survivors, count.clamp(3, MOST_MASSES)));
         let mut levels = [near, middle, far];
-        levels.iter_mut().for_each(|level| level.leaves.mesh.put_brightest_first());
+        for level in levels.iter_mut() {
+            level.leaves.mesh.put_brightest_first();
+        }
         Tree { species: 0, levels, falling, shadows }
     }
 

@@ -35,7 +35,9 @@ impl Bough {
         if let Fineness::Coarse(..) = fineness {
             // A polygon looks as thick as a circle that is as long round.
             let widening = PI / (sides as f32 * (PI / sides as f32).sin());
-            kept.iter_mut().for_each(|knot| knot.ring.radius *= widening);
+            for knot in kept.iter_mut() {
+                knot.ring.radius *= widening;
+            }
         }
         (kept, sides)
     }

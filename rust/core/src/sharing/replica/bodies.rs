@@ -50,7 +50,9 @@ impl Replica {
     /// This peer no longer has a body. If the host has freed it, so do the guests.
     pub fn remove_body(&mut self, key: Key, is_freed: bool) {
         self.give_back(key);
-        self.links.values_mut().for_each(|link| link.forget_body(key));
+        for link in self.links.values_mut() {
+            link.forget_body(key);
+        }
         if !self.is_host() {
             // It is not spawned again.
             self.bodies

@@ -125,8 +125,12 @@ impl Replica {
     /// Moves its clocks on by `step` seconds.
     pub fn advance(&mut self, step: f64) {
         self.clock.advance(step);
-        self.links.values_mut().for_each(|link| link.advance(step));
-        self.delays.iter_mut().for_each(|delay| delay.advance(step));
+        for link in self.links.values_mut() {
+            link.advance(step);
+        }
+        for delay in &mut self.delays {
+            delay.advance(step);
+        }
     }
 
     /// Each is given once.
@@ -196,7 +200,9 @@ impl Replica {
     /// Tells of a change that was made on this peer. The host answers a guest with the value that holds.
     pub fn set_setting(&mut self, key: Key, value: Value) {
         if value.is_finite() && self.store_setting(key, value) {
-            self.links.values_mut().for_each(|link| _ = link.settings.insert(key));
+            for link in self.links.values_mut() {
+                link.settings.insert(key);
+            }
         }
     }
 
@@ -237,7 +243,9 @@ impl Replica {
     }
 
     fn tell_guests(&mut self, item: &Item) {
-        self.links.values_mut().for_each(|link| link.news.push_back(item.clone()));
+        for link in self.links.values_mut() {
+            link.news.push_back(item.clone());
+        }
     }
 
     fn tell(&mut self, seat: Seat, item: Item) {

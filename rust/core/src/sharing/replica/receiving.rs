@@ -86,7 +86,9 @@ impl Replica {
                 }
                 // The host sends its state again if the claim was refused.
                 if !self.leads(key) {
-                    self.links.values_mut().for_each(|link| link.forget_body(key));
+                    for link in self.links.values_mut() {
+                        link.forget_body(key);
+                    }
                 }
             }
             // This guest has a later change, which it is about to send.
@@ -97,7 +99,9 @@ impl Replica {
             Item::Joined { seat, peer, name } => self.add_member(seat, peer, &name),
             Item::Left { seat } if seat != self.seat => self.remove_member(seat),
             Item::Spawned { key, origin } => {
-                self.body_or_new(key).into_iter().for_each(|body| body.origin = Some(origin));
+                if let Some(body) = self.body_or_new(key) {
+                    body.origin = Some(origin);
+                }
                 self.replay(key);
             }
             Item::Gone { key } if self.gone.len() < MAX_BODIES => {

@@ -48,14 +48,18 @@ impl Network {
             flying: Vec::new(),
             random: Random::new(seed),
         };
-        (0..=guests).for_each(|seat| network.join(seat));
+        for seat in 0..=guests {
+            network.join(seat);
+        }
         network.run(2.0);
         network
     }
 
     pub fn join(&mut self, seat: Seat) {
         let mut replica = if seat == HOST { Replica::host() } else { Replica::guest(seat) };
-        (0..self.bodies).for_each(|index| _ = replica.add_body(key(index), true));
+        for index in 0..self.bodies {
+            replica.add_body(key(index), true);
+        }
         let shown =
             (0..self.bodies).map(|index| (key(index), at(f32::from(seat), RESTING))).collect();
         self.peers.insert(seat, Peer { replica, shown, events: Vec::new(), received_bytes: 0 });
@@ -86,12 +90,16 @@ impl Network {
     }
 
     pub fn run(&mut self, seconds: f64) {
-        (0..(seconds / STEP).round() as u32).for_each(|_| self.tick());
+        for _ in 0..(seconds / STEP).round() as u32 {
+            self.tick();
+        }
     }
 
     pub fn tick(&mut self) {
         self.time += STEP;
-        self.peers.values_mut().for_each(|peer| peer.replica.advance(STEP));
+        for peer in self.peers.values_mut() {
+            peer.replica.advance(STEP);
+        }
         self.flying.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (_, from, parcel) in self.flying.extract_if(.., |it| it.0 <= self.time) {
             let peer = self.peers.get_mut(&parcel.seat).unwrap();
@@ -100,7 +108,9 @@ impl Network {
         }
         for seat in self.peers.keys().copied().collect::<Vec<_>>() {
             let parcels = self.peers.get_mut(&seat).unwrap().tick();
-            parcels.into_iter().for_each(|parcel| self.send(seat, parcel));
+            for parcel in parcels {
+                self.send(seat, parcel);
+            }
         }
     }
 

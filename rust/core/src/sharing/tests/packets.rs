@@ -98,7 +98,9 @@ proptest! {
         let (mut host, mut guest) = (Replica::host(), Replica::guest(1));
         host.admit(1, 2, "");
         for (replica, from) in [(&mut host, 1), (&mut guest, HOST)] {
-            (0..2).for_each(|index| _ = replica.add_body(key(index), true));
+            for index in 0..2 {
+                replica.add_body(key(index), true);
+            }
             _ = replica.receive(from, &bytes);
             replica.advance(2.0);
             for (_, _, state, late) in replica.take_due() {

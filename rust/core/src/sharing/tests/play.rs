@@ -10,7 +10,7 @@ fn a_late_guest_finds_the_clock_and_sees_others_move_evenly() {
     network.join(2);
     network.run(5.0);
     let now = network.of(HOST).now();
-    assert!((network.of(2).now() - now).abs() < 0.012);
+    approx::assert_abs_diff_eq!(network.of(2).now(), now, epsilon = 0.012);
     let mut uneven = 0;
     for _ in 0..600 {
         let before = network.of(2).figure_of(1, 0.0).unwrap().head.position.x;
@@ -27,7 +27,7 @@ fn a_guests_clock_follows_a_host_that_has_stalled() {
     let mut network = Network::new(1, 0, 1);
     network.of(1).advance(3.0);
     network.run(1.5);
-    assert!((network.of(1).now() - network.of(HOST).now()).abs() < 0.03);
+    approx::assert_abs_diff_eq!(network.of(1).now(), network.of(HOST).now(), epsilon = 0.03);
 }
 
 #[test]
@@ -66,13 +66,15 @@ fn resting_bodies_cost_nothing_and_moving_ones_stay_within_the_bandwidth() {
     let kilobits = |bodies: usize, moving: usize| {
         let mut network = Network::new(7, bodies, 5);
         network.run(6.0);
-        (0..moving).for_each(|index| network.put(HOST, key(index), at(30.0, MOVING)));
+        for index in 0..moving {
+            network.put(HOST, key(index), at(30.0, MOVING));
+        }
         let before = network.peers[&1].received_bytes;
         network.run(5.0);
         assert!((0..moving).all(|index| network.peers[&1].shown[&key(index)] == at(30.0, MOVING)));
         (network.peers[&1].received_bytes - before) as f64 * 8.0 / 5e3
     };
-    assert!((kilobits(1000, 0) / kilobits(0, 0) - 1.0).abs() < 0.05);
+    approx::assert_abs_diff_eq!(kilobits(1000, 0) / kilobits(0, 0), 1.0, epsilon = 0.05);
     assert!((90.0..115.0).contains(&kilobits(200, 64)));
 }
 
@@ -148,7 +150,9 @@ proptest! {
                 }
                 _ => {}
             }
-            (0..ticks).for_each(|_| network.tick());
+            for _ in 0..ticks {
+                network.tick();
+            }
         }
         network.run(2.0);
         for key in [key(0), key(1)] {

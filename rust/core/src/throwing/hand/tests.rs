@@ -67,6 +67,10 @@ fn the_glove_is_closed_faces_outward_and_suits_a_headset() {
         assert!((0.25..0.45).contains(&litres), "{litres} litres");
         assert!(mesh.triangles.len() < 8000, "{} triangles", mesh.triangles.len());
         let total = |shares: &[(usize, f32); 4]| shares.iter().map(|(_, share)| share).sum::<f32>();
-        assert!(weights.iter().all(|shares| (total(shares) - 1.0).abs() < 1e-4));
+        assert!(weights.iter().all(|shares| approx::abs_diff_eq!(
+            total(shares),
+            1.0,
+            epsilon = 1e-4
+        )));
     }
 }

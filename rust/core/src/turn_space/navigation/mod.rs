@@ -44,9 +44,11 @@ pub struct Region {
     pub turn: Option<i64>,
     /// Convex, and wound either way.
     pub polygons: Vec<Vec<Vec3>>,
+    /// Set for a link, which has no polygons.
     pub link: Option<Link>,
     /// What a metre in it costs.
     pub travel_cost: f32,
+    /// What it costs to come into it.
     pub enter_cost: f32,
 }
 
@@ -59,18 +61,25 @@ impl Default for Region {
 /// A jump or a ladder between two points.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
+    /// Where it starts, and where it leads.
     pub ends: [Vec3; 2],
+    /// Whether it can be taken backwards too.
     pub is_two_way: bool,
 }
 
+/// A point in one of the rooms.
 #[derive(Clone, Copy, Debug)]
 pub struct Place {
+    /// In the axis's space.
     pub point: Vec3,
+    /// Its net angle, which says which room it is in.
     pub turns: Turns,
 }
 
+/// A corner of a way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint {
+    /// In the axis's space.
     pub point: Vec3,
     /// The index of the region or the link that it is on.
     pub region: usize,

@@ -9,6 +9,7 @@ use crate::turn_space::Bounds;
 /// Where one axis and its rooms are, in world space.
 #[derive(Clone, Copy, Debug)]
 pub struct Territory {
+    /// A point on the axis.
     pub axis: Vec3,
     /// Round the floors and walls of its rooms. Its height is ignored.
     pub footprint: Option<Bounds>,
@@ -24,8 +25,11 @@ impl Territory {
 /// Something from a room that can leave it.
 #[derive(Clone, Copy, Debug)]
 pub struct Roamer {
+    /// Its item.
     pub key: Key,
+    /// In world space.
     pub position: Vec3,
+    /// Whether it goes with the viewer, as something held does.
     pub follows_viewer: bool,
 }
 

@@ -25,6 +25,7 @@ pub enum Phase {
 pub struct Room {
     /// Tells apart two rooms on one turn.
     pub id: u64,
+    /// The turn that it is on.
     pub turn: i64,
 }
 
@@ -51,7 +52,9 @@ pub enum Kind {
 pub struct Entry {
     /// The nearest item above it, short of its room.
     pub parent: Option<Key>,
+    /// The room that it is in, if any.
     pub room: Option<Room>,
+    /// What kind of thing it is.
     pub kind: Kind,
     /// In its own space.
     pub bounds: Bounds,
@@ -79,15 +82,20 @@ pub struct Entry {
 /// What has an item in its grip.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Holder {
+    /// The player on this machine.
     Viewer,
+    /// Another item, such as a robot.
     Item(Key),
 }
 
+/// Something that has happened since the last step.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     /// A node is new, or has to be looked at again. It keeps its laps unless its room has changed.
     Enter(Key, Entry),
+    /// A node has gone.
     Leave(Key),
+    /// A node has other bounds, in its own space.
     Resize(Key, Bounds),
     /// A sleeper has moved.
     Move(Key),
@@ -128,6 +136,7 @@ impl Poses for slotmap::SlotMap<Key, Affine3A> {
 /// How an item has to look and sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
+    /// How much of it is drawn.
     pub visibility: Visibility,
     /// From [`Extent::shared_anchor`](crate::turn_space::Extent::shared_anchor).
     pub anchor: u32,
@@ -140,25 +149,33 @@ pub struct Look {
 /// Where an item that collides is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
+    /// Which item.
     pub key: Key,
+    /// Its pose.
     pub transform: Affine3A,
     /// `None` for one that is on all turns.
     pub turns: Option<Turns>,
+    /// Whether it goes with the viewer, as something held does.
     pub follows_viewer: bool,
 }
 
 /// What a tracked item's trackers have to tell of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Announcement {
+    /// It is now on this turn.
     Turn(i64),
+    /// It has come within half a turn of the viewer, or has left.
     Presence(bool),
 }
 
 /// What a step leaves to be done.
 #[derive(Debug, Default)]
 pub struct Effects {
+    /// Colliders that have moved or changed turn.
     pub placed: Vec<Placement>,
+    /// Items whose look has changed.
     pub shown: Vec<(Key, Look)>,
+    /// Signals to send.
     pub announced: Vec<(Key, Announcement)>,
     /// These are no longer looked at, so their next move has to be told with [`Event::Move`].
     pub asleep: Vec<Key>,

@@ -128,6 +128,7 @@ impl World {
         }
     }
 
+    /// Those that are in force.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

@@ -10,10 +10,13 @@ pub mod ranges {
 
     /// 0 follows the rooms.
     pub const PERIOD: RangeInclusive<f64> = 0.0..=1024.0;
+    /// The turns that a room may be on.
     pub const ROOM_TURN: RangeInclusive<f64> = -1023.0..=1023.0;
+    /// The turns that a viewer or a tracker may start on.
     pub const INITIAL_TURN: RangeInclusive<f64> = -1e6..=1e6;
     /// Beyond it a float has no room for the fraction.
     pub const NET_TURNS: RangeInclusive<f64> = -1e12..=1e12;
+    /// The values that `fade` may have.
     pub const FADE: RangeInclusive<f64> = 0.0..=0.5;
 }
 
@@ -24,9 +27,11 @@ pub struct Settings {
     pub period: i64,
     /// The period follows the rooms. As it changes, things stay in the room that they were in.
     pub is_period_automatic: bool,
+    /// The turn on which the viewer starts.
     pub viewer_initial_turn: i64,
     /// Shows exactly this turn, wherever the viewer is.
     pub single_turn: Option<i64>,
+    /// Shows all rooms at once, for editing.
     pub shows_all: bool,
     /// The angle over which lights and sounds fade, in turns.
     pub fade: f32,
@@ -36,6 +41,7 @@ pub struct Settings {
     /// Things are where they stand, and not where they were walked to, since that is what is saved.
     pub is_editing: bool,
 
+    /// From world space to the axis's own.
     pub world_to_axis: Affine3A,
     /// As the axis is drawn, under physics interpolation.
     pub drawn_world_to_axis: Option<Affine3A>,
@@ -70,6 +76,7 @@ impl Settings {
         turns.into_iter().fold(2, |period, turn| period.max(turn + 1))
     }
 
+    /// The transform to draw with: the interpolated one if there is one.
     pub fn drawn_world_to_axis(&self) -> Affine3A {
         self.drawn_world_to_axis.unwrap_or(self.world_to_axis)
     }

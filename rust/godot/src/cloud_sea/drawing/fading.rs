@@ -16,7 +16,7 @@ use crate::support::convert::ToEngine;
 use crate::support::materials::claims::Claim;
 use crate::support::materials::standard;
 use crate::support::materials::surfaces::{Slot, Surfaces};
-use crate::support::{rehearsal, scene};
+use crate::support::{precompile, scene};
 
 /// Things further than this from the camera are cut off by the surface.
 const REACH: f32 = 80.0;
@@ -72,7 +72,9 @@ impl Wearer {
 
     fn undress(&mut self) {
         if self.holds() && self.surfaces.node.is_instance_valid() {
-            self.worn.iter().for_each(|(slot, _)| self.surfaces.restore(*slot));
+            for (slot, _) in &self.worn {
+                self.surfaces.restore(*slot);
+            }
         }
         (self.worn, self.claim) = (Vec::new(), None);
     }
@@ -100,10 +102,12 @@ impl Fading {
             self.arrivals = None;
         }
         let twins = self.twins.get_or_insert_with(|| Twins::new(frame.quality));
-        if self.arrivals.is_none() && rehearsal::is_wanted() {
+        if self.arrivals.is_none() && precompile::is_wanted() {
             self.arrivals = Some(Arrivals::of_geometry(&frame.sea.clone().upcast()));
         }
-        self.arrivals.iter().for_each(|arrivals| _ = rehearse(frame, arrivals, twins));
+        if let Some(arrivals) = &self.arrivals {
+            precompile(frame, arrivals, twins);
+        }
         self.frames += 1;
         if self.frames.is_multiple_of(FRAMES_PER_SEARCH) {
             let mut before = std::mem::take(&mut self.found);
@@ -124,7 +128,7 @@ impl Fading {
 }
 
 /// Anything may come to be in the cloud.
-fn rehearse(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<()> {
+fn precompile(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<()> {
     let world = frame.sea.get_world_3d()?;
     let may_fade = |it: &Surfaces| {
         it.node.get_layer_mask() & frame.fade_layers != 0 && !it.node.has_meta(LAYER_MARK)
@@ -133,7 +137,9 @@ fn rehearse(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<()>
         arrivals.take_geometry(&world).into_iter().filter(may_fade).flat_map(|mut it| it.layouts())
     {
         let fallback = || (!frame.quality.depth_fade).then(standard::fallback);
-        material.or_else(fallback).iter().for_each(|it| twins.rehearse(&world, it, layout));
+        for it in material.or_else(fallback).iter() {
+            twins.precompile(&world, it, layout);
+        }
     }
     Some(())
 }

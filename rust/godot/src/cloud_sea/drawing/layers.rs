@@ -11,7 +11,7 @@ use shikake_core::cloud_sea::{dents, hole, wisps};
 use super::frame::{BANKS, Frame, HOLES, Quality};
 use super::uniforms::Uniforms;
 use crate::support::convert::ToEngine;
-use crate::support::rehearsal::{self, Layout};
+use crate::support::precompile::{self, Layout};
 use crate::support::{meshes, scene, shaders, shared};
 
 /// The metadata by which any sea knows the layers of another.
@@ -167,11 +167,15 @@ impl Layers {
                     frame.quality.fade_define()
                 };
                 layer.material.set_shader(&shaders::compile(preamble, layer.shader));
-                uniforms.iter().for_each(|uniforms| uniforms.give_all(&mut layer.material, ""));
+                for uniforms in uniforms.iter() {
+                    uniforms.give_all(&mut layer.material, "");
+                }
             }
         }
         for (name, value) in uniforms.iter().flat_map(|uniforms| uniforms.changes("")) {
-            self.all.iter_mut().for_each(|layer| layer.material.set_shader_parameter(&name, value));
+            for layer in &mut self.all {
+                layer.material.set_shader_parameter(&name, value);
+            }
         }
 
         let [surface, underside, shadow, walls, billows, fleece, wisps, fog] = &mut self.all;
@@ -202,20 +206,20 @@ impl Layers {
         billows.place(frame, has_wisps.then(|| frame.bounds(whole, horizon).grow(10.0)));
         wisps.place(frame, has_wisps.then(|| frame.bounds(top, WISP_REACH).grow(10.0)));
         fog.place(frame, has_fog.then(|| frame.bounds(whole, horizon).grow(10.0)));
-        if is_new && rehearsal::is_wanted() {
-            self.rehearse(frame);
+        if is_new && precompile::is_wanted() {
+            self.precompile(frame);
         }
     }
 
     /// Most layers are hidden until the viewer comes near, or goes under.
-    fn rehearse(&mut self, frame: &Frame) -> Option<()> {
+    fn precompile(&mut self, frame: &Frame) -> Option<()> {
         let (world, grids) = (frame.sea.get_world_3d()?, self.all[0].instance.get_mesh()?);
         for layer in &self.all {
             let layout = Layout::of(&layer.instance.get_mesh().unwrap_or(grids.clone()), 0)?;
-            rehearsal::of_shader(&world, &layer.material.get_shader()?, layout);
+            precompile::of_shader(&world, &layer.material.get_shader()?, layout);
         }
         let with_holes = shaders::compile(&surface_preamble(frame.quality, true), SURFACE_SHADER);
-        rehearsal::of_shader(&world, self.with_holes.insert(with_holes), Layout::of(&grids, 0)?);
+        precompile::of_shader(&world, self.with_holes.insert(with_holes), Layout::of(&grids, 0)?);
         Some(())
     }
 }

@@ -13,7 +13,7 @@ use super::layers::{FOG_PRIORITY, SUNKEN_PRIORITY};
 use super::uniforms::Uniforms;
 use crate::support::materials::mirror::{self, Mirror, Uniform};
 use crate::support::materials::{lettering, standard};
-use crate::support::rehearsal::{self, Layout};
+use crate::support::precompile::{self, Layout};
 use crate::support::shaders;
 
 pub struct Twin {
@@ -79,10 +79,10 @@ impl Twins {
     }
 
     /// Has its twin compiled, so that nothing stalls as it dips into the cloud.
-    pub fn rehearse(&mut self, world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
-        self.recipe(material)
-            .iter()
-            .for_each(|(shader, ..)| rehearsal::of_shader(world, shader, layout));
+    pub fn precompile(&mut self, world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
+        for (shader, ..) in self.recipe(material).iter() {
+            precompile::of_shader(world, shader, layout);
+        }
     }
 
     /// Reads the material afresh. `None` if it needs no twin, or can have none.
@@ -97,7 +97,9 @@ impl Twins {
             faded.set_next_pass(next_pass.as_ref());
             sea.give_all(&mut faded, PREFIX);
             let mut unfaded = (!is_see_through).then(|| material.duplicate_resource());
-            unfaded.iter_mut().for_each(|unfaded| unfaded.set_next_pass(&faded));
+            for unfaded in unfaded.iter_mut() {
+                unfaded.set_next_pass(&faded);
+            }
             let twin = Twin { mirror, faded, unfaded, shader, next_pass };
             self.twins.insert(id, Rc::new(RefCell::new(twin)));
         }
@@ -111,7 +113,9 @@ impl Twins {
         self.derived.retain(|_, it| it.is_standard || it.original.get_reference_count() > 1);
         let changes = if self.twins.is_empty() { Vec::new() } else { sea.changes(PREFIX) };
         for mut twin in self.twins.values().map(|twin| twin.borrow_mut()) {
-            changes.iter().for_each(|(name, value)| twin.faded.set_shader_parameter(name, value));
+            for (name, value) in changes.iter() {
+                twin.faded.set_shader_parameter(name, value);
+            }
             twin.set_priority(has_fog);
             if twin.mirror.may_have_changed() {
                 twin.copy_changes();

@@ -38,6 +38,8 @@ impl Uniforms {
     }
 
     pub fn settle(&mut self) {
-        self.0.iter_mut().for_each(|entry| entry.has_changed = false);
+        for entry in &mut self.0 {
+            entry.has_changed = false;
+        }
     }
 }

@@ -22,10 +22,6 @@ use crate::support::scene;
 /// `depth_fade`, `puff_steps` and `cast_shadow` for each quality.
 const QUALITIES: [(bool, i64, bool); 3] = [(false, 1, false), (false, 8, true), (true, 8, true)];
 
-thread_local! {
-    static SEAS: Roster<CloudSea> = const { Roster::new() };
-}
-
 /// A soft, rolling sea of cloud. A CloudDent leaves dents in it, and what sinks into it fades away.
 ///
 /// The sea is always level: it can be moved and turned about Y, but not tilted or scaled.
@@ -272,13 +268,13 @@ impl Lifecycle for CloudSea {
 
     fn on_enter(&mut self) {
         self.is_in_tree = true;
-        SEAS.with(|seas| seas.set_member(self.to_gd(), true));
+        Roster::<CloudSea>::set_member(self.to_gd(), true);
     }
 
     fn on_exit(&mut self) {
         self.is_in_tree = false;
         self.drawing.iter_mut().for_each(Drawing::let_go);
-        SEAS.with(|seas| seas.set_member(self.to_gd(), false));
+        Roster::<CloudSea>::set_member(self.to_gd(), false);
     }
 
     fn on_ready(&mut self) {
@@ -310,7 +306,7 @@ impl Lifecycle for CloudSea {
 
 /// The seas that `node` may be over or in, the nearest to `height` first: `chosen`, or else all.
 pub fn candidates(node: &Node3D, chosen: Option<Gd<CloudSea>>, height: f32) -> Vec<Gd<CloudSea>> {
-    let all = || SEAS.with(|seas| seas.in_world_of(node, |_| true));
+    let all = || Roster::<CloudSea>::in_world_of(node, |_| true);
     let mut seas = chosen.map_or_else(all, |sea| vec![sea]);
     seas.retain(|sea| sea.is_inside_tree() && sea.can_process());
     let gap = |sea: &Gd<CloudSea>| (sea.get_global_position().y - height).abs();

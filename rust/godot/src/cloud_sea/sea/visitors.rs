@@ -5,17 +5,17 @@ use godot::prelude::*;
 use shikake_core::cloud_sea::hole::Hole;
 use shikake_core::cloud_sea::shape::Bank;
 
-use super::{CloudSea, SEAS};
-use crate::cloud_sea::bank::BANKS;
-use crate::cloud_sea::dent::{DENTS, Visit};
-use crate::cloud_sea::hole::HOLES;
+use super::CloudSea;
+use crate::cloud_sea::bank::CloudBank;
+use crate::cloud_sea::dent::{CloudDent, Visit};
+use crate::cloud_sea::hole::CloudHole;
 use crate::support::roster::Roster;
 
 impl CloudSea {
     pub(super) fn gather_shapes(&mut self, eye: Vec3) {
         let (field, base) = (self.field(), self.base());
-        let banks = BANKS.with(|banks| banks.in_world_of(&base, Node3D::is_visible_in_tree));
-        let holes = HOLES.with(|holes| holes.in_world_of(&base, Node3D::is_visible_in_tree));
+        let banks = Roster::<CloudBank>::in_world_of(&base, Node3D::is_visible_in_tree);
+        let holes = Roster::<CloudHole>::in_world_of(&base, Node3D::is_visible_in_tree);
         let rivals = if banks.is_empty() { Vec::new() } else { self.rivals() };
         let world_to_sea = field.to_world.inverse();
 
@@ -36,7 +36,7 @@ impl CloudSea {
     }
 
     pub(super) fn press_dents(&mut self, eye: Vec3) {
-        let movers = DENTS.with(Roster::all);
+        let movers = Roster::<CloudDent>::all();
         if movers.is_empty() {
             return;
         }
@@ -61,13 +61,15 @@ impl CloudSea {
             }
         }
         self.wake = wake;
-        strokes.into_iter().for_each(|(stroke, strength)| self.dents.stamp_to(stroke, strength));
+        for (stroke, strength) in strokes {
+            self.dents.stamp_to(stroke, strength);
+        }
     }
 
     /// The other seas in its world.
     fn rivals(&self) -> Vec<Gd<CloudSea>> {
         let own = self.to_gd();
-        let mut seas = SEAS.with(|seas| seas.in_world_of(&own, |sea| sea.can_process()));
+        let mut seas = Roster::<CloudSea>::in_world_of(&own, |sea| sea.can_process());
         seas.retain(|sea| *sea != own);
         seas
     }

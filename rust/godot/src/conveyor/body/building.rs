@@ -10,10 +10,10 @@ use shikake_core::conveyor::line::Site;
 use shikake_core::curve::Curve;
 
 use super::{BAD_PATH, ConveyorBody};
+use crate::conveyor::belt_system::{self, BeltSystem};
 use crate::conveyor::materials::Finish;
 use crate::conveyor::parts::{Parts, Wanted};
 use crate::conveyor::route::Route;
-use crate::conveyor::yard::{self, Yard};
 use crate::support::convert::ToCore;
 use crate::support::scene;
 
@@ -26,7 +26,7 @@ pub struct Plan {
     curve: Option<Arc<Curve>>,
     /// `None` if the belt has yet to be built with that curve and its present settings.
     around: Option<Surroundings>,
-    /// That of the yard's line when `around` was looked at.
+    /// That of the belt system's line when `around` was looked at.
     revision: u64,
 }
 
@@ -36,14 +36,14 @@ impl ConveyorBody {
         self.follow_route();
         let Some(curve) = self.plan.curve.clone() else { return };
         let (id, plan) = (self.id(), &mut self.plan);
-        let found = yard::with(|yard| {
-            let revision = yard.line.revision();
+        let found = belt_system::with(|belt_system| {
+            let revision = belt_system.line.revision();
             let is_current = std::mem::replace(&mut plan.revision, revision) == revision;
-            let is_laid = yard.is_laid(id) && plan.around.is_some();
+            let is_laid = belt_system.is_laid(id) && plan.around.is_some();
             (!is_current || !is_laid).then_some(is_laid)
         });
         let Some(is_laid) = found else { return };
-        let around = yard::with(|yard| self.surroundings(yard));
+        let around = belt_system::with(|belt_system| self.surroundings(belt_system));
         let is_built = self.plan.around.as_ref().is_some_and(|old| old.is_like(&around));
         if is_built && is_laid {
             return;
@@ -53,7 +53,7 @@ impl ConveyorBody {
             self.build(&mut fitted);
         }
         self.plan.around = Some(around);
-        yard::with(|yard| yard.lay(self.to_gd().upcast(), fitted));
+        belt_system::with(|belt_system| belt_system.lay(self.to_gd().upcast(), fitted));
         self.report_motor();
         self.redraw_arrows();
     }
@@ -114,12 +114,12 @@ impl ConveyorBody {
             joins: self.join_belts && !scene::is_scaled(&self.base()),
             is_moving: self.motion.is_moving,
         };
-        yard::with(|yard| yard.put(self.id(), site));
+        belt_system::with(|belt_system| belt_system.put(self.id(), site));
         Some(())
     }
 
-    fn surroundings(&self, yard: &mut Yard) -> Surroundings {
-        let (id, line) = (self.id(), &mut yard.line);
+    fn surroundings(&self, belt_system: &mut BeltSystem) -> Surroundings {
+        let (id, line) = (self.id(), &mut belt_system.line);
         let mut around = line.surroundings(id);
         let is_moving = |id| line.run(id).is_some_and(|run| run.site().is_moving);
         let is_any_moving = is_moving(id) || line.neighbours(id).any(|(id, _)| is_moving(id));

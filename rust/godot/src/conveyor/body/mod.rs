@@ -11,10 +11,10 @@ use godot::prelude::*;
 use shikake_core::conveyor::line::Id;
 use shikake_core::conveyor::track::Track;
 
+use super::belt_system;
 use super::curve::ConveyorCurve;
 use super::hum::Hum;
 use super::parts::Parts;
-use super::yard;
 use crate::support::convert::ToEngine;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -279,7 +279,7 @@ impl Lifecycle for ConveyorBody {
         let body = self.base().get_rid();
         self.motion.set_moving(body, false);
         motion::set_part_of_carrier(&self.base(), body, false);
-        yard::with(|yard| yard.remove(self.id()));
+        belt_system::with(|belt_system| belt_system.remove(self.id()));
     }
 }
 
@@ -298,16 +298,18 @@ pub fn put_at_end(node: &mut Node3D, is_start: bool, inset: f64, height: f32) ->
 impl ConveyorBody {
     /// The belt as it is built, and whether it runs backwards.
     pub fn course(&self) -> Option<(Arc<Track>, bool)> {
-        let track = yard::with(|yard| yard.line.run(self.id()).map(|run| run.track.clone()));
+        let track = belt_system::with(|belt_system| {
+            belt_system.line.run(self.id()).map(|run| run.track.clone())
+        });
         track.map(|track| (track, self.speed < 0.0))
     }
 
     /// The lines along which cargo leaves for other belts, in this one's space.
     pub fn ways_out(&self) -> Vec<Vec<Vector3>> {
         let points = |way: Vec<glam::Vec3>| way.into_iter().map(ToEngine::engine).collect();
-        yard::with(|yard| {
-            yard.line.lay_outlets();
-            let run = yard.line.run(self.id());
+        belt_system::with(|belt_system| {
+            belt_system.line.lay_outlets();
+            let run = belt_system.line.run(self.id());
             run.into_iter().flat_map(|run| run.ways_out()).map(points).collect()
         })
     }
@@ -327,7 +329,7 @@ impl ConveyorBody {
     /// Another belt's direction can turn a merge into a split.
     fn show_joints(&mut self) {
         self.report_motor();
-        let layout = yard::with(|yard| yard.line.layout());
+        let layout = belt_system::with(|belt_system| belt_system.line.layout());
         if std::mem::replace(&mut self.drawn_layout, layout) != layout {
             self.redraw_arrows();
         }

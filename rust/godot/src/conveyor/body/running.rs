@@ -7,8 +7,8 @@ use godot::prelude::*;
 use shikake_core::conveyor::line::Run;
 
 use super::ConveyorBody;
+use crate::conveyor::belt_system::{self, Motor};
 use crate::conveyor::hum::{Hum, Sound};
-use crate::conveyor::yard::{self, Motor};
 use crate::support::convert::{ToEngine, wide};
 use crate::support::{physics, scene};
 
@@ -17,7 +17,8 @@ pub const MOTOR_ACCELERATION: f32 = 4.0;
 
 impl ConveyorBody {
     pub(super) fn wanted_speed(&self) -> f32 {
-        let is_running = self.running && !yard::with(|yard| yard.is_halted(self.id()));
+        let is_running =
+            self.running && !belt_system::with(|belt_system| belt_system.is_halted(self.id()));
         if is_running { self.speed } else { 0.0 }
     }
 
@@ -32,10 +33,12 @@ impl ConveyorBody {
         self.set_friction();
         self.report_motor();
         let (id, viewers, space) = (self.id(), self.viewers(), physics::space_of(&self.base()));
-        yard::with(|yard| {
-            yard.set_viewers(id, self.simulation_distance, &viewers);
-            space.into_iter().for_each(|mut space| yard.search(id, &mut space));
-            yard.tick(step);
+        belt_system::with(|belt_system| {
+            belt_system.set_viewers(id, self.simulation_distance, &viewers);
+            if let Some(mut space) = space {
+                belt_system.search(id, &mut space);
+            }
+            belt_system.tick(step);
         });
     }
 
@@ -47,13 +50,15 @@ impl ConveyorBody {
             grip: self.grip,
             push: self.is_pushing().then_some(self.acceleration),
         };
-        yard::with(|yard| yard.set_motor(self.id(), motor));
+        belt_system::with(|belt_system| belt_system.set_motor(self.id(), motor));
     }
 
     /// Cargo cannot be held or steered against the friction that the push drive leaves it with.
     fn is_pushing(&self) -> bool {
         self.drive == Self::DRIVE_PUSH
-            && !yard::with(|yard| yard.line.run(self.id()).is_some_and(Run::is_paced))
+            && !belt_system::with(|belt_system| {
+                belt_system.line.run(self.id()).is_some_and(Run::is_paced)
+            })
     }
 
     /// The engine takes the surface to stand still, so its friction would fight a moving grip.

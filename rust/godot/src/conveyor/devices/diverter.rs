@@ -6,8 +6,8 @@ use shikake_core::conveyor::line::Id;
 use super::fixture::{Device, Fixture};
 use super::looks::DiverterLook;
 use super::mount::Footing;
+use crate::conveyor::belt_system::{self, BeltSystem};
 use crate::conveyor::body::ConveyorBody;
-use crate::conveyor::yard::{self, Yard};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{scene, signals};
@@ -108,10 +108,12 @@ impl Lifecycle for ConveyorDiverter {
         let footing = self.stay_on(self.get_belt(), self.build_mesh);
         self.turn_to(footing.as_ref().and_then(|it| it.split.as_ref()).map(|outlet| outlet.to));
         if let Some(footing) = footing.filter(|_| !scene::is_editor()) {
-            yard::with(|yard| self.sort(yard, &footing, delta as f32));
+            belt_system::with(|belt_system| self.sort(belt_system, &footing, delta as f32));
         }
         let is_turned = self.is_diverting();
-        self.fixture.look().into_iter().for_each(|look| look.show(is_turned, delta as f32));
+        if let Some(look) = self.fixture.look() {
+            look.show(is_turned, delta as f32);
+        }
         if !is_turned {
             self.rest_without_cargo();
         }
@@ -162,24 +164,24 @@ impl ConveyorDiverter {
         let before = std::mem::replace(&mut self.branch, branch);
         if let Some(before) = before.filter(|_| before != branch) {
             let pieces = self.decided.drain().map(|(piece, _)| piece);
-            yard::with(|yard| {
-                pieces.for_each(|piece| yard.line.set_diverted(piece, before, false))
+            belt_system::with(|belt_system| {
+                pieces.for_each(|piece| belt_system.line.set_diverted(piece, before, false))
             });
         }
     }
 
-    fn sort(&mut self, yard: &mut Yard, footing: &Footing, step: f32) -> Option<()> {
+    fn sort(&mut self, belt_system: &mut BeltSystem, footing: &Footing, step: f32) -> Option<()> {
         let (outlet, id) = (footing.split.as_ref()?, self.id());
-        let run = yard.line.run_mut(footing.belt)?;
+        let run = belt_system.line.run_mut(footing.belt)?;
         run.diverters.insert(id, outlet.to);
         self.turned_for -= run.speed * step;
-        let coming = yard.line.approaching(footing.belt, outlet);
+        let coming = belt_system.line.approaching(footing.belt, outlet);
         self.decided.retain(|&piece, &mut to_go| {
             // One that drops out of sight before it has passed keeps its decision, unless it has left the belts.
-            let stays =
-                coming.iter().any(|it| it.0 == piece) || (to_go > 0.0 && yard.has_berth(piece));
+            let stays = coming.iter().any(|it| it.0 == piece)
+                || (to_go > 0.0 && belt_system.has_placement(piece));
             if !stays {
-                yard.line.set_diverted(piece, outlet.to, false);
+                belt_system.line.set_diverted(piece, outlet.to, false);
             }
             stays
         });
@@ -187,9 +189,9 @@ impl ConveyorDiverter {
             let is_new = self.decided.insert(piece, to_go).is_none();
             let choice = is_new.then(|| self.decide(piece)).flatten();
             if let Some(is_diverted) = self.orders.remove(&piece).or(choice) {
-                yard.line.set_diverted(piece, outlet.to, is_diverted);
+                belt_system.line.set_diverted(piece, outlet.to, is_diverted);
             }
-            if to_go < 0.0 && yard.line.is_diverted(piece, outlet.to) {
+            if to_go < 0.0 && belt_system.line.is_diverted(piece, outlet.to) {
                 self.turned_for = FOLLOW_THROUGH;
             }
         }

@@ -4,8 +4,8 @@ use godot::prelude::*;
 use shikake_core::conveyor::line::Id;
 
 use super::mount::{Footing, Seek};
+use crate::conveyor::belt_system;
 use crate::conveyor::body::ConveyorBody;
-use crate::conveyor::yard;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
@@ -66,7 +66,7 @@ pub trait Device: Lifecycle + Inherits<Node3D> {
         let fixture = self.fixture();
         let is_settled =
             fixture.ticks_alone > PATIENCE && fixture.look().is_none_or(|look| !look.is_moving());
-        if is_settled && !yard::with(|yard| yard.has_cargo()) {
+        if is_settled && !belt_system::with(|belt_system| belt_system.has_cargo()) {
             self.rest(&[Until::Change(Topic::Belts)]);
         }
     }
@@ -83,9 +83,9 @@ impl<L: Look> Fixture<L> {
         let belt = belt.or_else(|| scene::ancestor_of_type(node));
         let chosen = belt.map(|belt| belt.instance_id().to_i64());
         let is_settled = self.settled == Some((chosen, node.get_transform()));
-        let holds = yard::with(|yard| {
-            yard.line.lay_outlets();
-            self.footing.as_ref().is_some_and(|footing| footing.holds(&yard.line))
+        let holds = belt_system::with(|belt_system| {
+            belt_system.line.lay_outlets();
+            self.footing.as_ref().is_some_and(|footing| footing.holds(&belt_system.line))
         });
         if !is_settled || !holds {
             self.settle(node, chosen);
@@ -97,9 +97,9 @@ impl<L: Look> Fixture<L> {
 
     fn leave(&mut self, id: Id) {
         if let Some(Footing { belt, .. }) = self.footing.take() {
-            yard::with(|yard| {
-                yard.line.unmount(belt, id);
-                yard.set_halt(belt, id, false);
+            belt_system::with(|belt_system| {
+                belt_system.line.unmount(belt, id);
+                belt_system.set_halt(belt, id, false);
             });
         }
     }
@@ -120,7 +120,9 @@ impl<L: Look> Fixture<L> {
     }
 
     fn settle(&mut self, node: &mut Gd<Node3D>, chosen: Option<Id>) {
-        let found = yard::with(|yard| Footing::find(&yard.line, node, chosen, L::SEEK));
+        let found = belt_system::with(|belt_system| {
+            Footing::find(&belt_system.line, node, chosen, L::SEEK)
+        });
         let belt = |footing: &Option<Footing>| footing.as_ref().map(|footing| footing.belt);
         let has_changed = belt(&found) != belt(&self.footing) || self.settled.is_none();
         if has_changed {

@@ -4,8 +4,8 @@ use godot::prelude::*;
 use super::fixture::{Device, Fixture};
 use super::looks::GateLook;
 use super::mount::Footing;
+use crate::conveyor::belt_system;
 use crate::conveyor::body::ConveyorBody;
-use crate::conveyor::yard;
 use crate::support::authority;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -93,7 +93,9 @@ impl Lifecycle for ConveyorGate {
             self.keep(&footing);
         }
         let is_down = self.is_passable();
-        self.fixture.look().into_iter().for_each(|look| look.show(is_down, delta as f32));
+        if let Some(look) = self.fixture.look() {
+            look.show(is_down, delta as f32);
+        }
         if !is_counting && !self.is_passing {
             self.rest_without_cargo();
         }
@@ -122,7 +124,11 @@ impl ConveyorGate {
     #[func]
     fn get_queue(&self) -> Array<Gd<Node3D>> {
         let may_ask = threads::may_call(&self.to_gd(), "get_queue");
-        may_ask.then(|| yard::with(|yard| yard.queue(self.id()))).into_iter().flatten().collect()
+        may_ask
+            .then(|| belt_system::with(|belt_system| belt_system.queue(self.id())))
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Whether it is open, or a piece is passing. A mesh of your own can move by this.
@@ -164,8 +170,8 @@ impl ConveyorGate {
     /// Hears who has passed in the last tick, and says how many may in the next.
     fn keep(&mut self, footing: &Footing) -> Option<()> {
         let (id, is_guest) = (self.id(), authority::is_guest(&self.base()));
-        yard::with(|yard| {
-            let gate = yard.line.gate(footing.belt, id, footing.offset)?;
+        belt_system::with(|belt_system| {
+            let gate = belt_system.line.gate(footing.belt, id, footing.offset)?;
             if is_guest {
                 // It does as the host's does.
                 gate.released.clear();
@@ -175,9 +181,9 @@ impl ConveyorGate {
             for piece in gate.released.drain(..) {
                 (self.credit, self.waited) = (self.credit.saturating_sub(1), 0.0);
                 let cargo = Gd::<Node3D>::try_from_instance_id(InstanceId::from_i64(piece));
-                cargo
-                    .iter()
-                    .for_each(|it| signals::send_with(InstanceId::from_i64(id), "released", it));
+                for it in cargo.iter() {
+                    signals::send_with(InstanceId::from_i64(id), "released", it);
+                }
             }
             let is_time = self.interval > 0.0 && self.waited >= self.interval - 1e-6;
             (gate.is_open, gate.credit) = (self.open, self.credit.max(is_time.into()));

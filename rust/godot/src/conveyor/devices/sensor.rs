@@ -4,8 +4,8 @@ use godot::prelude::*;
 use super::fixture::{Device, Fixture};
 use super::looks::SensorLook;
 use super::mount::Footing;
+use crate::conveyor::belt_system::{self, BeltSystem};
 use crate::conveyor::body::{ConveyorBody, MOTOR_ACCELERATION};
-use crate::conveyor::yard::{self, Yard};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
 use crate::support::{scene, signals};
@@ -92,18 +92,23 @@ impl Lifecycle for ConveyorSensor {
 
     fn on_tick(&mut self, delta: f64) {
         let footing = self.stay_on(self.get_belt(), self.build_mesh);
-        let seen = footing.and_then(|footing| yard::with(|yard| self.watch(yard, &footing)));
+        let seen = footing
+            .and_then(|footing| belt_system::with(|belt_system| self.watch(belt_system, &footing)));
         let now = seen.unwrap_or_default();
         let (before, sender) =
             (std::mem::replace(&mut self.present, now), self.base().instance_id());
         let left = before.iter().filter(|id| !self.present.contains(id));
-        nodes(left).for_each(|cargo| signals::send_with(sender, "cargo_exited", &cargo));
+        for cargo in nodes(left) {
+            signals::send_with(sender, "cargo_exited", &cargo);
+        }
         for cargo in nodes(self.present.iter().filter(|id| !before.contains(id))) {
             self.count += 1;
             signals::send_with(sender, "cargo_entered", &cargo);
         }
         let is_occupied = !self.present.is_empty();
-        self.fixture.look().into_iter().for_each(|look| look.show(is_occupied, delta as f32));
+        if let Some(look) = self.fixture.look() {
+            look.show(is_occupied, delta as f32);
+        }
         self.rest_without_cargo();
     }
 
@@ -135,11 +140,11 @@ impl ConveyorSensor {
 
 impl ConveyorSensor {
     /// Returns what is here, and has the belt wait if it should.
-    fn watch(&self, yard: &mut Yard, footing: &Footing) -> Option<Vec<InstanceId>> {
-        let run = yard.line.run(footing.belt).filter(|_| !scene::is_editor())?;
+    fn watch(&self, belt_system: &mut BeltSystem, footing: &Footing) -> Option<Vec<InstanceId>> {
+        let run = belt_system.line.run(footing.belt).filter(|_| !scene::is_editor())?;
         let (flow, braking) = (run.flow(), run.speed * run.speed / (2.0 * MOTOR_ACCELERATION));
         let (mut here, mut is_any_due) = (Vec::new(), false);
-        for piece in yard.cargo(footing.belt) {
+        for piece in belt_system.cargo(footing.belt) {
             let (id, reach) = (InstanceId::from_i64(piece.id), piece.reach + self.length / 2.0);
             let ahead =
                 flow.ahead(flow.flip(piece.offset), flow.flip(footing.offset), reach + SLACK);
@@ -150,7 +155,7 @@ impl ConveyorSensor {
                 is_any_due |= is_here || (0.0..reach + braking - SLACK).contains(&ahead);
             }
         }
-        yard.set_halt(footing.belt, self.id(), self.stops_belt && is_any_due);
+        belt_system.set_halt(footing.belt, self.id(), self.stops_belt && is_any_due);
         here.sort_by(|a, b| a.0.total_cmp(&b.0));
         Some(here.into_iter().map(|(_, id)| id).collect())
     }

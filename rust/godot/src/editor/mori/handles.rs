@@ -172,7 +172,9 @@ pub fn drag(
         },
         _ => Vec::new(),
     };
-    changes.into_iter().for_each(|(property, value)| node.clone().set(property, &value));
+    for (property, value) in changes {
+        node.clone().set(property, &value);
+    }
     Some(())
 }
 

@@ -112,7 +112,9 @@ impl IHBoxContainer for MoriToolbar {
         let buttons = self.buttons.clone();
         let _reentrant = self.base_mut();
         toolbar.add_child(&more);
-        buttons.iter().for_each(|button| toolbar.add_child(button));
+        for button in buttons.iter() {
+            toolbar.add_child(button);
+        }
         toolbar.add_child(&progress);
     }
 

@@ -34,7 +34,9 @@ pub fn restore(
         let mut names = Names::default();
         let owner = generator.get_owner().unwrap_or_else(|| generator.clone());
         let children = holder.get_children();
-        children.iter_shared().for_each(|child| holder.remove_child(&child));
+        for child in children.iter_shared() {
+            holder.remove_child(&child);
+        }
         for child in children.iter_shared() {
             names.add_child(generator, &child);
             planting::give_to(&owner, &child);

@@ -74,7 +74,9 @@ impl Work {
     /// Moves a node below a joint, or else to the top.
     fn attach<T: Inherits<Node>>(&mut self, node: &Gd<T>, joint: Option<&Gd<MoriJoint>>) {
         let node = node.clone().upcast::<Node>();
-        node.get_parent().into_iter().for_each(|mut parent| parent.remove_child(&node));
+        if let Some(mut parent) = node.get_parent() {
+            parent.remove_child(&node);
+        }
         let parent = joint.map_or(self.holder.clone(), |joint| joint.clone().upcast());
         self.names.add_child(&parent, &node);
     }

@@ -18,13 +18,9 @@ use crate::support::scene;
 
 const NOTHING_TO_DRAW: &str = "there is no mesh inside its box to draw";
 
-thread_local! {
-    static BUILDINGS: Roster<MoriBuilding> = const { Roster::new() };
-}
-
 /// The smallest building in `node`'s world that a point is in.
 pub fn around(node: &Node3D, world_position: Vector3) -> Option<Gd<MoriBuilding>> {
-    let all = BUILDINGS.with(|buildings| buildings.in_world_of(node, |_| true));
+    let all = Roster::<MoriBuilding>::in_world_of(node, |_| true);
     let bulk = |building: &Gd<MoriBuilding>| building.bind().size.length();
     all.into_iter()
         .filter(|building| building.bind().has_point(world_position))
@@ -37,7 +33,7 @@ pub fn clearance(node: &Node3D, world_position: Vector3) -> f32 {
         let reach = (building.get_global_basis().get_scale() * building.bind().size).length() / 2.0;
         building.get_global_position().distance_to(world_position) - reach
     };
-    let all = BUILDINGS.with(|buildings| buildings.in_world_of(node, |_| true));
+    let all = Roster::<MoriBuilding>::in_world_of(node, |_| true);
     all.into_iter().map(gap).fold(1e6, f32::min).max(0.0)
 }
 
@@ -110,11 +106,11 @@ impl Lifecycle for MoriBuilding {
 
     fn on_enter(&mut self) {
         self.base_mut().set_notify_transform(true);
-        BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), true));
+        Roster::<MoriBuilding>::set_member(self.to_gd(), true);
     }
 
     fn on_exit(&mut self) {
-        BUILDINGS.with(|buildings| buildings.set_member(self.to_gd(), false));
+        Roster::<MoriBuilding>::set_member(self.to_gd(), false);
     }
 }
 

@@ -160,9 +160,9 @@ impl MoriLights {
             &uniforms.map(|(name, value)| (name, value.to_variant())),
         );
         material.set_shader_parameter("center", &self.wave_center.to_variant());
-        self.wind()
-            .into_iter()
-            .for_each(|mut it| it.bind_mut().add_material(material.clone(), false));
+        if let Some(mut it) = self.wind() {
+            it.bind_mut().add_material(material.clone(), false);
+        }
         let mut bulbs = self.bulbs.take().unwrap_or_else(|| {
             let mut bulbs = MultiMeshInstance3D::new_alloc();
             bulbs.set_cast_shadows_setting(ShadowCastingSetting::OFF);

@@ -107,10 +107,9 @@ impl Lifecycle for MoriMap {
             let place = place.filter(|place| place.length() < self.size && self.source().is_some());
             pin.set_visible(place.is_some());
             pin.set_visibility_range_end(self.size * SIGHT);
-            place
-                .filter(|&place| place != pin.get_position())
-                .into_iter()
-                .for_each(|place| pin.set_position(place));
+            if let Some(place) = place.filter(|&place| place != pin.get_position()) {
+                pin.set_position(place);
+            }
         }
     }
 }
@@ -141,7 +140,9 @@ impl MoriMap {
     }
 
     fn rebuild(&mut self) -> Option<()> {
-        self.miniature.take().into_iter().for_each(|mut old| old.queue_free());
+        if let Some(mut old) = self.miniature.take() {
+            old.queue_free();
+        }
         self.base_mut().update_configuration_warnings();
         let (mut village, outdate) = (self.source()?, self.base().callable("_outdate"));
         if !village.is_connected("generated", &outdate) {

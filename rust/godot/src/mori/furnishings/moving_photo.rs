@@ -206,7 +206,9 @@ impl MoriMovingPhoto {
         lens.force_update_transform();
         let solids = scenery::solids(&camera);
         // What has moved in this frame has not yet told the renderer.
-        solids.iter().for_each(|(instance, _)| instance.clone().force_update_transform());
+        for (instance, _) in solids.iter() {
+            instance.clone().force_update_transform();
+        }
 
         let (mut server, white) = (RenderingServer::singleton(), StandardMaterial3D::new_gd());
         server.instance_geometry_set_material_override(subject.get_instance(), white.get_rid());

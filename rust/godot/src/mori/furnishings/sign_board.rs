@@ -127,9 +127,9 @@ impl MoriSignBoard {
     fn start_drawing(&mut self, building: Option<Gd<MoriBuilding>>) {
         let drawing = building.and_then(|mut building| building.bind_mut().drawing_to_show());
         self.progress = 0.0;
-        self.parts
-            .iter_mut()
-            .for_each(|(panel, _)| panel.set(&[("drawing", drawing.to_variant())]));
+        for (panel, _) in self.parts.iter_mut() {
+            panel.set(&[("drawing", drawing.to_variant())]);
+        }
     }
 }
 

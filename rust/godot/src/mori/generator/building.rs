@@ -6,6 +6,7 @@ use godot::prelude::*;
 use shikake_core::mori::Report;
 
 use super::MoriGenerator;
+use crate::mori::markers::FaultFinder;
 use crate::mori::survey::Survey;
 use crate::mori::worker::{Order, Outcome};
 use crate::support::idle::Topic;
@@ -31,7 +32,7 @@ impl MoriGenerator {
         if self.is_unannounced {
             self.show(FRAME_BUDGET);
         }
-        self.easel.advance();
+        self.painter.advance();
         let is_wanted = self.auto_update
             || self.is_first_due
             || (scene::is_editor() && self.survey.design.layout == Default::default());
@@ -39,7 +40,7 @@ impl MoriGenerator {
             return;
         }
         let survey = self.wanted_survey();
-        if self.easel.begin(&survey.specimens) {
+        if self.painter.begin(&survey.species_snapshots) {
             return;
         }
         let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.design));
@@ -50,7 +51,7 @@ impl MoriGenerator {
     }
 
     pub(super) fn is_working(&self) -> bool {
-        self.easel.is_busy() || self.worker.progress().is_some() || self.output.is_busy()
+        self.painter.is_busy() || self.worker.progress().is_some() || self.output.is_busy()
     }
 
     fn wanted_survey(&self) -> Survey {
@@ -67,8 +68,8 @@ impl MoriGenerator {
             survey.design.layout.crowns.clear();
         }
         self.add_surroundings(&mut survey.design);
-        let style = self.style(false, &survey.specimens);
-        self.easel.let_go();
+        let style = self.style(false, &survey.species_snapshots);
+        self.painter.let_go();
         self.survey = survey;
         Order {
             design: self.survey.design.clone(),
@@ -147,9 +148,23 @@ impl MoriGenerator {
                 None => {}
             }
         }
-        bridges
-            .into_iter()
-            .filter(Gd::is_instance_valid)
-            .for_each(|mut bridge| bridge.update_gizmos());
+        for mut bridge in bridges.into_iter().filter(Gd::is_instance_valid) {
+            bridge.update_gizmos();
+        }
+    }
+}
+
+#[godot_dyn]
+impl FaultFinder for MoriGenerator {
+    fn faults_of(&self, marker: InstanceId) -> PackedStringArray {
+        let message = |trouble: &Trouble| match trouble {
+            Trouble::LeftOut(cause) => {
+                GString::from(&format!("This marker was left out: {cause}."))
+            }
+            Trouble::Hindered(cause) => {
+                GString::from(&format!("This way cannot be walked: {cause}."))
+            }
+        };
+        self.faults.get(&marker).map(message).into_iter().collect()
     }
 }

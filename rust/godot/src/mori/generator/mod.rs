@@ -21,13 +21,13 @@ use super::markers;
 use super::output::Output;
 use super::survey::Survey;
 use super::weather::{self, MoriWeather};
-use super::woods::{Easel, MoriSpecies, Wardrobe};
+use super::woods::{MoriSpecies, Painter, SpeciesMaterials};
 use super::worker::Worker;
 use crate::support::convert::ToEngine;
 use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
+use crate::support::precompile;
 use crate::support::properties::accessors;
-use crate::support::rehearsal;
 use crate::support::{scene, signals, threads};
 
 /// Grows a treetop village from the MoriFloor, MoriBridge, MoriHouse, MoriJoint and MoriCrown nodes below it.
@@ -246,8 +246,8 @@ pub struct MoriGenerator {
 
     #[init(val = Surface::ALL.map(|_| None))]
     defaults: [Option<Gd<ShaderMaterial>>; Surface::COUNT],
-    wardrobe: Wardrobe,
-    easel: Easel,
+    species_materials: SpeciesMaterials,
+    painter: Painter,
     ground: Ground,
     /// Physics ticks until it looks at the terrain again.
     ticks_to_ground: u8,
@@ -332,7 +332,7 @@ accessors! {
         fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
             let defaults = self.defaults.iter().zip(Surface::ALL);
             let defaults = defaults.filter_map(|(it, surface)| Some((it.as_ref()?, surface != Surface::Interior)));
-            weather::change(&mut self.weather, weather, defaults.chain(self.wardrobe.materials().map(|it| (it, true))));
+            weather::change(&mut self.weather, weather, defaults.chain(self.species_materials.materials().map(|it| (it, true))));
             // The lights follow.
             self.outdate();
         }
@@ -384,7 +384,7 @@ impl Lifecycle for MoriGenerator {
     fn on_frame(&mut self, _delta: f64) {
         self.work_in_background();
         if self.is_busy() {
-            rehearsal::note_loading();
+            precompile::note_loading();
         } else {
             self.rest(&[Until::Change(Topic::Village)]);
         }
@@ -410,7 +410,7 @@ impl MoriGenerator {
     /// How far that has got, from 0 to 1.
     #[func]
     pub fn get_progress(&self) -> f32 {
-        self.worker.progress().unwrap_or(if self.is_first_due || self.easel.is_busy() {
+        self.worker.progress().unwrap_or(if self.is_first_due || self.painter.is_busy() {
             0.0
         } else {
             1.0
@@ -434,18 +434,6 @@ impl MoriGenerator {
             self.show(Duration::MAX);
         }
         is_built
-    }
-
-    pub fn faults_of(&self, marker: InstanceId) -> PackedStringArray {
-        let message = |trouble: &Trouble| match trouble {
-            Trouble::LeftOut(cause) => {
-                GString::from(&format!("This marker was left out: {cause}."))
-            }
-            Trouble::Hindered(cause) => {
-                GString::from(&format!("This way cannot be walked: {cause}."))
-            }
-        };
-        self.faults.get(&marker).map(message).into_iter().collect()
     }
 
     pub fn spans(&self) -> impl Iterator<Item = Span> {

@@ -7,7 +7,7 @@ use shikake_core::mori::{Settings, file};
 
 use super::MoriGenerator;
 use crate::mori::survey::Survey;
-use crate::mori::woods::Specimen;
+use crate::mori::woods::SpeciesSnapshot;
 use crate::mori::worker::Order;
 use crate::mori::{archive, bake};
 use crate::support::{files, scene};
@@ -19,7 +19,7 @@ impl MoriGenerator {
     pub fn save_layout(&self, path: GString) -> Error {
         let mut document = file::Document::default();
         let survey = self.resurvey();
-        if survey.specimens.iter().any(Specimen::has_unsaved_texture) {
+        if survey.species_snapshots.iter().any(SpeciesSnapshot::has_unsaved_texture) {
             let cause = "a species' texture is left out of the layout, since it is not a picture file of the project";
             scene::warn(&self.to_gd().upcast(), cause);
         }
@@ -66,12 +66,13 @@ impl MoriGenerator {
     /// With `standard_materials` it can be exported to glTF. It is null if the village is too large.
     #[func]
     fn bake(&mut self, #[opt(default = false)] standard_materials: bool) -> Option<Gd<Node3D>> {
-        let Survey { mut design, specimens, .. } = self.resurvey();
-        let mut style = self.style(standard_materials, &specimens);
+        let Survey { mut design, species_snapshots, .. } = self.resurvey();
+        let mut style = self.style(standard_materials, &species_snapshots);
         self.add_surroundings(&mut design);
         style.materials = style.materials.map(plain);
-        for coat in &mut style.coats {
-            [coat.leaves, coat.bark] = [&coat.leaves, &coat.bark].map(|it| it.clone().map(plain));
+        for tree_look in &mut style.tree_looks {
+            [tree_look.leaves, tree_look.bark] =
+                [&tree_look.leaves, &tree_look.bark].map(|it| it.clone().map(plain));
         }
         let order = Order { design, max_triangles: self.max_triangles as u64, shown: Vec::new() };
         let mut root = bake::root();
@@ -99,7 +100,9 @@ impl MoriGenerator {
         let saved = files::save_resource(&path, &packed.upcast());
         if saved.is_ok() && scene::is_editor() && path.begins_with("res://") {
             let project = EditorInterface::singleton().get_resource_filesystem();
-            project.into_iter().for_each(|mut project| project.update_file(&path));
+            if let Some(mut project) = project {
+                project.update_file(&path);
+            }
         }
         files::report(&self.to_gd().upcast(), &path, saved)
     }

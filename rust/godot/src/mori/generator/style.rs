@@ -9,23 +9,28 @@ use shikake_core::mori::{Prop, Surface};
 use super::MoriGenerator;
 use crate::mori::chunk::Style;
 use crate::mori::survey::place_in;
-use crate::mori::woods::{Coat, Specimen};
+use crate::mori::woods::{SpeciesSnapshot, TreeLook};
 use crate::mori::{materials, snapshot};
 use crate::support::convert::{ToCore, ToEngine};
 
 impl MoriGenerator {
-    pub(super) fn style(&mut self, is_standard: bool, specimens: &[Specimen]) -> Style {
+    pub(super) fn style(
+        &mut self,
+        is_standard: bool,
+        species_snapshots: &[SpeciesSnapshot],
+    ) -> Style {
         let usable = |chosen: &Option<Gd<Material>>| {
             chosen.clone().filter(|chosen| !is_standard || chosen.is_class("BaseMaterial3D"))
         };
-        let coats = if is_standard {
-            specimens.iter().take(MAX_SPECIES).map(Coat::standard).collect()
+        let tree_looks = if is_standard {
+            species_snapshots.iter().take(MAX_SPECIES).map(TreeLook::standard).collect()
         } else {
-            self.wardrobe.coats(specimens, &self.weather)
+            self.species_materials.tree_looks(species_snapshots, &self.weather)
         };
-        let with_chosen =
-            |coat: Coat| coat.with(usable(&self.leaf_material), usable(&self.bark_material));
-        let coats = coats.into_iter().map(with_chosen).collect();
+        let with_chosen = |tree_look: TreeLook| {
+            tree_look.with(usable(&self.leaf_material), usable(&self.bark_material))
+        };
+        let tree_looks = tree_looks.into_iter().map(with_chosen).collect();
         let material = |surface: Surface| {
             let chosen = match surface {
                 Surface::Deck => &self.deck_material,
@@ -42,9 +47,9 @@ impl MoriGenerator {
             };
             let make_default = || {
                 let material = materials::default_for(surface);
-                self.weather.iter_mut().for_each(|weather| {
+                if let Some(weather) = &mut self.weather {
                     weather.bind_mut().add_material(material.clone(), surface != Surface::Interior)
-                });
+                }
                 material
             };
             match usable(chosen).inspect(materials::offer_grain) {
@@ -58,7 +63,7 @@ impl MoriGenerator {
         };
         Style {
             materials: Surface::ALL.map(material),
-            coats,
+            tree_looks,
             has_collision: self.use_collision,
             collision_layer: self.collision_layer,
             lamp_scene: self.lamp_scene.clone(),

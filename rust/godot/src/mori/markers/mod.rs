@@ -16,15 +16,20 @@ use godot::prelude::*;
 pub use house::MoriHouse;
 pub use joint::MoriJoint;
 
-use super::generator::MoriGenerator;
 use crate::support::scene;
 
 pub const CLASSES: [&str; 6] =
     ["MoriFloor", "MoriBridge", "MoriHouse", "MoriJoint", "MoriCrown", "MoriTreeAnchor"];
 
+/// The generator, as its markers know it. It imports them, so they cannot import it.
+pub trait FaultFinder {
+    /// What kept a marker from being built as it was meant.
+    fn faults_of(&self, marker: InstanceId) -> PackedStringArray;
+}
+
 fn warnings_for(marker: &Gd<Node3D>, may_be_anchored: bool) -> PackedStringArray {
-    match scene::ancestor_of_type::<MoriGenerator>(marker) {
-        Some(generator) => generator.bind().faults_of(marker.instance_id()),
+    match scene::ancestors(marker).find_map(|node| node.try_dynify::<dyn FaultFinder>().ok()) {
+        Some(generator) => generator.dyn_bind().faults_of(marker.instance_id()),
         None => {
             let is_anchored = may_be_anchored && anchor::is_anchored(marker);
             scene::warnings([(!is_anchored, "Put this marker below a MoriGenerator.")])

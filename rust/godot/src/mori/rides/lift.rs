@@ -215,7 +215,9 @@ impl MoriLift {
             match old {
                 Some((disc, built)) if built == radius => (disc, ball),
                 _ => {
-                    old.into_iter().for_each(|(mut old, _)| old.queue_free());
+                    if let Some((mut old, _)) = old {
+                        old.queue_free();
+                    }
                     (add_disc(&mut node, radius), ball)
                 }
             }

@@ -18,7 +18,9 @@ use crate::support::{meshes, scene, shaders};
 
 fn ball(center: Vec3, radius: f32) -> Mesh {
     let (mut mesh, equator) = (Mesh::default(), Ring::new(center, Vec3::Y, radius));
-    [1.0, -1.0].into_iter().for_each(|bulge| mesh.add_cap(&equator, 14, 1.0, bulge));
+    for bulge in [1.0, -1.0] {
+        mesh.add_cap(&equator, 14, 1.0, bulge);
+    }
     mesh
 }
 

@@ -5,10 +5,10 @@ use godot::prelude::*;
 use shikake_core::mori::woods::forest::{self, Detail, MAX_TREES, Planted, Quotas};
 use shikake_core::mori::woods::{Form, MAX_SPECIES, Species};
 
-use super::coat::Wardrobe;
 use super::nodes;
-use super::species::{MoriSpecies, Specimen};
+use super::species::{MoriSpecies, SpeciesSnapshot};
 use super::stand::Stand;
+use super::tree_look::SpeciesMaterials;
 use crate::mori::ground::{BODY_MARK, Ground, SKY};
 use crate::mori::weather::{self, MoriWeather};
 use crate::support::convert::{ToCore, ToEngine};
@@ -81,7 +81,7 @@ pub struct MoriForest {
 
     /// `species`, as it was last grown.
     listed: Array<Option<Gd<MoriSpecies>>>,
-    wardrobe: Wardrobe,
+    species_materials: SpeciesMaterials,
     /// For each species.
     grown: Vec<Grown>,
     trees: Vec<Planted>,
@@ -120,7 +120,7 @@ accessors! {
 
         #[func]
         fn wear_weather(&mut self, weather: Option<Gd<MoriWeather>>) {
-            weather::change(&mut self.weather, weather, self.wardrobe.materials().map(|it| (it, true)));
+            weather::change(&mut self.weather, weather, self.species_materials.materials().map(|it| (it, true)));
         }
     }
 }
@@ -206,29 +206,32 @@ impl MoriForest {
         self.wake();
     }
 
-    fn specimens(&self) -> Vec<Specimen> {
+    fn species_snapshots(&self) -> Vec<SpeciesSnapshot> {
         let own = self.species.iter_shared().flatten().take(MAX_SPECIES);
-        let own: Vec<Specimen> = own.map(|species| species.bind().specimen()).collect();
+        let own: Vec<SpeciesSnapshot> =
+            own.map(|species| species.bind().species_snapshot()).collect();
         let usual = ["oak", "cedar", "birch"].into_iter().filter_map(Species::named);
-        let usual = usual.map(|species| Specimen { species, ..Specimen::default() });
+        let usual = usual.map(|species| SpeciesSnapshot { species, ..SpeciesSnapshot::default() });
         if own.is_empty() { usual.collect() } else { own }
     }
 
     /// Brings the materials and the meshes up to date. Returns whether any mesh is new.
     fn grow(&mut self) -> bool {
-        let (specimens, old) = (self.specimens(), std::mem::take(&mut self.grown));
+        let (species_snapshots, old) = (self.species_snapshots(), std::mem::take(&mut self.grown));
         self.listed = self.species.duplicate_shallow();
-        let coats = self.wardrobe.coats(&specimens, &self.weather);
-        for (index, (specimen, coat)) in specimens.iter().zip(&coats).enumerate() {
+        let tree_looks = self.species_materials.tree_looks(&species_snapshots, &self.weather);
+        for (index, (species_snapshot, tree_look)) in
+            species_snapshots.iter().zip(&tree_looks).enumerate()
+        {
             let source @ (form, seed) =
-                (specimen.species.form, self.seed.wrapping_add(index as i64));
+                (species_snapshot.species.form, self.seed.wrapping_add(index as i64));
             let kept = old.get(index).filter(|(grown_from, _)| *grown_from == source).cloned();
             self.grown.push(kept.unwrap_or_else(|| {
                 let tree = form.forest_tree(seed);
                 let frame = nodes::Frame::default();
                 let [near, middle, far] =
-                    [0, 1, 2].map(|level| nodes::mesh(&tree, level, coat, frame));
-                (source, [near, middle, far, nodes::shadow(&tree, 1, coat, frame)])
+                    [0, 1, 2].map(|level| nodes::mesh(&tree, level, tree_look, frame));
+                (source, [near, middle, far, nodes::shadow(&tree, 1, tree_look, frame)])
             }));
         }
         self.grown != old
@@ -304,7 +307,9 @@ impl MoriForest {
         let is_changing =
             self.levels.advance(&self.trees, Quotas { near, middle, shadows }, viewer, step);
         if is_changing {
-            self.stands.iter_mut().for_each(|stand| stand.show(&self.levels));
+            for stand in &mut self.stands {
+                stand.show(&self.levels);
+            }
         }
         is_changing
     }

@@ -1,12 +1,12 @@
 //! Trees of a species, and forests of them.
 
-mod coat;
 mod forest;
 pub mod nodes;
 mod species;
 mod stand;
 mod textures;
+mod tree_look;
 
-pub use coat::{Coat, Wardrobe, plain_leaves};
-pub use species::{MoriSpecies, Specimen};
-pub use textures::{Easel, grain_map};
+pub use species::{MoriSpecies, SpeciesSnapshot};
+pub use textures::{Painter, grain_map};
+pub use tree_look::{SpeciesMaterials, TreeLook, plain_leaves};

@@ -7,7 +7,7 @@ use godot::classes::{ArrayMesh, Material, MeshInstance3D};
 use godot::prelude::*;
 use shikake_core::mori::woods::{Tree, TreeMesh};
 
-use super::coat::{Coat, RANGES};
+use super::tree_look::{RANGES, TreeLook};
 use crate::support::convert::ToEngine;
 use crate::support::meshes;
 
@@ -61,27 +61,33 @@ fn with_wood(mut leaves: TreeMesh, wood: &TreeMesh) -> TreeMesh {
     leaves
 }
 
-pub fn mesh(tree: &Tree, level: usize, coat: &Coat, frame: Frame) -> Gd<ArrayMesh> {
+pub fn mesh(tree: &Tree, level: usize, tree_look: &TreeLook, frame: Frame) -> Gd<ArrayMesh> {
     let (wood, mut leaves) = (&tree.levels[level].wood, tree.levels[level].leaves.clone());
     let mut mesh = ArrayMesh::new_gd();
-    if level == 2 && coat.has_own_leaves && coat.has_own_bark {
+    if level == 2 && tree_look.has_own_leaves && tree_look.has_own_bark {
         // From so far the bark is only a colour.
         leaves = with_wood(leaves, wood);
     } else {
-        frame.add(&mut mesh, wood, &coat.bark[level], coat.has_own_bark, true);
+        frame.add(&mut mesh, wood, &tree_look.bark[level], tree_look.has_own_bark, true);
     }
-    if level == 0 && coat.has_own_leaves {
+    if level == 0 && tree_look.has_own_leaves {
         leaves.append(&tree.falling);
     }
-    frame.add(&mut mesh, &leaves, &coat.leaves[level], coat.has_own_leaves, !coat.has_own_leaves);
+    frame.add(
+        &mut mesh,
+        &leaves,
+        &tree_look.leaves[level],
+        tree_look.has_own_leaves,
+        !tree_look.has_own_leaves,
+    );
     mesh
 }
 
 /// `level` is 0 for the fine shadow, and 1 for the coarse one. The leaves themselves would fill each
 /// shadow map several times over.
-pub fn shadow(tree: &Tree, level: usize, coat: &Coat, frame: Frame) -> Gd<ArrayMesh> {
+pub fn shadow(tree: &Tree, level: usize, tree_look: &TreeLook, frame: Frame) -> Gd<ArrayMesh> {
     let mut mesh = ArrayMesh::new_gd();
-    if let Some(materials) = &coat.shadows {
+    if let Some(materials) = &tree_look.shadows {
         let caster = with_wood(tree.shadows[level].clone(), &tree.levels[level + 1].wood);
         frame.add(&mut mesh, &caster, &materials[level], true, false);
     }
@@ -89,7 +95,7 @@ pub fn shadow(tree: &Tree, level: usize, coat: &Coat, frame: Frame) -> Gd<ArrayM
 }
 
 /// Each with its name.
-pub fn instances(tree: &Tree, coat: &Coat) -> Vec<(&'static str, Gd<MeshInstance3D>)> {
+pub fn instances(tree: &Tree, tree_look: &TreeLook) -> Vec<(&'static str, Gd<MeshInstance3D>)> {
     let (low, high) = tree.bounds();
     let half = (high - low) / 2.0;
     let frame = Frame { origin: low.midpoint(high), reach: half.length() + NEAR };
@@ -102,21 +108,22 @@ pub fn instances(tree: &Tree, coat: &Coat) -> Vec<(&'static str, Gd<MeshInstance
         instance
     };
     let level = |(level, name): (usize, &'static str)| {
-        let mut instance = instance(mesh(tree, level, coat, frame));
+        let mut instance = instance(mesh(tree, level, tree_look, frame));
         instance.set_gi_mode(GiMode::DYNAMIC);
-        if coat.shadows.is_some() {
+        if tree_look.shadows.is_some() {
             instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
         }
-        if !coat.is_near_only {
+        if !tree_look.is_near_only {
             instance.set_visibility_range_begin(RANGES[level].x * frame.reach);
             instance.set_visibility_range_end(RANGES[level].y * frame.reach * (1.0 + FADE));
         }
         (name, instance)
     };
-    let names = ["Near", "Middle", "Far"].into_iter().take(if coat.is_near_only { 1 } else { 3 });
+    let names =
+        ["Near", "Middle", "Far"].into_iter().take(if tree_look.is_near_only { 1 } else { 3 });
     let mut instances: Vec<_> = names.enumerate().map(level).collect();
-    if coat.shadows.is_some() {
-        let mut caster = instance(shadow(tree, 0, coat, frame));
+    if tree_look.shadows.is_some() {
+        let mut caster = instance(shadow(tree, 0, tree_look, frame));
         caster.set_gi_mode(GiMode::DISABLED);
         caster.set_cast_shadows_setting(ShadowCastingSetting::SHADOWS_ONLY);
         instances.push(("Shadow", caster));

@@ -253,14 +253,14 @@ pub fn from_color(color: Color) -> Vec3 {
 
 /// A species as it is at one moment, with the user's own textures.
 #[derive(Clone, Default, PartialEq)]
-pub struct Specimen {
+pub struct SpeciesSnapshot {
     pub species: Species,
     pub leaf: Option<Gd<Texture2D>>,
     pub bark: Option<Gd<Texture2D>>,
     pub bark_normals: Option<Gd<Texture2D>>,
 }
 
-impl Specimen {
+impl SpeciesSnapshot {
     /// Whether one of its textures has no file that a layout could name.
     pub fn has_unsaved_texture(&self) -> bool {
         [&self.leaf, &self.bark, &self.bark_normals]
@@ -324,7 +324,7 @@ impl MoriSpecies {
         resource
     }
 
-    pub fn specimen(&self) -> Specimen {
+    pub fn species_snapshot(&self) -> SpeciesSnapshot {
         let form = Form {
             habit: Habit::ALL[self.habit as usize],
             stretch: self.stretch.core(),
@@ -354,7 +354,7 @@ impl MoriSpecies {
             texture: path_of(&self.bark_texture),
             normal_texture: path_of(&self.bark_normal_texture),
         };
-        Specimen {
+        SpeciesSnapshot {
             species: Species { name: self.base().get_name().to_string(), form, leaf, bark },
             leaf: self.leaf_texture.clone(),
             bark: self.bark_texture.clone(),

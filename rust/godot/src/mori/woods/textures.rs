@@ -7,7 +7,7 @@ use godot::prelude::*;
 use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::woods::paint::{self, Foliage, Picture};
 
-use super::species::Specimen;
+use super::species::SpeciesSnapshot;
 use crate::support::shared;
 use crate::support::tasks::Task;
 
@@ -71,23 +71,29 @@ fn publish(keys: &[String], sheets: &[Sheet]) -> Vec<Gd<Texture2D>> {
 
 /// Paints species' textures in the background, and keeps them until materials have them.
 #[derive(Default)]
-pub struct Easel {
+pub struct Painter {
     waiting: Vec<Painting>,
     current: Option<(Vec<String>, Task<Vec<Sheet>>)>,
     kept: Vec<Gd<Texture2D>>,
     /// Those that it has been asked for.
-    specimens: Vec<Specimen>,
+    species_snapshots: Vec<SpeciesSnapshot>,
 }
 
-impl Easel {
+impl Painter {
     /// Returns whether there is anything to paint.
-    pub fn begin(&mut self, specimens: &[Specimen]) -> bool {
-        for specimen in specimens.iter().take(MAX_SPECIES).filter(|it| !self.specimens.contains(it))
+    pub fn begin(&mut self, species_snapshots: &[SpeciesSnapshot]) -> bool {
+        for species_snapshot in species_snapshots
+            .iter()
+            .take(MAX_SPECIES)
+            .filter(|it| !self.species_snapshots.contains(it))
         {
-            let all = specimen.bark_painting().into_iter().chain([specimen.leaf_painting()]);
+            let all = species_snapshot
+                .bark_painting()
+                .into_iter()
+                .chain([species_snapshot.leaf_painting()]);
             self.waiting.extend(all.filter(|painting| painting.finished().is_none()));
         }
-        self.specimens = specimens.to_vec();
+        self.species_snapshots = species_snapshots.to_vec();
         self.is_busy()
     }
 
@@ -127,7 +133,7 @@ fn read(texture: &Gd<Texture2D>) -> Option<Picture> {
     Some(Picture::from_rgba8(SIDE as usize, square.get_data().as_slice()))
 }
 
-impl Specimen {
+impl SpeciesSnapshot {
     /// The mean colour of its bark.
     pub(super) fn bark_color(&self) -> Vec3 {
         let own = self.bark.as_ref().and_then(read);

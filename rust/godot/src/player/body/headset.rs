@@ -4,7 +4,7 @@ use godot::classes::{Engine, XrController3D};
 use godot::prelude::*;
 
 use super::ShikakePlayer;
-use crate::player::display::Wishes;
+use crate::player::display::DisplayOptions;
 use crate::support::tracking;
 use crate::throwing::session;
 
@@ -43,14 +43,14 @@ impl ShikakePlayer {
 
     /// Sets up the headset's picture, and keeps physics in step with it.
     pub(super) fn follow_display(&mut self) -> Option<()> {
-        let wishes = Wishes {
+        let display_options = DisplayOptions {
             foveation: self.foveation,
             msaa: self.msaa,
             refresh_rate: self.refresh_rate,
             has_session: session::frame().is_some(),
         };
         let (viewport, openxr) = (self.base().get_viewport()?, session::openxr()?);
-        self.display.apply(wishes, viewport, openxr.clone());
+        self.display.apply(display_options, viewport, openxr.clone());
         let rate = openxr.get("display_refresh_rate").try_to::<f32>().ok()?;
         if self.match_refresh_rate && rate >= 60.0 {
             Engine::singleton().set_physics_ticks_per_second(rate.round() as i32);
@@ -94,6 +94,8 @@ impl ShikakePlayer {
             arc.aim(body, pose.origin, -pose.basis.col_c(), range);
             None
         });
-        landing.flatten().into_iter().for_each(|landing| self.put_feet_at(landing));
+        if let Some(landing) = landing.flatten() {
+            self.put_feet_at(landing);
+        }
     }
 }

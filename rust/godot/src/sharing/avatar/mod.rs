@@ -124,7 +124,9 @@ impl Avatar {
                 part.set("grip", &hand.map_or(0.0, |it| f32::from(it.grip) / 255.0).to_variant());
             }
         }
-        self.stock.iter_mut().for_each(|stock| stock.show(&figure));
+        if let Some(stock) = &mut self.stock {
+            stock.show(&figure);
+        }
         self.keep_turn(&figure, axes);
         self.show_ride(&figure, feet, rides);
         Some(())
@@ -154,7 +156,9 @@ impl Avatar {
         rides: &BTreeMap<Key, AnyRide>,
     ) -> Option<()> {
         let old = self.ride.take_if(|(key, _)| Some(*key) != figure.ride.map(|ride| ride.key));
-        old.into_iter().for_each(|(_, copy)| scene::discard(copy));
+        if let Some((_, copy)) = old {
+            scene::discard(copy);
+        }
         let (wanted, root) = (figure.ride?, &mut self.root);
         let ride = rides.get(&wanted.key)?;
         if self.ride.is_none() {

@@ -52,7 +52,9 @@ fn ellipsoid(center: Vec3, radii: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.add_tube(&(0..=18).map(parallel).collect::<Vec<_>>(), 24, 1.0);
     mesh.normals = mesh.positions.iter().map(|at| (at / radii).normalize()).collect();
-    mesh.positions.iter_mut().for_each(|at| *at = center + *at * radii);
+    for at in &mut mesh.positions {
+        *at = center + *at * radii;
+    }
     mesh
 }
 

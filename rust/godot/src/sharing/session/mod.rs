@@ -13,7 +13,7 @@ use super::connection::Connection;
 use super::world::Summary;
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
-use crate::support::{rehearsal, scene};
+use crate::support::{precompile, scene};
 
 /// Hosts or joins a shared world. One of these is all that a scene needs.
 ///
@@ -202,7 +202,7 @@ impl Lifecycle for ShikakeSession {
     }
 
     fn on_ready(&mut self) {
-        if self.avatar_scene.is_none() && rehearsal::is_wanted() {
+        if self.avatar_scene.is_none() && precompile::is_wanted() {
             super::avatar::add_hidden_stock(&mut self.base_mut());
         }
         if !scene::is_editor() {

@@ -10,8 +10,8 @@ use shikake_core::sharing::greeting::{Greeting, Refusal};
 use shikake_core::sharing::{HOST, Replica, Seat};
 
 use super::ShikakeSession;
+use crate::sharing::admission::{Admission, Terms};
 use crate::sharing::connection::{Connection, Notice, SERVER};
-use crate::sharing::door::{Door, Terms};
 use crate::sharing::world::{Options, Summary, World};
 use crate::support::authority::{self, Role};
 use crate::support::{scene, signals};
@@ -25,7 +25,7 @@ pub struct Run {
     terms: Terms,
     summary: Rc<RefCell<Summary>>,
     /// Only the host has one.
-    door: Option<Door>,
+    admission: Option<Admission>,
     /// A guest has none until it is welcomed.
     world: Option<World>,
     waited: f64,
@@ -68,13 +68,13 @@ impl Run {
         summary: Rc<RefCell<Summary>>,
         is_host: bool,
     ) -> Self {
-        let door = is_host.then(Door::default);
+        let admission = is_host.then(Admission::default);
         let mut run = Self {
             session,
             connection,
             terms,
             summary,
-            door,
+            admission,
             world: None,
             waited: 0.0,
             reported: FxHashSet::default(),
@@ -104,11 +104,13 @@ impl Run {
     fn tick(&mut self, options: &Options, timeout: f64) -> Result<(), String> {
         // Unlike a tick's delta, this does not follow the time scale.
         let step = 1.0 / f64::from(Engine::singleton().get_physics_ticks_per_second());
-        self.world.iter_mut().for_each(|world| world.replica.advance(step));
+        if let Some(world) = &mut self.world {
+            world.replica.advance(step);
+        }
         for notice in self.connection.take_notices() {
             match notice {
                 Notice::Packet(id, bytes) => self.read(id, &bytes),
-                notice if self.door.is_some() => self.hear_as_host(notice)?,
+                notice if self.admission.is_some() => self.hear_as_host(notice)?,
                 notice => self.hear_as_guest(notice)?,
             }
         }
@@ -117,32 +119,38 @@ impl Run {
             return if self.waited > timeout { Err(NO_ANSWER.into()) } else { Ok(()) };
         };
         for seat in world.replica.silent_for(timeout) {
-            let Some(door) = &mut self.door else {
+            let Some(admission) = &mut self.admission else {
                 return Err("The host has stopped answering".into());
             };
-            if let Some(id) = door.peer_at(seat) {
+            if let Some(id) = admission.peer_at(seat) {
                 self.connection.drop_peer(id);
-                door.forget(id);
+                admission.forget(id);
             }
             world.replica.dismiss(seat);
         }
         world.tick(options, step as f32);
         for parcel in world.replica.take_parcels() {
-            let to = self.door.as_ref().map_or(Some(SERVER), |door| door.peer_at(parcel.seat));
-            to.into_iter()
-                .for_each(|id| self.connection.send(id, parcel.bytes.clone(), parcel.is_reliable));
+            let to = self
+                .admission
+                .as_ref()
+                .map_or(Some(SERVER), |admission| admission.peer_at(parcel.seat));
+            if let Some(id) = to {
+                self.connection.send(id, parcel.bytes.clone(), parcel.is_reliable);
+            }
         }
         Ok(())
     }
 
     pub fn show(&mut self, delta: f32) {
-        self.world.iter_mut().for_each(|world| world.show(delta));
+        if let Some(world) = &mut self.world {
+            world.show(delta);
+        }
     }
 
     /// Godot says who a packet is from, so nobody can speak for another.
     fn seat_of(&self, id: i32) -> Option<Seat> {
-        match &self.door {
-            Some(door) => door.guest(id).map(|guest| guest.0),
+        match &self.admission {
+            Some(admission) => admission.guest(id).map(|guest| guest.0),
             None => (id == SERVER).then_some(HOST),
         }
     }
@@ -160,13 +168,15 @@ impl Run {
     }
 
     fn hear_as_host(&mut self, notice: Notice) -> Result<(), String> {
-        let (Some(door), Some(world)) = (&mut self.door, &mut self.world) else { return Ok(()) };
+        let (Some(admission), Some(world)) = (&mut self.admission, &mut self.world) else {
+            return Ok(());
+        };
         match notice {
             Notice::Knocked(id) if self.connection.is_waiting(id) => {
-                self.connection.greet(id, &door.challenge(id))
+                self.connection.greet(id, &admission.challenge(id))
             }
             Notice::Greeted(id, bytes) if self.connection.is_waiting(id) => {
-                let Some(answer) = door.answer(id, &bytes, &self.terms) else { return Ok(()) };
+                let Some(answer) = admission.answer(id, &bytes, &self.terms) else { return Ok(()) };
                 self.connection.greet(id, &answer);
                 // One that is refused hangs up, or else runs out of time.
                 if matches!(answer, Greeting::Welcome { .. }) {
@@ -174,13 +184,15 @@ impl Run {
                 }
             }
             Notice::Entered(id) => {
-                door.guest(id)
-                    .into_iter()
-                    .for_each(|(seat, name)| world.replica.admit(*seat, id, name));
+                if let Some((seat, name)) = admission.guest(id) {
+                    world.replica.admit(*seat, id, name);
+                }
             }
             Notice::Left(id) => {
                 self.reported.remove(&id);
-                door.forget(id).into_iter().for_each(|seat| world.replica.dismiss(seat));
+                if let Some(seat) = admission.forget(id) {
+                    world.replica.dismiss(seat);
+                }
             }
             Notice::Lost => return Err("The connection has been closed".into()),
             _ => {}

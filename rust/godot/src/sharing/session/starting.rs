@@ -10,8 +10,8 @@ use godot::prelude::*;
 
 use super::ShikakeSession;
 use super::running::Run;
+use crate::sharing::admission::Terms;
 use crate::sharing::connection::{Connection, SERVER};
-use crate::sharing::door::Terms;
 use crate::support::{scene, signals, threads};
 
 /// ENet lets in this many more than can play, so that they can be told why not.

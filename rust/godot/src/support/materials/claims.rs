@@ -1,14 +1,15 @@
 //! A node can wear the twins of one system at a time. This says whose turn it is.
 
-use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-thread_local! {
-    static HOLDERS: RefCell<FxHashMap<InstanceId, Weak<()>>> = RefCell::default();
-}
+use crate::support::globals;
+
+/// The token of each node's latest claim.
+#[derive(Default)]
+struct Holders(FxHashMap<InstanceId, Weak<()>>);
 
 /// The right to put materials on a node, until it is dropped or someone seizes the node.
 pub struct Claim {
@@ -19,12 +20,12 @@ pub struct Claim {
 impl Claim {
     pub fn seize(node: InstanceId) -> Self {
         let token = Rc::new(());
-        HOLDERS.with_borrow_mut(|holders| holders.insert(node, Rc::downgrade(&token)));
+        globals::with(|Holders(holders)| holders.insert(node, Rc::downgrade(&token)));
         Self { node, token }
     }
 
     pub fn if_free(node: InstanceId) -> Option<Self> {
-        HOLDERS.with_borrow(|holders| !holders.contains_key(&node)).then(|| Self::seize(node))
+        globals::read(|Holders(holders)| !holders.contains_key(&node)).then(|| Self::seize(node))
     }
 
     pub fn holds(&self) -> bool {
@@ -35,7 +36,7 @@ impl Claim {
 impl Drop for Claim {
     fn drop(&mut self) {
         if self.holds() {
-            HOLDERS.with_borrow_mut(|holders| holders.remove(&self.node));
+            globals::with(|Holders(holders)| holders.remove(&self.node));
         }
     }
 }

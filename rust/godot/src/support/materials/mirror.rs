@@ -4,7 +4,7 @@ use godot::classes::{BaseMaterial3D, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 
 use super::lettering;
-use super::standard::Lively;
+use super::standard::Animated;
 
 #[derive(Clone, PartialEq)]
 pub struct Uniform {
@@ -30,7 +30,7 @@ pub fn uniform_names(shader: &Gd<Shader>) -> Vec<String> {
 pub struct Mirror {
     pub material: Gd<Material>,
     /// Unless it is a ShaderMaterial or lettering, all of whose values are copied in every frame.
-    standard: Option<(Gd<BaseMaterial3D>, Lively)>,
+    standard: Option<(Gd<BaseMaterial3D>, Animated)>,
     /// Each with the value that the twins were last given.
     uniforms: Vec<(Uniform, Variant)>,
 }
@@ -41,7 +41,7 @@ impl Mirror {
         let standard = standard.filter(|_| !lettering::is_described(material));
         Self {
             material: material.clone(),
-            standard: standard.map(|standard| (standard.clone(), Lively::of(&standard))),
+            standard: standard.map(|standard| (standard.clone(), Animated::of(&standard))),
             uniforms: Vec::new(),
         }
     }
@@ -61,7 +61,7 @@ impl Mirror {
     /// Since this was last asked.
     pub fn may_have_changed(&mut self) -> bool {
         let Some((material, last)) = &mut self.standard else { return true };
-        std::mem::replace(last, Lively::of(material)) != *last
+        std::mem::replace(last, Animated::of(material)) != *last
     }
 
     /// Reads every value, and hands on those that have changed.

@@ -112,14 +112,14 @@ const STENCIL_COMPARISONS: [&str; 7] =
 
 /// The properties that users animate. They are looked at in every frame, and the rest now and then.
 #[derive(PartialEq)]
-pub struct Lively {
+pub struct Animated {
     colors: [Color; 2],
     texture: Option<Gd<Texture2D>>,
     numbers: [f32; 3],
     uv: [Vector3; 2],
 }
 
-impl Lively {
+impl Animated {
     /// The getters are several times as fast as reading properties by name.
     pub fn of(material: &BaseMaterial3D) -> Self {
         Self {

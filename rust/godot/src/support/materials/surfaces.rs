@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::lettering;
-use crate::support::rehearsal::Layout;
+use crate::support::precompile::Layout;
 
 enum Kind {
     Mesh(Gd<MeshInstance3D>),

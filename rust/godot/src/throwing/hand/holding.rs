@@ -6,12 +6,13 @@ use std::rc::Rc;
 use godot::classes::{CharacterBody3D, PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 
-use super::{GRACE, HANDS, Held, ThrowHand};
+use super::{GRACE, Held, ThrowHand};
 use crate::grab::{Hold, Target, ThrowGrabbable};
+use crate::support::roster::Roster;
 use crate::support::{scene, signals};
 use crate::throwing::carry::Carry;
+use crate::throwing::collision_exception::CollisionException;
 use crate::throwing::grasp::Grasp;
-use crate::throwing::truce::Truce;
 
 impl ThrowHand {
     pub(super) fn grab_target(&mut self) {
@@ -49,7 +50,7 @@ impl ThrowHand {
     /// The other hands that hold a body, each with its carry.
     fn others_on(&self, body: &Gd<RigidBody3D>) -> Vec<(Gd<Self>, Rc<RefCell<Carry>>)> {
         let own = self.base().instance_id();
-        let others = HANDS.with(|all| all.in_world_of(&self.base(), |_| true));
+        let others = Roster::<ThrowHand>::in_world_of(&self.base(), |_| true);
         let with_carry = |other: Gd<Self>| {
             let is_on_it = other.bind().get_held() == Some(body.clone().upcast());
             let carry = other.bind().held.as_ref().filter(|_| is_on_it)?.carry.clone()?;
@@ -86,8 +87,10 @@ impl ThrowHand {
         far_spot: Option<Vector3>,
     ) -> Rc<RefCell<Carry>> {
         let holder = scene::ancestor_of_type::<PhysicsBody3D>(&self.base());
-        self.truces.retain(|(truce, _)| !truce.is_with(body.instance_id()));
-        self.truces.extend(holder.map(|holder| (Truce::between(body, &holder), GRACE)));
+        self.collision_exceptions
+            .retain(|(collision_exception, _)| !collision_exception.is_with(body.instance_id()));
+        self.collision_exceptions
+            .extend(holder.map(|holder| (CollisionException::between(body, &holder), GRACE)));
 
         let (hand, place) = (self.to_gd().upcast(), body.get_global_transform());
         let mut grasp = match point.filter(|point| point.bind().snap) {
@@ -113,7 +116,9 @@ impl ThrowHand {
     /// held, even if the player's hand is open when the tracking comes back.
     pub(super) fn wait_for_tracking(&mut self) {
         self.get_estimator().bind_mut().reset();
-        self.held.iter_mut().for_each(|held| held.is_latched = false);
+        if let Some(held) = &mut self.held {
+            held.is_latched = false;
+        }
         self.was_lost = true;
         // The player may be moved meanwhile, which only a sample would tell.
         self.keep_hold(true, 0.0);

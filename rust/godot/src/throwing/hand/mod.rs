@@ -11,9 +11,9 @@ use godot::prelude::*;
 use shikake_core::throwing::hand::Joints;
 
 use super::carry::Carry;
+use super::collision_exception::CollisionException;
 use super::controller::Controller;
 use super::estimator::ThrowEstimator;
-use super::truce::Truce;
 use crate::grab::{self, Aim, Hold, Reach, ThrowGrabbable};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
@@ -22,10 +22,6 @@ use crate::support::{scene, signals, threads};
 
 /// A thrown body passes through its thrower for this many seconds.
 const GRACE: f32 = 0.5;
-
-thread_local! {
-    static HANDS: Roster<ThrowHand> = const { Roster::new() };
-}
 
 /// Grabs, carries and throws. Put it under an XRController3D.
 ///
@@ -99,7 +95,7 @@ pub struct ThrowHand {
     far_spot: Option<Vector3>,
     held: Option<Held>,
     /// Each with the seconds that it has left.
-    truces: Vec<(Rc<Truce>, f32)>,
+    collision_exceptions: Vec<(Rc<CollisionException>, f32)>,
     base: Base<Node3D>,
 }
 
@@ -151,7 +147,7 @@ impl Lifecycle for ThrowHand {
     const TICKS: bool = true;
 
     fn on_enter(&mut self) {
-        HANDS.with(|hands| hands.set_member(self.to_gd(), true));
+        Roster::<ThrowHand>::set_member(self.to_gd(), true);
         self.controller = Controller::above(&self.base());
         self.rider = grab::rider_of(&self.base());
         if self.base().get_process_priority() == 0 && !scene::is_editor() {
@@ -162,7 +158,7 @@ impl Lifecycle for ThrowHand {
 
     fn on_ready(&mut self) {
         let hand = self.to_gd().upcast::<Node3D>();
-        self.aim.rehearse(&hand, self.highlight_material.clone());
+        self.aim.precompile(&hand, self.highlight_material.clone());
     }
 
     fn on_frame(&mut self, delta: f64) {
@@ -195,9 +191,12 @@ impl Lifecycle for ThrowHand {
             return;
         }
         let held = self.get_held().map(|node| node.instance_id());
-        self.truces.retain_mut(|(truce, left)| {
-            *left =
-                if held.is_some_and(|id| truce.is_with(id)) { GRACE } else { *left - delta as f32 };
+        self.collision_exceptions.retain_mut(|(collision_exception, left)| {
+            *left = if held.is_some_and(|id| collision_exception.is_with(id)) {
+                GRACE
+            } else {
+                *left - delta as f32
+            };
             *left > 0.0
         });
         if held.is_none() {
@@ -210,10 +209,10 @@ impl Lifecycle for ThrowHand {
     fn on_exit(&mut self) {
         self.drop_held();
         self.aim.take();
-        self.truces.clear();
+        self.collision_exceptions.clear();
         self.end_bare();
         (self.controller, self.rider) = (None, None);
-        HANDS.with(|hands| hands.set_member(self.to_gd(), false));
+        Roster::<ThrowHand>::set_member(self.to_gd(), false);
     }
 }
 

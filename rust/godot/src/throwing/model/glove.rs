@@ -34,7 +34,9 @@ impl Glove {
         let (mut root, mut skeleton, mut skin) =
             (Node::new_alloc(), Skeleton3D::new_alloc(), MeshInstance3D::new_alloc());
         root.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-        (0..JOINT_COUNT).for_each(|joint| _ = skeleton.add_bone(&format!("Joint{joint}")));
+        for joint in 0..JOINT_COUNT {
+            skeleton.add_bone(&format!("Joint{joint}"));
+        }
         skin.set_mesh(&mesh(side));
         skin.set_skeleton_path("..");
         skeleton.add_child(&skin);

@@ -10,6 +10,7 @@ use godot::classes::{
 use godot::prelude::*;
 use shikake_core::throwing::MAX_POSE_LEAD;
 
+use crate::support::globals;
 use crate::support::scene;
 
 /// The lead of a runtime that cannot tell the time, in frames. It is that of Meta's sample log.
@@ -25,8 +26,11 @@ pub struct Frame {
     pub pose_lead: f64,
 }
 
-thread_local! {
-    static FRAME: Cell<Option<Frame>> = const { Cell::new(None) };
+#[derive(Default)]
+struct PresentFrame(Option<Frame>);
+
+fn set_frame(frame: Option<Frame>) {
+    globals::with(|PresentFrame(present)| *present = frame);
 }
 
 /// The interface, if there is a session.
@@ -36,7 +40,7 @@ pub fn openxr() -> Option<Gd<XrInterface>> {
 
 /// The present frame, if a session is running.
 pub fn frame() -> Option<Frame> {
-    FRAME.get()
+    globals::read(|PresentFrame(frame)| *frame)
 }
 
 /// It has to be called as Godot starts, before OpenXR does.
@@ -80,15 +84,15 @@ impl IOpenXrExtensionWrapper for ShikakeFrameTimer {
         let lead = lead.clamp(0.0, MAX_POSE_LEAD);
         let last = frame().map_or(lead, |last| last.pose_lead);
         let pose_lead = last + (lead - last) * SMOOTHING;
-        FRAME.set((shown > 0).then_some(Frame { display_time: seconds(shown), pose_lead }));
+        set_frame((shown > 0).then_some(Frame { display_time: seconds(shown), pose_lead }));
     }
 
     fn on_state_stopping(&mut self) {
-        FRAME.set(None);
+        set_frame(None);
     }
 
     fn on_session_destroyed(&mut self) {
         self.clock = None;
-        FRAME.set(None);
+        set_frame(None);
     }
 }

@@ -10,7 +10,7 @@ use shikake_core::turn_space::world::{Key, Look};
 use shikake_core::turn_space::{View, Visibility};
 use slotmap::SecondaryMap;
 
-use super::drawing::{self, Dimmer, Geometry, Grid, Hider, Lightmap, Outlook, Twins};
+use super::drawing::{self, Dimmer, Geometry, Grid, Hider, Lightmap, SharedUniforms, Twins};
 use super::sound::{Music, Sound};
 
 /// What being absent means for a node, apart from its collision.
@@ -71,7 +71,9 @@ impl Looks {
             if matches!(role, Role::Grid(_) | Role::Music(_)) {
                 self.borrowers.insert(key);
             }
-            self.unrehearsed.iter_mut().for_each(|keys| _ = keys.insert(key));
+            for keys in &mut self.unrehearsed {
+                keys.insert(key);
+            }
             self.roles.insert(key, (node.instance_id(), role));
         }
     }
@@ -170,11 +172,11 @@ impl Looks {
     }
 
     /// Has the twins of all that has been admitted compiled, with air or without.
-    pub fn rehearse(&mut self, world: &Gd<World3D>, has_air: bool) {
+    pub fn precompile(&mut self, world: &Gd<World3D>, has_air: bool) {
         for key in std::mem::take(&mut self.unrehearsed[usize::from(has_air)]) {
             match self.roles.get_mut(key).filter(|(id, _)| id.lookup_validity()) {
-                Some((_, Role::Geometry(it))) => it.rehearse(world, &mut self.twins, has_air),
-                Some((_, Role::Grid(grid))) => _ = grid.rehearse(world, &mut self.twins, has_air),
+                Some((_, Role::Geometry(it))) => it.precompile(world, &mut self.twins, has_air),
+                Some((_, Role::Grid(grid))) => _ = grid.precompile(world, &mut self.twins, has_air),
                 _ => {}
             }
         }
@@ -186,8 +188,8 @@ impl Looks {
     }
 
     /// Tells the twins and the shadows where the eye is.
-    pub fn prepare_to_draw(&mut self, outlook: Outlook, view: &View) {
-        self.twins.update(outlook);
+    pub fn prepare_to_draw(&mut self, shared_uniforms: SharedUniforms, view: &View) {
+        self.twins.update(shared_uniforms);
         if self.shadowed.replace(*view) == Some(*view) {
             return;
         }

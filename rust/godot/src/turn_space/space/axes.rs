@@ -1,6 +1,5 @@
 //! What several axes do together: answer physics queries, and hand things over to each other.
 
-use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::classes::{
@@ -11,18 +10,18 @@ use shikake_core::turn_space::world::{Key, Phase, Roamer, Territory};
 
 use super::Space;
 use crate::support::convert::ToCore;
+use crate::support::globals;
 use crate::support::scene;
 use crate::support::sight::{self, Sight};
-use crate::turn_space::apply::physics::queries::{self, Outlook};
+use crate::turn_space::apply::physics::queries::{self, AxisView};
 use crate::turn_space::survey::marks;
 
-thread_local! {
-    static SPACES: RefCell<Vec<Weak<Space>>> = RefCell::default();
-}
+#[derive(Default)]
+struct Spaces(Vec<Weak<Space>>);
 
 /// The spaces of all axes that have entered the tree.
 pub fn all_spaces() -> Vec<Rc<Space>> {
-    SPACES.with_borrow(|spaces| spaces.iter().filter_map(Weak::upgrade).collect())
+    globals::read(|Spaces(spaces)| spaces.iter().filter_map(Weak::upgrade).collect())
 }
 
 /// The space of an axis that is in the tree. Unlike binding the axis, this makes no system call.
@@ -42,7 +41,7 @@ impl Space {
     pub fn join_others(self: &Rc<Self>) {
         self.inbox.subscribe();
         let own = Rc::downgrade(self);
-        SPACES.with_borrow_mut(|spaces| {
+        globals::with(|Spaces(spaces)| {
             spaces.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));
             spaces.push(own);
         });
@@ -52,13 +51,13 @@ impl Space {
     /// A handle that does not keep it alive.
     pub(super) fn downgrade(&self) -> Weak<Self> {
         let is_own = |space: &&Weak<Self>| std::ptr::eq(space.as_ptr(), self);
-        SPACES.with_borrow(|spaces| spaces.iter().find(is_own).cloned()).unwrap_or_default()
+        globals::read(|Spaces(spaces)| spaces.iter().find(is_own).cloned()).unwrap_or_default()
     }
 
     /// The spaces in this one's world with their territories, and this one's place among them.
     /// `None` if it is alone.
     fn neighbours(&self) -> Option<(Vec<Rc<Self>>, Vec<Territory>, usize)> {
-        if SPACES.with_borrow(Vec::len) < 2 {
+        if globals::read(|Spaces(spaces)| spaces.len()) < 2 {
             return None;
         }
         let spaces = spaces_round(&*self.axis()?);
@@ -100,7 +99,7 @@ impl Space {
 struct AllAxes;
 
 impl AllAxes {
-    fn ask<R>(from: &Node3D, question: impl FnOnce(&[Outlook]) -> R) -> R {
+    fn ask<R>(from: &Node3D, question: impl FnOnce(&[AxisView]) -> R) -> R {
         let spaces = spaces_round(from);
         let mut borrowed = Vec::new();
         for space in &spaces {
@@ -109,9 +108,9 @@ impl AllAxes {
                 borrowed.push((physics, space.world.borrow().eye_view()));
             }
         }
-        let outlooks: Vec<Outlook> =
-            borrowed.iter().map(|(physics, view)| Outlook { physics, view: *view }).collect();
-        question(&outlooks)
+        let axis_views: Vec<AxisView> =
+            borrowed.iter().map(|(physics, view)| AxisView { physics, view: *view }).collect();
+        question(&axis_views)
     }
 }
 
@@ -122,7 +121,7 @@ impl Sight for AllAxes {
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         query: &Gd<PhysicsRayQueryParameters3D>,
     ) -> VarDictionary {
-        Self::ask(from, |outlooks| queries::intersect_ray(space, query, outlooks))
+        Self::ask(from, |axis_views| queries::intersect_ray(space, query, axis_views))
     }
 
     fn intersect_shape(
@@ -131,7 +130,7 @@ impl Sight for AllAxes {
         space: &mut Gd<PhysicsDirectSpaceState3D>,
         query: &Gd<PhysicsShapeQueryParameters3D>,
     ) -> Array<VarDictionary> {
-        Self::ask(from, |outlooks| queries::intersect_shape(space, query, outlooks))
+        Self::ask(from, |axis_views| queries::intersect_shape(space, query, axis_views))
     }
 
     fn is_kept_apart(&self, mover: InstanceId, other: InstanceId) -> bool {

@@ -7,8 +7,8 @@
 mod agents;
 mod axes;
 mod phases;
+mod polling;
 mod queries;
-mod rounds;
 mod saving;
 
 use std::cell::{Cell, RefCell};
@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub use axes::{all_spaces, space_of};
 use godot::classes::Engine;
 use godot::prelude::*;
-use rounds::Rounds;
+use polling::Polling;
 use shikake_core::turn_space::world::contacts::Reserved;
 use shikake_core::turn_space::world::{Announcement, Effects, Key, Look, Phase, Settings, World};
 
@@ -63,7 +63,7 @@ pub struct Space {
     looks: RefCell<Looks>,
     environments: RefCell<Environments>,
     navigation: RefCell<Navigation>,
-    rounds: RefCell<Rounds>,
+    polling: RefCell<Polling>,
     backlog: RefCell<Backlog>,
     was_drawn: Cell<bool>,
     has_environments: Cell<bool>,
@@ -84,7 +84,7 @@ impl Default for Space {
             looks: RefCell::default(),
             environments: RefCell::default(),
             navigation: RefCell::default(),
-            rounds: RefCell::default(),
+            polling: RefCell::default(),
             backlog: RefCell::default(),
             was_drawn: Cell::default(),
             has_environments: Cell::default(),

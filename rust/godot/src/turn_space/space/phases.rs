@@ -8,7 +8,7 @@ use super::Space;
 use crate::support::convert::ToEngine;
 use crate::support::{scene, signals};
 use crate::turn_space::apply::Looks;
-use crate::turn_space::apply::drawing::Outlook;
+use crate::turn_space::apply::drawing::SharedUniforms;
 use crate::turn_space::survey::{Change, marks};
 
 impl Space {
@@ -110,7 +110,7 @@ impl Space {
             if draws {
                 self.find_environments(&mut looks);
             }
-            self.make_rounds(&mut looks);
+            self.poll_items(&mut looks);
             self.hand_over();
             self.step(Phase::Frame);
             self.catch_up_looks(&mut looks);
@@ -137,9 +137,11 @@ impl Space {
         if let Some(world) =
             self.axis().and_then(|axis| axis.get_world_3d()).filter(|_| !scene::is_editor())
         {
-            [has_any, could_have].into_iter().for_each(|has_air| looks.rehearse(&world, has_air));
+            for has_air in [has_any, could_have] {
+                looks.precompile(&world, has_air);
+            }
             if could_have {
-                environments.rehearse(&world);
+                environments.precompile(&world);
             }
         }
     }
@@ -151,9 +153,9 @@ impl Space {
             let axis = self.axis()?;
             air = Some(environments.update(axis.get_world_3d()?, scene::camera_of(&axis), &view));
         }
-        let outlook = Outlook::new(&settings, &view, air);
-        environments.tell_backdrop(&outlook);
-        looks.prepare_to_draw(outlook, &view);
+        let shared_uniforms = SharedUniforms::new(&settings, &view, air);
+        environments.tell_backdrop(&shared_uniforms);
+        looks.prepare_to_draw(shared_uniforms, &view);
         Some(())
     }
 
@@ -165,7 +167,7 @@ impl Space {
             let (Change::Entered { key, .. } | Change::Left(key)) = change;
             looks.release(key);
             if let Change::Entered { node, kind, .. } = change {
-                self.rounds.borrow_mut().join(key);
+                self.polling.borrow_mut().join(key);
                 if kind != Kind::Unseen && node.is_instance_valid() && node.is_inside_tree() {
                     looks.admit(key, &node);
                 }

@@ -7,6 +7,8 @@ use godot::prelude::*;
 use rustc_hash::FxHashSet;
 use shikake_core::turn_space::world::Event;
 
+use crate::support::globals;
+
 #[derive(Default)]
 pub struct Notices {
     /// The nodes to look at again, with all below them.
@@ -23,22 +25,21 @@ pub struct Notices {
 #[derive(Clone, Default)]
 pub struct Inbox(Rc<RefCell<Notices>>);
 
-thread_local! {
-    static ALL: RefCell<Vec<Weak<RefCell<Notices>>>> = RefCell::default();
-}
+#[derive(Default)]
+struct Subscribers(Vec<Weak<RefCell<Notices>>>);
 
 impl Inbox {
     /// Has it receive what is sent to every axis.
     pub fn subscribe(&self) {
         let own = Rc::downgrade(&self.0);
-        ALL.with_borrow_mut(|all| {
+        globals::with(|Subscribers(all)| {
             all.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));
             all.push(own);
         });
     }
 
     pub fn all() -> Vec<Self> {
-        ALL.with_borrow(|all| all.iter().filter_map(Weak::upgrade).map(Self).collect())
+        globals::read(|Subscribers(all)| all.iter().filter_map(Weak::upgrade).map(Self).collect())
     }
 
     /// Has every axis look at a node again.

@@ -1,7 +1,7 @@
 //! The settings of turn space's own nodes, which they publish here while they are in the tree.
 //! The survey reads these, and so never calls into a node that may be in the middle of a call.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::rc::Rc;
 
 use godot::classes::Environment;
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use shikake_core::turn_space::Turns;
 
 use super::Inbox;
+use crate::support::globals;
 use crate::support::scene;
 
 /// The scene-tree groups of all axes and of all trackers.
@@ -47,14 +48,13 @@ pub enum Mark {
     },
 }
 
-thread_local! {
-    static MARKS: RefCell<FxHashMap<InstanceId, Mark>> = RefCell::default();
-}
+#[derive(Default)]
+struct Marks(FxHashMap<InstanceId, Mark>);
 
 /// Sets or withdraws a node's mark, and has every axis look at the node again.
 pub fn publish(node: InstanceId, mark: Option<Mark>) {
     // Dropping the old mark may free a resource and run its script, so that comes afterwards.
-    let _old = MARKS.with_borrow_mut(|marks| match mark {
+    let _old = globals::with(|Marks(marks)| match mark {
         Some(mark) => marks.insert(node, mark),
         None => marks.remove(&node),
     });
@@ -62,7 +62,7 @@ pub fn publish(node: InstanceId, mark: Option<Mark>) {
 }
 
 pub fn of(node: InstanceId) -> Option<Mark> {
-    MARKS.with_borrow(|marks| marks.get(&node).cloned())
+    globals::read(|Marks(marks)| marks.get(&node).cloned())
 }
 
 /// The nearest axis above the node, or else the only one in its world.

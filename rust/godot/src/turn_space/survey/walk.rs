@@ -114,7 +114,7 @@ impl Walk<'_> {
         }
         let below = match marks::of(id) {
             Some(Mark::Room(mark)) => self.place_in_room(node, mark),
-            _ => self.enrol(node, above),
+            _ => self.register(node, above),
         };
         for child in scene::all_children(node) {
             self.visit(&child, below);
@@ -122,7 +122,7 @@ impl Walk<'_> {
     }
 
     /// Makes, keeps or drops the node's item, and returns the place of its children.
-    fn enrol(&mut self, node: &Gd<Node>, mut above: Place) -> Place {
+    fn register(&mut self, node: &Gd<Node>, mut above: Place) -> Place {
         let id = node.instance_id();
         let adopter = marks::adopter(node);
         let is_in_room = |place| matches!(place, Place::Inside(Scope { is_from_room: true, .. }));
@@ -142,7 +142,7 @@ impl Walk<'_> {
             Place::Inside(scope) => scope,
             _ if is_carried || is_rig || !trackers.is_empty() => Scope::default(),
             _ => {
-                self.enrol_outsider(node, matches!(above, Place::Foreign));
+                self.register_outsider(node, matches!(above, Place::Foreign));
                 return above;
             }
         };
@@ -190,7 +190,7 @@ impl Walk<'_> {
     }
 
     /// A body outside turn space is on all turns, so it has to meet absent bodies and areas too.
-    fn enrol_outsider(&mut self, node: &Gd<Node>, is_foreign: bool) {
+    fn register_outsider(&mut self, node: &Gd<Node>, is_foreign: bool) {
         let is_wanted = |physical: &Physical| match physical {
             Physical::Mover => !has_angle_collider(node),
             Physical::Fixed | Physical::Area => self.survey.has_areas && !is_foreign,

@@ -93,7 +93,11 @@ fn an_svg_is_a_plan_at_its_true_size() {
 
     let ring = read_text(&svg("", "<circle cx=\"9\" cy=\"9\" r=\"5\"/>")).unwrap().points;
     assert!(ring.ends_where_it_starts());
-    assert!((Curve::new(&ring, true).unwrap().length() - 5.0 * TAU).abs() < 0.01);
+    approx::assert_abs_diff_eq!(
+        Curve::new(&ring, true).unwrap().length(),
+        5.0 * TAU,
+        epsilon = 0.01
+    );
 
     assert!(message(&svg("", &line.repeat(2))).contains("2 separate paths"));
     assert!(message(&svg("", "<text>Belt</text>")).contains("no visible path"));

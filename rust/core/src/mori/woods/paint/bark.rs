@@ -112,6 +112,8 @@ pub fn bark(pattern: BarkPattern, color: Vec3) -> [Picture; 2] {
             vec3(height(SIDE - 1, 0) - height(1, 0), height(0, 1) - height(0, SIDE - 1), 0.45);
         (normal.normalize() * 0.5 + 0.5).extend(1.0)
     });
-    colors.texels.iter_mut().for_each(|texel| *texel = texel.xyz().extend(1.0));
+    for texel in &mut colors.texels {
+        *texel = texel.xyz().extend(1.0);
+    }
     [colors, normals]
 }

@@ -10,9 +10,11 @@ use crate::random::Random;
 
 /// What the leaves of a species are painted from.
 pub struct Foliage {
+    /// One leaf.
     pub leaf: Picture,
     /// The leaf's length in metres.
     pub size: f32,
+    /// In sRGB.
     pub twig_color: Vec3,
     /// From 0 for twigs that spread to 1 for those that hang.
     pub hang: f32,

@@ -153,7 +153,9 @@ fn add_frond(picture: &mut Picture, color: Vec3, random: &mut Random) {
 fn add_blossom(picture: &mut Picture, color: Vec3, random: &mut Random) {
     let hearts = [vec2(0.27, 0.62), vec2(0.73, 0.58), vec2(0.48, 0.27)];
     let blush = color * vec3(0.9, 0.5, 0.62);
-    hearts.iter().for_each(|&heart| picture.line([STALK, heart], [0.012; 2], blush * 0.6));
+    for &heart in hearts.iter() {
+        picture.line([STALK, heart], [0.012; 2], blush * 0.6);
+    }
     for heart in hearts {
         let first = random.within(0.0..TAU);
         let turns =

@@ -10,7 +10,9 @@ const RANKS: usize = 2048;
 /// Texels are sRGB and alpha, row by row from the top. Its side is a power of two.
 #[derive(Clone)]
 pub struct Picture {
+    /// In texels.
     pub side: usize,
+    /// There are `side` squared of them.
     pub texels: Vec<Vec4>,
 }
 
@@ -27,6 +29,7 @@ impl Picture {
         Self { side, texels: (0..side * side).into_par_iter().map(texel).collect() }
     }
 
+    /// From four bytes to a texel.
     pub fn from_rgba8(side: usize, bytes: &[u8]) -> Self {
         let texel = |bytes: &[u8; 4]| Vec4::from(bytes.map(f32::from)) / 255.0;
         Self { side, texels: bytes.as_chunks().0.iter().map(texel).collect() }
@@ -130,6 +133,7 @@ impl Picture {
         bytes
     }
 
+    /// As four bytes to a texel.
     pub fn to_rgba8(&self) -> Vec<u8> {
         self.texels.iter().copied().flat_map(to_bytes).collect()
     }

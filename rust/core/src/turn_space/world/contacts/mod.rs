@@ -18,12 +18,14 @@ use crate::turn_space::pairs::{Neighbours, SLACK};
 use crate::turn_space::sectors::Sector;
 use crate::turn_space::{Bounds, Turns, View};
 
+/// What a collider does in physics.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     /// A static or animated body, which nothing stops.
     Fixed,
     /// A rigid body or a character.
     Mover,
+    /// It senses others, and stops nothing.
     Area,
     /// A point that looks for the areas round it, as a sound does for reverb.
     Listener,
@@ -32,8 +34,11 @@ pub enum Role {
 /// One node's part in physics, as its user set it up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Collider {
+    /// What it does.
     pub role: Role,
+    /// The layers that it is on.
     pub layer: u32,
+    /// The layers that it looks for.
     pub mask: u32,
     /// It surrounds the axis, and has two halves beside its whole.
     pub is_halved: bool,
@@ -55,6 +60,7 @@ pub struct Reserved {
 }
 
 impl Reserved {
+    /// The layer that things on other turns are moved to by default, counted from 1.
     pub const ABSENT_LAYER: i64 = 32;
     /// Layers 24 to 31: Godot XR Tools stops at 23.
     pub const POOL: u32 = 0xff << 23;
@@ -74,22 +80,29 @@ pub struct Filing {
     pub layers: [u32; 3],
     /// For each part, the layers of the areas that have to sense it.
     pub lent: [u32; 3],
+    /// The layers that it is to look for.
     pub mask: u32,
 }
 
 /// A mover has to pass through a part of another collider.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Exception {
+    /// The one that passes through.
     pub mover: Key,
+    /// The one that is passed through.
     pub other: Key,
+    /// An index into that one's [`Collider::parts`].
     pub part: usize,
 }
 
 /// What has to be written to the engine. Exceptions are to be removed before any are added.
 #[derive(Debug, Default)]
 pub struct Changes {
+    /// Exceptions that have ended.
     pub removed: Vec<Exception>,
+    /// Exceptions that have begun.
     pub added: Vec<Exception>,
+    /// Colliders whose layers or mask have changed.
     pub filed: Vec<(Key, Filing)>,
     /// An area that misses something, because no layer was left to lend it.
     pub short_of_layers: Option<Key>,
@@ -135,6 +148,7 @@ pub struct Contacts {
 }
 
 impl Collider {
+    /// The sectors that it needs a body for: the whole, and both halves if it is halved.
     pub fn parts(&self) -> &'static [Sector] {
         if self.is_halved {
             &[Sector::Whole, Sector::First, Sector::Second]
@@ -159,6 +173,7 @@ fn can_meet(one: Role, other: Role) -> bool {
 }
 
 impl Contacts {
+    /// A collider, as it was last set.
     pub fn get(&self, key: Key) -> Option<&Collider> {
         self.contacts.get(key).map(|contact| &contact.collider)
     }
@@ -199,6 +214,7 @@ impl Contacts {
         self.find_neighbours(key);
     }
 
+    /// Forgets a collider.
     pub fn remove(&mut self, key: Key) {
         let Some(contact) = self.contacts.remove(key) else { return };
         self.is_stale = true;

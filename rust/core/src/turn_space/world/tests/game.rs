@@ -196,7 +196,11 @@ impl Game {
         }
         self.written.take(self.contacts.resolve(self.world.view(), Reserved::default()));
 
-        assert!((self.world.view().viewer.net() - self.model.viewer).abs() < 1e-4);
+        approx::assert_abs_diff_eq!(
+            self.world.view().viewer.net(),
+            self.model.viewer,
+            epsilon = 1e-4
+        );
         for index in 0..THINGS {
             self.compare(index);
             for other in (0..THINGS).filter(|&other| other != index) {
@@ -228,7 +232,10 @@ impl Game {
         let turns = self.world.turns(key).unwrap().net();
         // What starts a hair short of the doorway is put in it, and a plain mesh may creep.
         let tolerance = if thing.role.is_some() { 2e-4 } else { 4e-3 };
-        assert!((turns - thing.net).abs() < tolerance, "thing {index} is at {turns}: {thing:?}");
+        assert!(
+            approx::abs_diff_eq!(turns, thing.net, epsilon = tolerance),
+            "thing {index} is at {turns}: {thing:?}"
+        );
 
         let is_drawn = |offset: f64| self.model.meet(self.model.viewer, thing.net + offset);
         let is_carried = self.model.leader(index) == Some(Grip::Player);

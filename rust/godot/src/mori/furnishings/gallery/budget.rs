@@ -5,7 +5,7 @@ use godot::prelude::*;
 use super::wall::THUMBNAIL;
 use super::{MoriGallery, Photo};
 use crate::support::convert::ToCore;
-use crate::support::{rehearsal, scene, shaders};
+use crate::support::{precompile, scene, shaders};
 
 impl MoriGallery {
     fn room(&self) -> usize {
@@ -16,7 +16,7 @@ impl MoriGallery {
 
     fn side_limit(&self) -> u32 {
         match self.longest_side {
-            0 if rehearsal::is_wanted() && shaders::is_compatibility() => 2048,
+            0 if precompile::is_wanted() && shaders::is_compatibility() => 2048,
             0 => 8192,
             chosen => chosen as u32,
         }

@@ -73,11 +73,15 @@ impl MoriGallery {
         if let Some(atlas) = self.atlas.as_mut().filter(|_| thumbnails.iter().any(Option::is_some))
         {
             for (index, thumbnail) in thumbnails.iter().enumerate() {
-                thumbnail.iter().for_each(|thumbnail| atlas.put(index, &thumbnail.image));
+                for thumbnail in thumbnail.iter() {
+                    atlas.put(index, &thumbnail.image);
+                }
             }
             atlas.upload();
         }
-        self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+        if let Some((_, hanging)) = &mut self.wall {
+            *hanging = None;
+        }
         self.base_mut().update_configuration_warnings();
     }
 
@@ -92,7 +96,9 @@ impl MoriGallery {
         match image {
             None => {
                 self.photos[index].is_broken = true;
-                self.wall.iter_mut().for_each(|(_, hanging)| *hanging = None);
+                if let Some((_, hanging)) = &mut self.wall {
+                    *hanging = None;
+                }
             }
             Some(decoded) if is_thumbnail => {
                 atlas.put(index, &decoded.image);

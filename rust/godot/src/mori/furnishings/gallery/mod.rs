@@ -16,8 +16,8 @@ use super::Panel;
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::idle::Until;
 use crate::support::lifecycle::Lifecycle;
+use crate::support::precompile::{self, Layout};
 use crate::support::properties::accessors;
-use crate::support::rehearsal::{self, Layout};
 use crate::support::{meshes, scene, shaders};
 
 const FADE_SECONDS: f32 = 0.4;
@@ -146,7 +146,7 @@ impl Lifecycle for MoriGallery {
 
     fn on_enter(&mut self) {
         let world = self.base().get_world_3d();
-        self.shader = world.map(|it| rehearsal::of_own(&it, SHADER, &[Layout::primitive()]));
+        self.shader = world.map(|it| precompile::of_own(&it, SHADER, &[Layout::primitive()]));
     }
 
     fn on_frame(&mut self, delta: f64) {
@@ -222,9 +222,9 @@ impl MoriGallery {
             self.photos.iter_mut().enumerate().filter(|(_, photo)| !photo.is_broken).collect();
         let places = hanging
             .places(hung.iter().map(|(_, photo)| photo.size[0] as f32 / photo.size[1] as f32));
-        hung.iter_mut()
-            .zip(places)
-            .for_each(|((_, photo), place)| (photo.place, photo.sharp) = (place, None));
+        for ((_, photo), place) in hung.iter_mut().zip(places) {
+            (photo.place, photo.sharp) = (place, None);
+        }
         let (mesh, mut material) = (
             atlas.mesh(hung.iter().map(|(index, photo)| (*index, photo.place))),
             shaders::material(SHADER),

@@ -42,7 +42,9 @@ impl MoriRailway {
             Self::STEP.resume_on(&self.to_gd().upcast(), button, "grabbed");
         }
         (self.route, self.buttons) = (route, buttons);
-        self.fittings.replace(fittings.clone()).into_iter().for_each(|mut old| old.queue_free());
+        if let Some(mut old) = self.fittings.replace(fittings.clone()) {
+            old.queue_free();
+        }
         scene::add_internal(&mut self.base_mut(), &fittings);
         self.base_mut().update_configuration_warnings();
         Topic::Village.note_change();

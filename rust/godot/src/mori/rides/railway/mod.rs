@@ -13,8 +13,8 @@ use crate::mori::surroundings;
 use crate::support::convert::ToEngine;
 use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
+use crate::support::precompile::{self, Layout};
 use crate::support::properties::accessors;
-use crate::support::rehearsal::{self, Layout};
 use crate::support::{signals, threads};
 
 /// A rope through its MoriStation children, which players ride along.
@@ -101,7 +101,7 @@ impl Lifecycle for MoriRailway {
         surroundings::set_ride(self.to_gd().upcast(), true);
         let world = self.base().get_world_3d();
         self.vignette_shader =
-            world.map(|it| rehearsal::of_own(&it, riding::VIGNETTE, &[Layout::primitive()]));
+            world.map(|it| precompile::of_own(&it, riding::VIGNETTE, &[Layout::primitive()]));
     }
 
     fn on_exit(&mut self) {

@@ -62,9 +62,9 @@ impl MoriRailway {
                 rider.is_none() || ride.advance(route, self.speed, ball.bind().get_trigger(), step);
             let (position, ahead) = route.sample(ride.distance);
             ball.set_position((position - Vec3::Y * HANG).engine());
-            rider.iter_mut().for_each(|rider| {
+            for rider in rider.iter_mut() {
                 rider.global_translate(to_world.basis * (position - before).engine())
-            });
+            }
             velocity = to_world.basis * ahead.engine() * ride.speed * ride.way;
         }
         let last_rider = self.rider.take();
@@ -80,14 +80,14 @@ impl MoriRailway {
         );
         if is_running {
             self.rider = rider.as_ref().map(Gd::instance_id);
-            rider.filter(|_| last_rider.is_none()).into_iter().for_each(|rider| {
+            if let Some(rider) = rider.filter(|_| last_rider.is_none()) {
                 signals::send_with(self.base().instance_id(), "ride_started", &rider)
-            });
+            }
         } else {
             self.ride = None;
-            scene::in_tree::<CharacterBody3D>(last_rider?)
-                .into_iter()
-                .for_each(|mut body| body.set_velocity(velocity));
+            if let Some(mut body) = scene::in_tree::<CharacterBody3D>(last_rider?) {
+                body.set_velocity(velocity);
+            }
             signals::send(self.base().instance_id(), "ride_ended");
         }
         Some(())

@@ -42,10 +42,10 @@ impl Geometry {
         })
     }
 
-    pub fn rehearse(&mut self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) {
+    pub fn precompile(&mut self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) {
         for (material, layout) in self.surfaces.layouts() {
             let material = material.unwrap_or_else(|| twins.fallback());
-            twins.rehearse(world, (&material, layout), has_air, self.surfaces.node.instance_id());
+            twins.precompile(world, (&material, layout), has_air, self.surfaces.node.instance_id());
         }
     }
 

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::twins::{Seat, Twin, Twins};
 use crate::support::convert::ToCore;
-use crate::support::rehearsal::Layout;
+use crate::support::precompile::Layout;
 use crate::turn_space::lent::{self, OWN_LIBRARY, own_library};
 
 pub struct Grid {
@@ -24,7 +24,7 @@ impl Grid {
     }
 
     /// It always wears twins, but not those of the other kind of air.
-    pub fn rehearse(&self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) -> Option<()> {
+    pub fn precompile(&self, world: &Gd<World3D>, twins: &mut Twins, has_air: bool) -> Option<()> {
         let own = own_library(&self.node)?;
         for mesh in own.get_item_list().as_slice().iter().filter_map(|&it| own.get_item_mesh(it)) {
             for surface in 0..mesh.get_surface_count() {
@@ -32,7 +32,7 @@ impl Grid {
                 layout.has_instances = true;
                 let material =
                     mesh.surface_get_material(surface).unwrap_or_else(|| twins.fallback());
-                twins.rehearse(world, (&material, layout), has_air, self.node.instance_id());
+                twins.precompile(world, (&material, layout), has_air, self.node.instance_id());
             }
         }
         Some(())

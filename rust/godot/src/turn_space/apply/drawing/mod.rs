@@ -4,8 +4,8 @@ mod geometry;
 mod grid;
 mod light;
 mod lightmap;
-mod outlook;
 mod recipes;
+mod shared_uniforms;
 mod twins;
 
 pub use geometry::Geometry;
@@ -14,7 +14,7 @@ use godot::prelude::*;
 pub use grid::Grid;
 pub use light::{Dimmer, LightCopy, redraw_shadow};
 pub use lightmap::Lightmap;
-pub use outlook::{AirUniforms, Outlook};
+pub use shared_uniforms::{AirUniforms, SharedUniforms};
 pub use twins::Twins;
 
 /// Hides a node in the renderer, without touching its `visible`.

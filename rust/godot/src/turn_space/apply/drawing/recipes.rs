@@ -43,7 +43,9 @@ impl Recipes {
 
     pub fn tidy(&mut self) {
         let mut own_references = FxHashMap::<InstanceId, i32>::default();
-        self.derived.keys().for_each(|(id, _)| *own_references.entry(*id).or_default() += 1);
+        for (id, _) in self.derived.keys() {
+            *own_references.entry(*id).or_default() += 1;
+        }
         self.derived.retain(|(id, _), derived| {
             derived.original.get_reference_count() > own_references[id]
                 || derived.recipe.shader.as_ref().is_some_and(|it| it.get_reference_count() > 1)

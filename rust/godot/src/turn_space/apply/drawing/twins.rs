@@ -9,11 +9,11 @@ use godot::classes::{Material, Shader, ShaderMaterial, World3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::outlook::Outlook;
 use super::recipes::{Recipe, Recipes};
+use super::shared_uniforms::SharedUniforms;
 use crate::support::materials::mirror::Mirror;
 use crate::support::materials::standard;
-use crate::support::rehearsal::{self, Layout, MAX_PASSES};
+use crate::support::precompile::{self, Layout, MAX_PASSES};
 use crate::support::scene;
 
 /// One of the materials in use is read in full this often.
@@ -33,17 +33,17 @@ pub struct Twin {
     seat: Seat,
     next_pass: Option<Rc<Twin>>,
     /// What it was last told.
-    outlook: RefCell<Rc<Outlook>>,
+    shared_uniforms: RefCell<Rc<SharedUniforms>>,
 }
 
 impl Twin {
-    fn tell(&self, outlook: &Rc<Outlook>) {
-        let known = self.outlook.replace(outlook.clone());
-        if !Rc::ptr_eq(&known, outlook) {
-            outlook.tell_changes(&mut self.material.clone(), Some(&known));
+    fn tell(&self, shared_uniforms: &Rc<SharedUniforms>) {
+        let known = self.shared_uniforms.replace(shared_uniforms.clone());
+        if !Rc::ptr_eq(&known, shared_uniforms) {
+            shared_uniforms.tell_changes(&mut self.material.clone(), Some(&known));
         }
         if let Some(next) = &self.next_pass {
-            next.tell(outlook);
+            next.tell(shared_uniforms);
         }
     }
 }
@@ -67,7 +67,7 @@ pub struct Twins {
     /// The originals with a twin that is worn, in the order in which they are next read in full.
     in_use: VecDeque<InstanceId>,
     recipes: Recipes,
-    outlook: Rc<Outlook>,
+    shared_uniforms: Rc<SharedUniforms>,
     fallback: Option<Gd<Material>>,
     frame: u32,
 }
@@ -95,19 +95,21 @@ impl Twins {
     }
 
     /// Has its twins compiled, so that nothing stalls as it reaches the seam.
-    pub fn rehearse(
+    pub fn precompile(
         &mut self,
         world: &Gd<World3D>,
         (material, layout): (&Gd<Material>, Layout),
         has_air: bool,
         user: InstanceId,
     ) {
-        for pass in rehearsal::passes(material) {
+        for pass in precompile::passes(material) {
             self.prepare(&pass, user);
             let Some(original) = self.originals.get_mut(&pass.instance_id()) else { continue };
             let shader = &mut original.rehearsed[usize::from(has_air)];
             *shader = shader.take().or_else(|| self.recipes.variant_of(&pass, has_air).shader);
-            shader.iter().for_each(|shader| rehearsal::of_shader(world, shader, layout));
+            for shader in shader.iter() {
+                precompile::of_shader(world, shader, layout);
+            }
         }
     }
 
@@ -137,7 +139,7 @@ impl Twins {
         }
         let shader = original.shader.clone()?;
         if let Some(twin) = original.twins.iter().find(|twin| twin.seat == seat) {
-            twin.tell(&self.outlook);
+            twin.tell(&self.shared_uniforms);
             return Some(twin.clone());
         }
         let next_pass = original.next_pass.clone().filter(|_| pass < MAX_PASSES);
@@ -155,9 +157,9 @@ impl Twins {
             seat.instance_center.map_or(Vector4::ZERO, |at| Vector4::new(at.x, at.y, at.z, 1.0));
         twin.set_shader_parameter("angle_cull_anchor", &(seat.anchor as f32 / 4096.0).to_variant());
         twin.set_shader_parameter("angle_cull_instance", &instance.to_variant());
-        self.outlook.tell(&mut twin);
-        let outlook = RefCell::new(self.outlook.clone());
-        original.twins.push(Rc::new(Twin { material: twin, seat, next_pass, outlook }));
+        self.shared_uniforms.tell(&mut twin);
+        let shared_uniforms = RefCell::new(self.shared_uniforms.clone());
+        original.twins.push(Rc::new(Twin { material: twin, seat, next_pass, shared_uniforms }));
         original.twins.last().cloned()
     }
 
@@ -174,10 +176,10 @@ impl Twins {
     }
 
     /// Brings the twins that are worn up to date with the viewer and with their originals.
-    pub fn update(&mut self, outlook: Outlook) {
-        let has_moved = *self.outlook != outlook;
+    pub fn update(&mut self, shared_uniforms: SharedUniforms) {
+        let has_moved = *self.shared_uniforms != shared_uniforms;
         if has_moved {
-            self.outlook = Rc::new(outlook);
+            self.shared_uniforms = Rc::new(shared_uniforms);
         }
         self.in_use
             .retain(|id| self.originals.get(id).is_some_and(|it| it.worn().next().is_some()));
@@ -186,7 +188,9 @@ impl Twins {
         for (place, id) in self.in_use.iter().enumerate() {
             let Some(original) = self.originals.get_mut(id) else { continue };
             if has_moved {
-                original.worn().for_each(|twin| twin.tell(&self.outlook));
+                for twin in original.worn() {
+                    twin.tell(&self.shared_uniforms);
+                }
             }
             if place == 0 && is_due {
                 original.read(&mut self.recipes);

@@ -7,9 +7,9 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::support::rehearsal::{self, Layout};
+use crate::support::precompile::{self, Layout};
 use crate::support::shaders;
-use crate::turn_space::apply::drawing::Outlook;
+use crate::turn_space::apply::drawing::SharedUniforms;
 
 const SHADER: &str = "angle_backdrop.gdshader";
 
@@ -19,12 +19,12 @@ pub struct Backdrop {
     material: Gd<ShaderMaterial>,
     _mesh: Option<Gd<ArrayMesh>>,
     is_visible: bool,
-    outlook: Outlook,
+    shared_uniforms: SharedUniforms,
 }
 
 impl Backdrop {
-    pub fn rehearse(world: &Gd<World3D>) -> Gd<Shader> {
-        rehearsal::of_own(world, SHADER, &[Layout::primitive()])
+    pub fn precompile(world: &Gd<World3D>) -> Gd<Shader> {
+        precompile::of_own(world, SHADER, &[Layout::primitive()])
     }
 
     pub fn new(scenario: Rid) -> Self {
@@ -52,7 +52,7 @@ impl Backdrop {
             material,
             _mesh: mesh,
             is_visible: true,
-            outlook: Outlook::default(),
+            shared_uniforms: SharedUniforms::default(),
         }
     }
 
@@ -62,10 +62,10 @@ impl Backdrop {
         }
     }
 
-    pub fn tell(&mut self, outlook: &Outlook) {
-        if self.outlook != *outlook {
-            self.outlook = outlook.clone();
-            outlook.tell(&mut self.material);
+    pub fn tell(&mut self, shared_uniforms: &SharedUniforms) {
+        if self.shared_uniforms != *shared_uniforms {
+            self.shared_uniforms = shared_uniforms.clone();
+            shared_uniforms.tell(&mut self.material);
         }
     }
 }

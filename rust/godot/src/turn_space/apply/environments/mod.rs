@@ -20,7 +20,7 @@ use shikake_core::turn_space::View;
 use shikake_core::turn_space::air::Air;
 use sky::Skies;
 
-use super::drawing::{AirUniforms, Outlook};
+use super::drawing::{AirUniforms, SharedUniforms};
 use crate::support::scene;
 use crate::turn_space::survey::marks::RoomMark;
 
@@ -100,8 +100,8 @@ impl Environments {
         self.settings.iter().any(|(turn, it)| turn.is_some() && it.environment.is_some())
     }
 
-    pub fn rehearse(&mut self, world: &Gd<World3D>) {
-        self.backdrop_shader.get_or_insert_with(|| Backdrop::rehearse(world));
+    pub fn precompile(&mut self, world: &Gd<World3D>) {
+        self.backdrop_shader.get_or_insert_with(|| Backdrop::precompile(world));
     }
 
     /// Gives the renderer back the level's environment.
@@ -155,9 +155,9 @@ impl Environments {
         uniforms
     }
 
-    pub fn tell_backdrop(&mut self, outlook: &Outlook) {
+    pub fn tell_backdrop(&mut self, shared_uniforms: &SharedUniforms) {
         if let Some(backdrop) = &mut self.backdrop {
-            backdrop.tell(outlook);
+            backdrop.tell(shared_uniforms);
         }
     }
 

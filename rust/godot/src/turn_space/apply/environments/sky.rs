@@ -63,7 +63,7 @@ pub struct Skies {
     skies: FxHashMap<InstanceId, Sky>,
     /// The fingerprint of each at the last check.
     last_seen: FxHashMap<InstanceId, u32>,
-    shoots: Vec<Shoot>,
+    photographs: Vec<Photograph>,
     frame: u32,
 }
 
@@ -74,8 +74,8 @@ impl Skies {
 
     /// Call it once for each frame that is drawn, with the rooms whose skies are wanted.
     pub fn keep(&mut self, wanted: &[Setting]) {
-        for shoot in std::mem::take(&mut self.shoots) {
-            self.skies.extend(shoot.develop().map(|sky| (shoot.environment, sky)));
+        for photograph in std::mem::take(&mut self.photographs) {
+            self.skies.extend(photograph.develop().map(|sky| (photograph.environment, sky)));
         }
         self.frame = self.frame.wrapping_add(1);
         let mut kept = Vec::new();
@@ -94,7 +94,7 @@ impl Skies {
             if now == 0 {
                 self.skies.remove(&id);
             } else if is_at_rest && self.skies.get(&id).is_none_or(|sky| sky.fingerprint != now) {
-                self.shoots.push(Shoot::new(environment, setting, now));
+                self.photographs.push(Photograph::new(environment, setting, now));
             }
         }
         self.skies.retain(|id, _| kept.contains(id));
@@ -103,7 +103,7 @@ impl Skies {
 }
 
 /// Six cameras in a world of their own, which has nothing but a sky and its suns.
-struct Shoot {
+struct Photograph {
     environment: InstanceId,
     rotation: Basis,
     fingerprint: u32,
@@ -113,7 +113,7 @@ struct Shoot {
     suns: Vec<LightCopy>,
 }
 
-impl Shoot {
+impl Photograph {
     fn new(environment: &Gd<Environment>, setting: &Setting, fingerprint: u32) -> Self {
         let mut server = RenderingServer::singleton();
         let (scenario, bare) = (server.scenario_create(), server.environment_create());
@@ -192,7 +192,7 @@ fn is_linear() -> bool {
     !shaders::is_compatibility()
 }
 
-impl Drop for Shoot {
+impl Drop for Photograph {
     fn drop(&mut self) {
         self.suns.clear();
         for &rid in self.viewports.iter().chain(&self.others) {

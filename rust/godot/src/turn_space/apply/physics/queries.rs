@@ -16,12 +16,12 @@ use crate::support::physics::field;
 const MAX_OVERLAPS: i32 = 1024;
 
 /// One axis's bodies, and the view from which they are judged.
-pub struct Outlook<'a> {
+pub struct AxisView<'a> {
     pub physics: &'a Physics,
     pub view: View,
 }
 
-impl Outlook<'_> {
+impl AxisView<'_> {
     fn local(&self, point: Vector3) -> glam::Vec3 {
         self.physics.conditions.world_to_axis.transform_point3(point.core())
     }
@@ -33,15 +33,15 @@ impl Outlook<'_> {
     }
 }
 
-fn with_absent(mask: u32, outlooks: &[Outlook]) -> u32 {
-    outlooks.iter().fold(mask, |mask, it| mask | it.physics.conditions.reserved.absent)
+fn with_absent(mask: u32, axis_views: &[AxisView]) -> u32 {
+    axis_views.iter().fold(mask, |mask, it| mask | it.physics.conditions.reserved.absent)
 }
 
 /// As `PhysicsDirectSpaceState3D.intersect_ray`. The query is left as it is.
 pub fn intersect_ray(
     space: &mut Gd<PhysicsDirectSpaceState3D>,
     query: &Gd<PhysicsRayQueryParameters3D>,
-    outlooks: &[Outlook],
+    axis_views: &[AxisView],
 ) -> VarDictionary {
     let mut probe = PhysicsRayQueryParameters3D::new_gd();
     probe.set_collide_with_areas(query.is_collide_with_areas_enabled());
@@ -49,13 +49,13 @@ pub fn intersect_ray(
     probe.set_hit_back_faces(query.is_hit_back_faces_enabled());
     probe.set_hit_from_inside(query.is_hit_from_inside_enabled());
     let (mask, from, to) = (query.get_collision_mask(), query.get_from(), query.get_to());
-    probe.set_collision_mask(with_absent(mask, outlooks));
+    probe.set_collision_mask(with_absent(mask, axis_views));
 
     // Between the seam and the doorway, a body is either there all the way or not at all.
     let mut breaks = vec![0.0, 1.0];
-    for outlook in outlooks {
-        let angles = [0.0, outlook.view.viewer.fraction];
-        breaks.extend(sectors::ray_breaks(outlook.local(from), outlook.local(to), angles));
+    for axis_view in axis_views {
+        let angles = [0.0, axis_view.view.viewer.fraction];
+        breaks.extend(sectors::ray_breaks(axis_view.local(from), axis_view.local(to), angles));
     }
     breaks.sort_by(f32::total_cmp);
     breaks.dedup();
@@ -69,10 +69,10 @@ pub fn intersect_ray(
             let hit = space.intersect_ray(&probe);
             let Some(rid) = field::<Rid>(&hit, "rid") else { break };
             let point = field(&hit, "position").unwrap_or(middle);
-            let is_seen = outlooks.iter().all(|outlook| {
-                outlook.identify(&hit).is_none_or(|(collider, sector)| {
-                    let point = outlook.local(point).lerp(outlook.local(middle), 1e-4);
-                    let is_shown = |turns| outlook.view.shows(turns, point);
+            let is_seen = axis_views.iter().all(|axis_view| {
+                axis_view.identify(&hit).is_none_or(|(collider, sector)| {
+                    let point = axis_view.local(point).lerp(axis_view.local(middle), 1e-4);
+                    let is_shown = |turns| axis_view.view.shows(turns, point);
                     let is_there = collider.follows_viewer || collider.turns.is_none_or(is_shown);
                     is_there && !sector.is_half() && collider.layer & mask != 0
                 })
@@ -92,19 +92,20 @@ pub fn intersect_ray(
 pub fn intersect_shape(
     space: &mut Gd<PhysicsDirectSpaceState3D>,
     query: &Gd<PhysicsShapeQueryParameters3D>,
-    outlooks: &[Outlook],
+    axis_views: &[AxisView],
 ) -> Array<VarDictionary> {
     let (mask, transform) = (query.get_collision_mask(), query.get_transform().core());
-    query.clone().set_collision_mask(with_absent(mask, outlooks));
+    query.clone().set_collision_mask(with_absent(mask, axis_views));
     let hits = space.intersect_shape_ex(query).max_results(MAX_OVERLAPS).done();
     query.clone().set_collision_mask(mask);
 
     let is_there = |hit: &VarDictionary| {
-        outlooks.iter().all(|outlook| {
-            let to_axis = outlook.physics.conditions.world_to_axis * transform;
-            let turns = Extent::of_point(to_axis.translation.into()).follow(outlook.view.viewer);
-            outlook.identify(hit).is_none_or(|(collider, sector)| {
-                collider.is_there(sector, turns, outlook.view.period) && collider.layer & mask != 0
+        axis_views.iter().all(|axis_view| {
+            let to_axis = axis_view.physics.conditions.world_to_axis * transform;
+            let turns = Extent::of_point(to_axis.translation.into()).follow(axis_view.view.viewer);
+            axis_view.identify(hit).is_none_or(|(collider, sector)| {
+                collider.is_there(sector, turns, axis_view.view.period)
+                    && collider.layer & mask != 0
             })
         })
     };

@@ -1,29 +1,33 @@
 //! Lets a body and its holder pass through each other.
 
-use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
 use godot::classes::{PhysicsBody3D, PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 
-thread_local! {
-    static TRUCES: RefCell<Vec<Weak<Truce>>> = RefCell::default();
-}
+use crate::support::globals;
+
+#[derive(Default)]
+struct CollisionExceptions(Vec<Weak<CollisionException>>);
 
 /// It lasts as long as either of the holder's hands keeps it.
-pub struct Truce([(InstanceId, Rid); 2]);
+pub struct CollisionException([(InstanceId, Rid); 2]);
 
-impl Truce {
+impl CollisionException {
     pub fn between(body: &Gd<RigidBody3D>, holder: &Gd<PhysicsBody3D>) -> Rc<Self> {
         let pair = [(body.instance_id(), body.get_rid()), (holder.instance_id(), holder.get_rid())];
-        TRUCES.with_borrow_mut(|truces| {
-            truces.retain(|truce| truce.strong_count() > 0);
-            let standing = truces.iter().filter_map(Weak::upgrade).find(|truce| truce.0 == pair);
+        globals::with(|CollisionExceptions(collision_exceptions)| {
+            collision_exceptions
+                .retain(|collision_exception| collision_exception.strong_count() > 0);
+            let standing = collision_exceptions
+                .iter()
+                .filter_map(Weak::upgrade)
+                .find(|collision_exception| collision_exception.0 == pair);
             standing.unwrap_or_else(|| {
-                let truce = Rc::new(Self(pair));
-                truce.for_each_living(PhysicsServer3D::body_add_collision_exception);
-                truces.push(Rc::downgrade(&truce));
-                truce
+                let collision_exception = Rc::new(Self(pair));
+                collision_exception.for_each_living(PhysicsServer3D::body_add_collision_exception);
+                collision_exceptions.push(Rc::downgrade(&collision_exception));
+                collision_exception
             })
         })
     }
@@ -41,7 +45,7 @@ impl Truce {
     }
 }
 
-impl Drop for Truce {
+impl Drop for CollisionException {
     fn drop(&mut self) {
         self.for_each_living(PhysicsServer3D::body_remove_collision_exception);
     }

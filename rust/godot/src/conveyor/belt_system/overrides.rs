@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 const CONTACTS: i32 = 16;
 
-pub struct Loans {
+pub struct Overrides {
     node: Gd<RigidBody3D>,
     pub is_reporting: bool,
     /// Whether it has been made smooth: a rough body would rub on the belt whatever the belt's friction.
@@ -16,7 +16,7 @@ pub struct Loans {
     ballast: Option<f32>,
 }
 
-impl Loans {
+impl Overrides {
     pub fn new(node: Gd<RigidBody3D>) -> Self {
         Self { node, is_reporting: false, is_smoothed: false, ballast: None }
     }
@@ -60,7 +60,7 @@ impl Loans {
     }
 }
 
-impl Drop for Loans {
+impl Drop for Overrides {
     fn drop(&mut self) {
         if self.node.is_instance_valid() {
             self.bear(0.0);

@@ -22,13 +22,13 @@ pub struct AirUniforms {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Outlook {
+pub struct SharedUniforms {
     world_to_axis: Affine3A,
     view: Vec3,
     air: Option<AirUniforms>,
 }
 
-impl Outlook {
+impl SharedUniforms {
     pub fn new(settings: &Settings, view: &View, air: Option<AirUniforms>) -> Self {
         let eye = (view.viewer.wrapped(view.period) / VIEW_STEP).round() * VIEW_STEP;
         let follows_camera = settings.single_turn.is_none();
@@ -40,7 +40,7 @@ impl Outlook {
         self.tell_changes(material, None);
     }
 
-    /// Sets only what differs from the outlook that the material knows.
+    /// Sets only what differs from the shared uniforms that the material knows.
     pub fn tell_changes(&self, material: &mut Gd<ShaderMaterial>, known: Option<&Self>) {
         if known.is_none_or(|known| known.world_to_axis != self.world_to_axis) {
             let world_to_axis = self.world_to_axis.engine().to_variant();

@@ -4,8 +4,6 @@
 //! one triangle of that layout, which has no area. The instance then stays, hidden, since Godot
 //! compiles for its instances again when a setting such as MSAA changes.
 
-use std::cell::RefCell;
-
 use godot::classes::mesh::{ArrayFormat, PrimitiveType};
 use godot::classes::rendering_server::{InstanceFlags, MultimeshTransformFormat};
 use godot::classes::{
@@ -17,6 +15,8 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{scene, shaders, threads};
+
+use super::globals;
 
 const FRAMES_DRAWN: u64 = 2;
 const FRAMES_PER_TIDY: u64 = 256;
@@ -94,13 +94,13 @@ impl Layout {
     }
 }
 
-struct Rehearsal {
+struct Precompile {
     instances: Vec<Rid>,
     /// In the order in which they can be freed.
     resources: Vec<Rid>,
 }
 
-impl Rehearsal {
+impl Precompile {
     fn new(scenario: Rid, material: Rid, layout: Layout) -> Self {
         let mut server = RenderingServer::singleton();
         let mut resources = vec![layout.mesh(&mut server)];
@@ -129,10 +129,12 @@ impl Rehearsal {
     }
 }
 
-impl Drop for Rehearsal {
+impl Drop for Precompile {
     fn drop(&mut self) {
         let mut server = RenderingServer::singleton();
-        self.instances.iter().chain(&self.resources).for_each(|&rid| server.free_rid(rid));
+        for &rid in self.instances.iter().chain(&self.resources) {
+            server.free_rid(rid);
+        }
     }
 }
 
@@ -141,16 +143,12 @@ type Key = (InstanceId, InstanceId, Layout);
 
 #[derive(Default)]
 struct Stage {
-    done: FxHashMap<Key, Rehearsal>,
+    done: FxHashMap<Key, Precompile>,
     /// Those that are being drawn, each with the frame at which it is hidden. The renderer complains if
     /// a material goes before it has looked at it.
     showing: Vec<(Key, u64, Gd<Resource>)>,
     /// The last frame in which anything was loading.
     busy_at: u64,
-}
-
-thread_local! {
-    static STAGE: RefCell<Stage> = RefCell::default();
 }
 
 /// The editor compiles as it goes, and a headless game draws nothing.
@@ -168,15 +166,15 @@ fn begin(
     world: &Gd<World3D>,
     subject: Gd<Resource>,
     layout: Layout,
-    make: impl FnOnce() -> Rehearsal,
+    make: impl FnOnce() -> Precompile,
 ) {
     let key = (world.instance_id(), subject.instance_id(), layout);
-    if STAGE.with_borrow(|stage| stage.done.contains_key(&key)) || !is_wanted() {
+    if globals::read(|stage: &Stage| stage.done.contains_key(&key)) || !is_wanted() {
         return;
     }
-    let rehearsal = make();
-    STAGE.with_borrow_mut(|stage| {
-        stage.done.insert(key, rehearsal);
+    let precompile = make();
+    globals::with(|stage: &mut Stage| {
+        stage.done.insert(key, precompile);
         stage.showing.push((key, frames_drawn() + FRAMES_DRAWN, subject));
     });
     note_loading();
@@ -188,16 +186,18 @@ pub fn of_shader(world: &Gd<World3D>, shader: &Gd<Shader>, layout: Layout) {
         let mut server = RenderingServer::singleton();
         let material = server.material_create();
         server.material_set_shader(material, shader.get_rid());
-        let mut rehearsal = Rehearsal::new(world.get_scenario(), material, layout);
-        rehearsal.resources.push(material);
-        rehearsal
+        let mut precompile = Precompile::new(world.get_scenario(), material, layout);
+        precompile.resources.push(material);
+        precompile
     });
 }
 
 /// For one of our shader files. Returns the shader, to be kept.
 pub fn of_own(world: &Gd<World3D>, name: &str, layouts: &[Layout]) -> Gd<Shader> {
     let shader = shaders::compile("", name);
-    layouts.iter().for_each(|&layout| of_shader(world, &shader, layout));
+    for &layout in layouts.iter() {
+        of_shader(world, &shader, layout);
+    }
     shader
 }
 
@@ -206,7 +206,7 @@ pub fn of_material(world: &Gd<World3D>, material: &Gd<Material>, layout: Layout)
         match pass.try_cast::<ShaderMaterial>() {
             Ok(custom) => custom.get_shader().iter().for_each(|it| of_shader(world, it, layout)),
             Err(standard) => begin(world, standard.clone().upcast(), layout, || {
-                Rehearsal::new(world.get_scenario(), standard.get_rid(), layout)
+                Precompile::new(world.get_scenario(), standard.get_rid(), layout)
             }),
         }
     }
@@ -219,17 +219,17 @@ pub fn passes(material: &Gd<Material>) -> impl Iterator<Item = Gd<Material>> {
 
 /// Keeps a loading screen up, for what is still making things that will have to be drawn.
 pub fn note_loading() {
-    STAGE.with_borrow_mut(|stage| stage.busy_at = Engine::singleton().get_process_frames());
+    globals::with(|stage: &mut Stage| stage.busy_at = Engine::singleton().get_process_frames());
 }
 
 /// How many frames ago anything was last loading.
 pub fn quiet_frames() -> u64 {
-    STAGE.with_borrow(|stage| Engine::singleton().get_process_frames() - stage.busy_at)
+    globals::read(|stage: &Stage| Engine::singleton().get_process_frames() - stage.busy_at)
 }
 
 /// For the end of each frame.
 pub fn advance() {
-    STAGE.with_borrow_mut(|Stage { done, showing, busy_at }| {
+    globals::with(|Stage { done, showing, busy_at }| {
         if done.is_empty() {
             return;
         }
@@ -240,7 +240,9 @@ pub fn advance() {
         }
         for (key, ..) in showing.extract_if(.., |(_, last, _)| frames_drawn() >= *last) {
             let instances = done.get(&key).into_iter().flat_map(|it| &it.instances);
-            instances.for_each(|&instance| server.instance_set_visible(instance, false));
+            for &instance in instances {
+                server.instance_set_visible(instance, false);
+            }
         }
         if frame.is_multiple_of(FRAMES_PER_TIDY) {
             done.retain(|(world, subject, _), _| {
@@ -250,7 +252,7 @@ pub fn advance() {
     });
 }
 
-/// For when the engine shuts down.
+/// For when the main loop ends, after which the renderer cannot free anything.
 pub fn forget() {
-    STAGE.take();
+    globals::forget::<Stage>();
 }

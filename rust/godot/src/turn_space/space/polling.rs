@@ -20,7 +20,7 @@ const SHORTEST_ROUND: f32 = 15.0;
 const FRAMES_PER_TIDYING: u32 = 600;
 
 #[derive(Default)]
-pub struct Rounds {
+pub struct Polling {
     all: VecDeque<Key>,
     listed: SecondaryMap<Key, ()>,
     /// The items at the seam that are yet to be checked in this round.
@@ -30,7 +30,7 @@ pub struct Rounds {
     frame: u32,
 }
 
-impl Rounds {
+impl Polling {
     pub fn join(&mut self, key: Key) {
         if self.listed.insert(key, ()).is_none() {
             self.all.push_back(key);
@@ -39,17 +39,17 @@ impl Rounds {
 }
 
 impl Space {
-    pub(super) fn make_rounds(&self, looks: &mut Looks) {
-        let rounds = &mut *self.rounds.borrow_mut();
-        rounds.frame = rounds.frame.wrapping_add(1);
-        if rounds.frame.is_multiple_of(FRAMES_PER_TIDYING) {
+    pub(super) fn poll_items(&self, looks: &mut Looks) {
+        let polling = &mut *self.polling.borrow_mut();
+        polling.frame = polling.frame.wrapping_add(1);
+        if polling.frame.is_multiple_of(FRAMES_PER_TIDYING) {
             looks.tidy();
             self.physics.borrow_mut().forget_footprint();
         }
-        if rounds.cut.is_empty() {
-            rounds.cut.extend(looks.cut());
+        if polling.cut.is_empty() {
+            polling.cut.extend(looks.cut());
         }
-        for key in rounds.cut.drain(rounds.cut.len().saturating_sub(CUT_CHECKS)..) {
+        for key in polling.cut.drain(polling.cut.len().saturating_sub(CUT_CHECKS)..) {
             looks.recheck(key, false);
         }
         let to_measure = std::mem::take(&mut self.backlog.borrow_mut().to_measure);
@@ -57,14 +57,14 @@ impl Space {
             self.recheck(key, looks);
         }
 
-        rounds.credit =
-            rounds.credit.min(1.0) + (rounds.all.len() as f32 / SHORTEST_ROUND).min(FULL_CHECKS);
-        while rounds.credit >= 1.0
-            && let Some(key) = rounds.all.pop_front()
+        polling.credit =
+            polling.credit.min(1.0) + (polling.all.len() as f32 / SHORTEST_ROUND).min(FULL_CHECKS);
+        while polling.credit >= 1.0
+            && let Some(key) = polling.all.pop_front()
         {
             if self.directory.borrow().id_of(key).is_some() {
-                rounds.all.push_back(key);
-                rounds.credit -= 1.0 + self.recheck(key, looks) as f32 / 8.0;
+                polling.all.push_back(key);
+                polling.credit -= 1.0 + self.recheck(key, looks) as f32 / 8.0;
             }
         }
     }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use shikake_core::conveyor::line::Id;
 
-use super::Yard;
+use super::BeltSystem;
 
 #[derive(Clone, Copy)]
 pub struct Listed {
@@ -29,7 +29,7 @@ impl Listed {
     }
 }
 
-impl Yard {
+impl BeltSystem {
     /// The foremost is first.
     pub fn cargo(&mut self, belt: Id) -> &[Listed] {
         self.listing().by_belt.get(&belt).map_or(&[], Vec::as_slice)
@@ -47,7 +47,7 @@ impl Yard {
     /// The pieces that wait for a gate, on whichever belt. The foremost is first.
     pub fn queue(&self, gate: Id) -> Vec<Gd<Node3D>> {
         let waiting = self.riders.values().filter_map(|rider| {
-            let (_, rank) = rider.berth.as_ref()?.order.waits_for.filter(|it| it.0 == gate)?;
+            let (_, rank) = rider.placement.as_ref()?.order.waits_for.filter(|it| it.0 == gate)?;
             rider.node.is_instance_valid().then(|| (rank, rider.node.clone()))
         });
         let mut waiting: Vec<_> = waiting.collect();
@@ -63,15 +63,16 @@ impl Yard {
     fn list(&self) -> Listing {
         let mut by_belt: FxHashMap<Id, Vec<Listed>> = FxHashMap::default();
         for (&id, rider) in &self.riders {
-            let berth = rider.berth.as_ref().or_else(|| self.bottom_of(id)?.berth.as_ref());
-            if let Some((belt, offset)) = berth.map(|berth| berth.whereabouts()) {
+            let placement =
+                rider.placement.as_ref().or_else(|| self.bottom_of(id)?.placement.as_ref());
+            if let Some((belt, offset)) = placement.map(|placement| placement.whereabouts()) {
                 by_belt.entry(belt).or_default().push(Listed { id, offset, reach: rider.reach });
             }
         }
-        for (&belt, deck) in &self.decks {
+        for (&belt, conveyor) in &self.conveyors {
             let cargo = by_belt.entry(belt).or_default();
-            cargo.extend(deck.coasting.iter().flat_map(|coasting| coasting.listed()));
-            let way = if deck.motor.is_reversed { 1.0 } else { -1.0 };
+            cargo.extend(self.coasting.get(&belt).into_iter().flat_map(|far| far.listed()));
+            let way = if conveyor.motor.is_reversed { 1.0 } else { -1.0 };
             cargo.sort_by(|a, b| {
                 (a.offset * way).total_cmp(&(b.offset * way)).then(a.id.cmp(&b.id))
             });

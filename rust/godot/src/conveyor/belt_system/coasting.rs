@@ -9,12 +9,12 @@ use shikake_core::conveyor::drive::Seat;
 use shikake_core::conveyor::line::Id;
 use shikake_core::conveyor::traffic;
 
-use super::Yard;
-use super::berth::Berth;
+use super::BeltSystem;
 use super::carrying::is_due;
-use super::deck::Deck;
+use super::conveyor::Conveyor;
 use super::listing::Listed;
 use super::obstacles::Obstacles;
+use super::placement::Placement;
 use super::rider::Rider;
 use crate::support::convert::{ToCore, ToEngine};
 
@@ -55,36 +55,38 @@ impl Coasting {
     }
 }
 
-impl Yard {
+impl BeltSystem {
     /// Lets a belt's cargo coast when it is `distance` from all `viewers`, or never if that is 0.
     pub fn set_viewers(&mut self, belt: Id, distance: f32, viewers: &[Vec3A]) {
-        let Some(deck) = self.decks.get_mut(&belt) else { return };
-        if distance == 0.0 || deck.is_moving {
+        let Some(conveyor) = self.conveyors.get(&belt) else { return };
+        if distance == 0.0 || conveyor.is_moving {
             return self.wake_all(belt);
         }
-        let coasting = deck.coasting.get_or_insert_with(|| {
-            let watch = Watch::new(&deck.track);
-            let obstacles = Obstacles::new(&watch, &deck.track);
+        let coasting = self.coasting.entry(belt).or_insert_with(|| {
+            let watch = Watch::new(&conveyor.track);
+            let obstacles = Obstacles::new(&watch, &conveyor.track);
             Coasting { watch, obstacles, viewers: Vec::new(), distance, coasters: Vec::new() }
         });
         coasting.distance = distance;
-        coasting.viewers = viewers.iter().map(|&viewer| deck.stance.point(viewer)).collect();
+        coasting.viewers = viewers.iter().map(|&viewer| conveyor.belt_pose.point(viewer)).collect();
     }
 
     /// Puts a piece back into the simulation, if it has left it.
     pub fn wake(&mut self, piece: Id) {
-        for deck in self.decks.values_mut() {
-            let found = deck.coasting.as_mut().and_then(|Coasting { coasters, .. }| {
-                Some(coasters.swap_remove(coasters.iter().position(|it| it.id == piece)?))
-            });
-            self.riders.extend(found.map(|coaster| coaster.wake(deck)));
+        for (belt, Coasting { coasters, .. }) in &mut self.coasting {
+            if let Some(index) = coasters.iter().position(|coaster| coaster.id == piece)
+                && let Some(conveyor) = self.conveyors.get(belt)
+            {
+                self.riders.extend([coasters.swap_remove(index).wake(conveyor)]);
+            }
         }
     }
 
     pub(super) fn wake_all(&mut self, belt: Id) {
-        let Some(deck) = self.decks.get_mut(&belt) else { return };
-        let coasters = deck.coasting.take().into_iter().flat_map(|coasting| coasting.coasters);
-        self.riders.extend(coasters.map(|coaster| coaster.wake(deck)));
+        let Some(conveyor) = self.conveyors.get(&belt) else { return };
+        let coasters =
+            self.coasting.remove(&belt).into_iter().flat_map(|coasting| coasting.coasters);
+        self.riders.extend(coasters.map(|coaster| coaster.wake(conveyor)));
     }
 
     pub(super) fn search_for_obstacles(
@@ -92,48 +94,49 @@ impl Yard {
         belt: Id,
         space: &mut Gd<PhysicsDirectSpaceState3D>,
     ) {
-        let Some(deck) = self.decks.get_mut(&belt) else { return };
+        let Some(conveyor) = self.conveyors.get(&belt) else { return };
         let is_known = |id| self.line.run(id).is_some() || self.riders.contains_key(&id);
-        if let Some(coasting) = &mut deck.coasting {
-            coasting.obstacles.search(space, deck.stance.to_world, is_known);
+        if let Some(coasting) = self.coasting.get_mut(&belt) {
+            coasting.obstacles.search(space, conveyor.belt_pose.to_world, is_known);
         }
     }
 
     pub(super) fn coast(&mut self, step: f32) {
-        let coasting =
-            self.decks.iter().filter(|(_, deck)| deck.coasting.is_some() && deck.is_working);
-        for belt in coasting.map(|(&belt, _)| belt).collect::<Vec<Id>>() {
-            let Some(mut coasting) = self.decks.get_mut(&belt).and_then(|it| it.coasting.take())
-            else {
-                continue;
-            };
+        let is_working =
+            |belt: &Id| self.conveyors.get(belt).is_some_and(|conveyor| conveyor.is_working);
+        for belt in self.coasting.keys().copied().filter(is_working).collect::<Vec<Id>>() {
+            // It is taken out, so that the rest of the belt system can be borrowed beside it.
+            let Some(mut coasting) = self.coasting.remove(&belt) else { continue };
             self.keep_watch(belt, &mut coasting);
             self.exchange(belt, &mut coasting, step);
-            self.decks.entry(belt).and_modify(|deck| deck.coasting = Some(coasting));
+            self.coasting.insert(belt, coasting);
         }
     }
 
     /// Marks all the places where cargo has to be simulated.
     fn keep_watch(&self, belt: Id, coasting: &mut Coasting) -> Option<()> {
-        let (deck, run) = (self.decks.get(&belt)?, self.line.run(belt)?);
+        let (conveyor, run) = (self.conveyors.get(&belt)?, self.line.run(belt)?);
         let Coasting { watch, obstacles, viewers, distance, .. } = coasting;
         watch.reset(viewers, *distance, traffic::horizon(run.speed) + MARGIN);
         let places = obstacles.offsets().map(|offset| offset - 1.0..offset + 1.0);
-        places.chain(run.busy_stretches()).for_each(|offsets| watch.disturb(offsets));
+        for offsets in places.chain(run.busy_stretches()) {
+            watch.disturb(offsets);
+        }
         for &(point, radius) in self.spots.values() {
-            watch.disturb_near(&deck.track, deck.stance.point(point), radius);
+            watch.disturb_near(&conveyor.track, conveyor.belt_pose.point(point), radius);
         }
         for rider in self.riders.values() {
-            match rider.berth.as_ref().map(Berth::whereabouts).filter(|(on, _)| *on == belt) {
+            match rider.placement.as_ref().map(Placement::whereabouts).filter(|(on, _)| *on == belt)
+            {
                 Some(_) if rider.is_calm => {}
                 Some((_, offset)) => watch.disturb(offset..offset),
-                None if rider.berth.is_none()
-                    && deck.lookout.knows(rider.rid)
+                None if rider.placement.is_none()
+                    && conveyor.scanner.knows(rider.rid)
                     && rider.is_in_tree() =>
                 {
                     watch.disturb_near(
-                        &deck.track,
-                        deck.stance.point(rider.position()),
+                        &conveyor.track,
+                        conveyor.belt_pose.point(rider.position()),
                         BODY_RADIUS,
                     );
                 }
@@ -145,16 +148,16 @@ impl Yard {
 
     /// Has pieces leave the simulation and return to it, and moves those that are out of it.
     fn exchange(&mut self, belt: Id, coasting: &mut Coasting, step: f32) -> Option<()> {
-        let (deck, Coasting { watch, coasters, .. }) = (self.decks.get(&belt)?, coasting);
+        let (conveyor, Coasting { watch, coasters, .. }) = (self.conveyors.get(&belt)?, coasting);
         let may_leave = |_: &Id, rider: &mut Box<Rider>| {
-            let berth = rider.berth.as_ref().filter(|berth| berth.belt == belt);
-            berth.is_some_and(|berth| watch.mood(berth.seat.offset()) == Mood::Calm)
-                && rider.rigid().is_some_and(|rigid| !rigid.loans.is_reporting)
+            let placement = rider.placement.as_ref().filter(|placement| placement.belt == belt);
+            placement.is_some_and(|placement| watch.mood(placement.seat.offset()) == Mood::Calm)
+                && rider.rigid().is_some_and(|rigid| !rigid.overrides.is_reporting)
         };
         let leaving = self.riders.extract_if(may_leave);
-        coasters.extend(leaving.map(|(id, rider)| Coaster::new(id, rider, deck)));
+        coasters.extend(leaving.map(|(id, rider)| Coaster::new(id, rider, conveyor)));
 
-        let speed = deck.motor.speed;
+        let speed = conveyor.motor.speed;
         let must_return = |it: &mut Coaster| {
             it.waited += step;
             let is_drawn = it.waited >= watch.patience(it.coast.offset, speed.abs());
@@ -164,24 +167,25 @@ impl Yard {
                 return true;
             }
             if is_drawn {
-                it.draw(deck);
+                it.draw(conveyor);
             }
-            it.coast.advance(&deck.track, speed * step);
+            it.coast.advance(&conveyor.track, speed * step);
             false
         };
-        self.riders.extend(coasters.extract_if(.., must_return).map(|coaster| coaster.wake(deck)));
+        self.riders
+            .extend(coasters.extract_if(.., must_return).map(|coaster| coaster.wake(conveyor)));
         Some(())
     }
 }
 
 impl Coaster {
-    fn new(id: Id, rider: Box<Rider>, deck: &Deck) -> Self {
-        let offset = rider.berth.as_ref().map_or(0.0, |berth| berth.seat.offset());
-        let pose = deck.stance.to_belt * rider.node.get_global_transform().core();
+    fn new(id: Id, rider: Box<Rider>, conveyor: &Conveyor) -> Self {
+        let offset = rider.placement.as_ref().map_or(0.0, |placement| placement.seat.offset());
+        let pose = conveyor.belt_pose.to_belt * rider.node.get_global_transform().core();
         PhysicsServer3D::singleton().body_set_space(rider.rid, Rid::Invalid);
         Self {
             id,
-            coast: Coast::new(&deck.track, offset, pose),
+            coast: Coast::new(&conveyor.track, offset, pose),
             reach: rider.reach,
             // Pieces that leave together should not all be drawn in the same ticks.
             waited: (id as u64 >> 24 & 63) as f32 / 64.0,
@@ -203,42 +207,47 @@ impl Coaster {
             && PhysicsServer3D::singleton().body_get_space(self.rider.rid).is_invalid()
     }
 
-    fn draw(&mut self, deck: &Deck) -> Affine3A {
-        let pose = deck.stance.to_world * self.coast.pose(&deck.track);
+    fn draw(&mut self, conveyor: &Conveyor) -> Affine3A {
+        let pose = conveyor.belt_pose.to_world * self.coast.pose(&conveyor.track);
         self.rider.node.set_global_transform(pose.engine());
         // For scripts that read it.
-        let along = deck.track.at(self.coast.offset).forward * deck.motor.speed;
+        let along = conveyor.track.at(self.coast.offset).forward * conveyor.motor.speed;
         if let Some(rigid) = self.rider.rigid_mut() {
-            rigid.node.set_linear_velocity(deck.stance.outward(along).engine());
+            rigid.node.set_linear_velocity(conveyor.belt_pose.outward(along).engine());
         }
         (self.drawn, self.waited) = (self.rider.node.get_transform(), 0.0);
         pose
     }
 
-    fn wake(mut self, deck: &Deck) -> (Id, Box<Rider>) {
+    fn wake(mut self, conveyor: &Conveyor) -> (Id, Box<Rider>) {
         let (mut server, rid) = (PhysicsServer3D::singleton(), self.rider.rid);
         let mut states = Vec::new();
         if self.is_left_alone() {
-            let pose = self.draw(deck);
-            let center = deck.stance.point(self.rider.position());
+            let pose = self.draw(conveyor);
+            let center = conveyor.belt_pose.point(self.rider.position());
             let (seat, speed) =
-                (Seat::near(&deck.track, self.coast.offset, center), deck.motor.speed);
+                (Seat::near(&conveyor.track, self.coast.offset, center), conveyor.motor.speed);
             let motion =
                 [seat.surface_velocity(speed, 0.0), seat.up() * seat.station().bend * speed];
-            let [velocity, spin] = motion.map(|it| deck.stance.outward(it).engine().to_variant());
+            let [velocity, spin] =
+                motion.map(|it| conveyor.belt_pose.outward(it).engine().to_variant());
             states.extend([
                 (BodyState::TRANSFORM, pose.engine().to_variant()),
                 (BodyState::LINEAR_VELOCITY, velocity),
                 (BodyState::ANGULAR_VELOCITY, spin),
             ]);
-            self.rider.berth.iter_mut().for_each(|berth| berth.seat = seat);
+            if let Some(placement) = &mut self.rider.placement {
+                placement.seat = seat;
+            }
         }
         if let Some(world) =
             self.is_out_of_space().then(|| self.rider.node.get_world_3d()).flatten()
         {
-            states.iter().for_each(|(state, value)| server.body_set_state(rid, *state, value));
+            for (state, value) in states.iter() {
+                server.body_set_state(rid, *state, value);
+            }
             server.body_set_space(rid, world.get_space());
-            self.rider.rouse();
+            self.rider.request_wake();
         }
         (self.id, self.rider)
     }

@@ -16,7 +16,7 @@ const TICKS_PER_SWEEP: usize = 3;
 const MOST_QUERIES: usize = 16;
 const BATCH: i32 = 64;
 
-pub struct Lookout {
+pub struct Scanner {
     boxes: Vec<(Affine3A, Gd<BoxShape3D>)>,
     /// `None` before the first sweep, which is made all at once.
     next: Option<usize>,
@@ -25,7 +25,7 @@ pub struct Lookout {
     is_query_stale: bool,
 }
 
-impl Lookout {
+impl Scanner {
     pub fn new(track: &Track) -> Self {
         let shape = |(place, size): (Affine3A, glam::Vec3)| {
             let mut shape = BoxShape3D::new_gd();

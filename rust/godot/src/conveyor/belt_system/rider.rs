@@ -8,9 +8,9 @@ use godot::prelude::*;
 use shikake_core::conveyor::drive::Seat;
 use shikake_core::conveyor::line::{Id, Order};
 
-use super::berth::{Belts, Berth};
 use super::character;
-use super::deck::Deck;
+use super::conveyor::Conveyor;
+use super::placement::{Belts, Placement};
 use super::rigid::{Rigid, Touch};
 use crate::support::convert::ToCore;
 use crate::support::signals;
@@ -34,7 +34,7 @@ pub struct Rider {
     pub rid: Rid,
     /// The belt that found it, or that it last rode.
     pub near: Id,
-    pub berth: Option<Berth>,
+    pub placement: Option<Placement>,
     /// The belt whose `cargo_entered` it was last in.
     announced: Option<Id>,
     airborne: f32,
@@ -54,13 +54,13 @@ impl Rider {
             other @ PhysicalBone3D => (other.get_rid(), Kind::Other),
             _ => return None,
         };
-        let (berth, announced, is_calm, is_gone) = Default::default();
+        let (placement, announced, is_calm, is_gone) = Default::default();
         Some(Self {
             kind,
             node,
             rid,
             near,
-            berth,
+            placement,
             announced,
             airborne: 0.0,
             reach: 0.3,
@@ -70,7 +70,7 @@ impl Rider {
     }
 
     pub fn belt(&self) -> Option<Id> {
-        self.berth.as_ref().map(|berth| berth.belt)
+        self.placement.as_ref().map(|placement| placement.belt)
     }
 
     pub fn rigid(&self) -> Option<&Rigid> {
@@ -90,8 +90,10 @@ impl Rider {
         self.rigid().map_or(pose.translation, |rigid| rigid.center_in(pose))
     }
 
-    pub fn rouse(&mut self) {
-        self.rigid_mut().into_iter().for_each(|rigid| rigid.is_to_be_woken = true);
+    pub fn request_wake(&mut self) {
+        if let Some(rigid) = self.rigid_mut() {
+            rigid.is_to_be_woken = true;
+        }
     }
 
     pub fn stop_time(&mut self) {
@@ -101,16 +103,16 @@ impl Rider {
     }
 
     /// Finds its seat again, on a track that has changed.
-    pub fn reseat(&mut self, deck: &Deck) {
-        if let Some(old) = self.berth.as_ref().filter(|_| self.is_in_tree()) {
-            let point = deck.stance.point(self.position());
-            let mut berth = Berth::new(old.belt, Seat::new(&deck.track, point, point));
-            berth.order = Order { turn: None, ..old.order.clone() };
-            self.berth = Some(berth);
+    pub fn reseat(&mut self, conveyor: &Conveyor) {
+        if let Some(old) = self.placement.as_ref().filter(|_| self.is_in_tree()) {
+            let point = conveyor.belt_pose.point(self.position());
+            let mut placement = Placement::new(old.belt, Seat::new(&conveyor.track, point, point));
+            placement.order = Order { turn: None, ..old.order.clone() };
+            self.placement = Some(placement);
         }
     }
 
-    /// Brings its berth up to date.
+    /// Brings its placement up to date.
     pub fn locate(
         &mut self,
         server: &mut PhysicsServer3D,
@@ -127,41 +129,47 @@ impl Rider {
             false => (is_valid && self.node.is_inside_tree()).then(|| self.node.can_process()),
         };
         let is_here = is_awake == Some(true);
-        if is_awake == Some(false) && belts.decks.get(&self.near).is_some_and(|it| !it.is_working) {
+        if is_awake == Some(false)
+            && belts.conveyors.get(&self.near).is_some_and(|it| !it.is_working)
+        {
             // It is paused along with its belt.
             return Touch::Off;
         }
         let touch = match &mut self.kind {
-            Kind::Rigid(rigid) if is_here => state
-                .map_or(Touch::Off, |state| rigid.locate(state, &mut self.berth, belts, is_due)),
-            Kind::Character(body) if is_here => character::locate(body, &mut self.berth, belts),
+            Kind::Rigid(rigid) if is_here => state.map_or(Touch::Off, |state| {
+                rigid.locate(state, &mut self.placement, belts, is_due)
+            }),
+            Kind::Character(body) if is_here => character::locate(body, &mut self.placement, belts),
             _ => Touch::Off,
         };
         self.airborne = if let Touch::Off = touch { self.airborne + step } else { 0.0 };
         self.is_calm = matches!(touch, Touch::Asleep);
-        self.berth.take_if(|_| self.airborne > LONGEST_HOP || !is_here);
+        self.placement.take_if(|_| self.airborne > LONGEST_HOP || !is_here);
         self.near = self.belt().unwrap_or(self.near);
-        self.is_gone = !is_here || (is_due && self.berth.is_none() && self.is_far(belts));
+        self.is_gone = !is_here || (is_due && self.placement.is_none() && self.is_far(belts));
         self.announce();
         touch
     }
 
     fn is_far(&self, belts: Belts) -> bool {
-        belts.decks.get(&self.near).is_none_or(|deck| {
-            let (point, curve) = (deck.stance.point(self.position()).into(), &deck.track.curve);
+        belts.conveyors.get(&self.near).is_none_or(|conveyor| {
+            let (point, curve) =
+                (conveyor.belt_pose.point(self.position()).into(), &conveyor.track.curve);
             let distance = curve.sample(curve.closest_offset(point)).position.distance(point);
-            distance > deck.track.width / 2.0 + FAR
+            distance > conveyor.track.width / 2.0 + FAR
         })
     }
 
     /// A freed body is just forgotten.
     fn announce(&mut self) {
-        let now = self.berth.as_ref().map(|berth| berth.whereabouts().0);
+        let now = self.placement.as_ref().map(|placement| placement.whereabouts().0);
         let before = std::mem::replace(&mut self.announced, now);
         if now != before && self.node.is_instance_valid() {
             for (belt, signal) in [(before, "cargo_exited"), (now, "cargo_entered")] {
                 let belt = belt.map(InstanceId::from_i64).into_iter();
-                belt.for_each(|belt| signals::send_with(belt, signal, &self.node));
+                for belt in belt {
+                    signals::send_with(belt, signal, &self.node);
+                }
             }
         }
     }

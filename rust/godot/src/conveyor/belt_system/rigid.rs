@@ -7,10 +7,10 @@ use shikake_core::conveyor::drive::{Cargo, Seat, Tow};
 use shikake_core::conveyor::line::Id;
 use shikake_core::conveyor::roll::Form;
 
-use super::berth::{Belts, Berth};
+use super::belt_pose::BeltPose;
 use super::form;
-use super::loans::Loans;
-use super::stance::Stance;
+use super::overrides::Overrides;
+use super::placement::{Belts, Placement};
 use crate::support::convert::{ToCore, ToEngine, wide};
 
 /// The share of its own friction with which a stacked body is towed.
@@ -24,7 +24,7 @@ const LEAST_SPIN: f32 = 1e-3;
 /// again when it no longer lies as it did then.
 pub struct Rigid {
     pub node: Gd<RigidBody3D>,
-    pub loans: Loans,
+    pub overrides: Overrides,
     /// A sleeping body reports no contacts, so one that might be on a belt has to be woken once.
     pub is_to_be_woken: bool,
     /// In its own space.
@@ -65,7 +65,7 @@ pub enum Touch {
 impl Rigid {
     pub fn new(node: Gd<RigidBody3D>) -> Self {
         Self {
-            loans: Loans::new(node.clone()),
+            overrides: Overrides::new(node.clone()),
             node,
             is_to_be_woken: true,
             center_of_mass: Vec3A::ZERO,
@@ -83,30 +83,31 @@ impl Rigid {
     pub fn locate(
         &mut self,
         mut state: Gd<PhysicsDirectBodyState3D>,
-        berth: &mut Option<Berth>,
+        placement: &mut Option<Placement>,
         belts: Belts,
         is_due: bool,
     ) -> Touch {
         self.tow = None;
         self.resume(&mut state);
-        self.loans.bear(std::mem::take(&mut self.load));
+        self.overrides.bear(std::mem::take(&mut self.load));
         let is_woken = std::mem::take(&mut self.is_to_be_woken);
-        let deck = berth.as_ref().and_then(|berth| belts.decks.get(&berth.belt));
+        let conveyor =
+            placement.as_ref().and_then(|placement| belts.conveyors.get(&placement.belt));
         if self.node.is_freeze_enabled() {
             self.support = None;
             return Touch::Off;
         }
-        if is_woken || deck.is_some_and(|deck| deck.is_moving) {
+        if is_woken || conveyor.is_some_and(|conveyor| conveyor.is_moving) {
             state.set_sleep_state(false);
-        } else if deck.is_none_or(|deck| deck.is_still()) && state.is_sleeping() {
-            return if deck.is_some() { Touch::Asleep } else { Touch::Off };
+        } else if conveyor.is_none_or(|conveyor| conveyor.is_still()) && state.is_sleeping() {
+            return if conveyor.is_some() { Touch::Asleep } else { Touch::Off };
         }
-        if is_due || self.loans.is_reporting || is_woken {
+        if is_due || self.overrides.is_reporting || is_woken {
             self.center_of_mass = wide(state.get_center_of_mass_local());
             self.gravity = wide(state.get_total_gravity());
         }
-        let (was_on, reading) = (berth.is_some() || self.support.is_some(), self.read(state));
-        let is_touching = self.find_berth(&reading, berth, belts);
+        let (was_on, reading) = (placement.is_some() || self.support.is_some(), self.read(state));
+        let is_touching = self.find_placement(&reading, placement, belts);
         if !was_on && (is_touching || self.support.is_some()) {
             self.form = form::of(&self.node, self.center_of_mass);
         }
@@ -145,28 +146,36 @@ impl Rigid {
     }
 
     /// Returns whether it touches a belt, and has it report its contacts while that is in doubt.
-    fn find_berth(&mut self, reading: &Reading, berth: &mut Option<Berth>, belts: Belts) -> bool {
-        let is_followed = berth.as_mut().is_some_and(|berth| berth.follow(belts, reading.center));
+    fn find_placement(
+        &mut self,
+        reading: &Reading,
+        placement: &mut Option<Placement>,
+        belts: Belts,
+    ) -> bool {
+        let is_followed =
+            placement.as_mut().is_some_and(|placement| placement.follow(belts, reading.center));
         self.support = None;
         // Its contacts come with the next tick, and until then it has the benefit of the doubt.
         let mut is_touching = is_followed;
-        if self.loans.is_reporting {
-            let own = berth.as_ref().filter(|_| is_followed);
+        if self.overrides.is_reporting {
+            let own = placement.as_ref().filter(|_| is_followed);
             let touched = self.read_contacts(reading, own, belts);
             let chosen = belts.choose(own, &touched, reading.center);
             is_touching = chosen.is_some();
             if let Some(chosen) = chosen {
-                berth.insert(chosen).seat.confirm();
+                placement.insert(chosen).seat.confirm();
                 self.support = None;
             }
         }
-        let is_settled = |berth: &Berth| {
-            belts.get(berth.belt).is_some_and(|(deck, run)| berth.is_settled(deck, run))
+        let is_settled = |placement: &Placement| {
+            belts
+                .get(placement.belt)
+                .is_some_and(|(conveyor, run)| placement.is_settled(conveyor, run))
         };
-        let is_sure = is_touching && berth.as_ref().is_some_and(is_settled);
-        if self.loans.is_reporting || !is_sure {
-            self.loans.report_contacts(!is_sure);
-            self.loans.smooth(berth.is_some());
+        let is_sure = is_touching && placement.as_ref().is_some_and(is_settled);
+        if self.overrides.is_reporting || !is_sure {
+            self.overrides.report_contacts(!is_sure);
+            self.overrides.smooth(placement.is_some());
         }
         is_touching
     }
@@ -175,26 +184,27 @@ impl Rigid {
     fn read_contacts(
         &mut self,
         body: &Reading,
-        own: Option<&Berth>,
+        own: Option<&Placement>,
         belts: Belts,
     ) -> Vec<(Id, Seat)> {
         let mut touched: Vec<(Id, Seat)> = Vec::new();
         for contact in 0..body.state.get_contact_count() {
             let other = body.state.get_contact_collider_id(contact) as Id;
             let normal = wide(body.state.get_contact_local_normal(contact));
-            match belts.decks.get(&other) {
+            match belts.conveyors.get(&other) {
                 Some(_) if touched.iter().any(|(belt, _)| *belt == other) => {}
-                Some(deck) => {
+                Some(conveyor) => {
                     let seat = own.filter(|own| own.belt == other).map(|own| own.seat);
                     let seat = seat.unwrap_or_else(|| {
                         let point = wide(body.state.get_contact_collider_position(contact));
                         Seat::new(
-                            &deck.track,
-                            deck.stance.point(point),
-                            deck.stance.point(body.center),
+                            &conveyor.track,
+                            conveyor.belt_pose.point(point),
+                            conveyor.belt_pose.point(body.center),
                         )
                     });
-                    let is_upright = deck.stance.inward(normal).dot(seat.up()) > LEAST_UPRIGHT;
+                    let is_upright =
+                        conveyor.belt_pose.inward(normal).dot(seat.up()) > LEAST_UPRIGHT;
                     touched.extend(is_upright.then_some((other, seat)));
                 }
                 None if normal.dot(self.gravity) < -LEAST_UPRIGHT * self.gravity.length() => {
@@ -208,34 +218,34 @@ impl Rigid {
 
     /// A belt's friction grows with the load, which the drive of a stack's bottom knows nothing of.
     /// So those above are towed too, by less than their own friction could bear.
-    pub fn ride_on(&mut self, tow: &Tow, stance: &Stance, step: f32) {
+    pub fn ride_on(&mut self, tow: &Tow, belt_pose: &BeltPose, step: f32) {
         let Some(mut reading) = self.state().map(|state| self.read(state)) else { return };
         let material = self.node.get_physics_material_override();
         let friction = material.map_or(1.0, |material| material.get_friction().min(1.0));
-        let cargo = reading.on(stance);
-        reading.change(tow.pull(&cargo, friction * STACK_GRIP, step), stance);
-        let shift = stance.outward(tow.restack(&cargo, &mut self.perch));
+        let cargo = reading.on(belt_pose);
+        reading.change(tow.pull(&cargo, friction * STACK_GRIP, step), belt_pose);
+        let shift = belt_pose.outward(tow.restack(&cargo, &mut self.perch));
         reading.state.set_transform(reading.pose.engine().translated(shift.engine()));
     }
 }
 
 impl Reading {
     /// As a belt sees it, which may itself be moving.
-    pub fn on(&self, stance: &Stance) -> Cargo {
+    pub fn on(&self, belt_pose: &BeltPose) -> Cargo {
         Cargo {
-            center_of_mass: stance.point(self.center),
-            basis: stance.to_belt.matrix3 * self.pose.matrix3,
-            velocity: stance.inward(self.velocity - stance.velocity_at(self.center)),
-            spin: stance.inward(self.spin - stance.spin()),
-            gravity: stance.inward(self.gravity),
+            center_of_mass: belt_pose.point(self.center),
+            basis: belt_pose.to_belt.matrix3 * self.pose.matrix3,
+            velocity: belt_pose.inward(self.velocity - belt_pose.velocity_at(self.center)),
+            spin: belt_pose.inward(self.spin - belt_pose.spin()),
+            gravity: belt_pose.inward(self.gravity),
         }
     }
 
     /// Adds to its velocity and its spin, from the belt's space.
-    pub fn change(&mut self, (velocity, spin): (Vec3A, Vec3A), stance: &Stance) {
-        self.state.set_linear_velocity((self.velocity + stance.outward(velocity)).engine());
+    pub fn change(&mut self, (velocity, spin): (Vec3A, Vec3A), belt_pose: &BeltPose) {
+        self.state.set_linear_velocity((self.velocity + belt_pose.outward(velocity)).engine());
         if spin.length_squared() > LEAST_SPIN * LEAST_SPIN {
-            self.state.set_angular_velocity((self.spin + stance.outward(spin)).engine());
+            self.state.set_angular_velocity((self.spin + belt_pose.outward(spin)).engine());
         }
     }
 }

@@ -8,7 +8,7 @@ use shikake_core::conveyor::drive::Seat;
 use shikake_core::conveyor::line::{Id, Line, Order, Outlet, Run};
 use shikake_core::conveyor::track::Track;
 
-use super::deck::Deck;
+use super::conveyor::Conveyor;
 
 /// A body this far from the way through a turn has been taken out of it, in metres.
 const ASTRAY: f32 = 1.0;
@@ -17,11 +17,11 @@ const ASTRAY: f32 = 1.0;
 #[derive(Clone, Copy)]
 pub struct Belts<'a> {
     pub line: &'a Line,
-    pub decks: &'a FxHashMap<Id, Deck>,
+    pub conveyors: &'a FxHashMap<Id, Conveyor>,
 }
 
 #[derive(Clone)]
-pub struct Berth {
+pub struct Placement {
     pub belt: Id,
     /// On the belt's track, or on that of the turn that `order` names.
     pub seat: Seat,
@@ -31,27 +31,27 @@ pub struct Berth {
 }
 
 impl<'a> Belts<'a> {
-    pub fn get(&self, belt: Id) -> Option<(&'a Deck, &'a Run)> {
-        self.decks.get(&belt).zip(self.line.run(belt))
+    pub fn get(&self, belt: Id) -> Option<(&'a Conveyor, &'a Run)> {
+        self.conveyors.get(&belt).zip(self.line.run(belt))
     }
 
     fn seat_near(&self, belt: Id, place: f64, center: Vec3A) -> Option<Seat> {
-        let (deck, run) = self.get(belt)?;
-        let offset = deck.track.curve.confine(run.flow().flip(place));
-        Some(Seat::near(&deck.track, offset, deck.stance.point(center)))
+        let (conveyor, run) = self.get(belt)?;
+        let offset = conveyor.track.curve.confine(run.flow().flip(place));
+        Some(Seat::near(&conveyor.track, offset, conveyor.belt_pose.point(center)))
     }
 
     fn bears(&self, belt: Id, seat: &Seat) -> bool {
         self.line.run(belt).is_some_and(|run| run.bears(seat))
     }
 
-    /// The berth of a body that rests on the belts in `touched`, and has had `own` so far.
+    /// The placement of a body that rests on the belts in `touched`, and has had `own` so far.
     pub fn choose(
         &self,
-        own: Option<&Berth>,
+        own: Option<&Placement>,
         touched: &[(Id, Seat)],
         center: Vec3A,
-    ) -> Option<Berth> {
+    ) -> Option<Placement> {
         let links = |belt: Id| self.line.run(belt).map_or(&[][..], Run::links);
         let is_touched = |belt: &Id| touched.iter().any(|(id, _)| id == belt);
         let own = own.filter(|own| is_touched(&own.belt) || links(own.belt).iter().any(is_touched));
@@ -60,22 +60,22 @@ impl<'a> Belts<'a> {
         }
         // The collision of one belt reaches on below the surface of the next.
         let linked = touched.iter().flat_map(|(belt, _)| links(*belt)).filter_map(|&belt| {
-            let deck = self.decks.get(&belt)?;
-            let point = deck.stance.point(center);
-            Some((belt, Seat::new(&deck.track, point, point)))
+            let conveyor = self.conveyors.get(&belt)?;
+            let point = conveyor.belt_pose.point(center);
+            Some((belt, Seat::new(&conveyor.track, point, point)))
         });
         let mut candidates = touched.iter().copied().chain(linked);
         let held = own.and_then(|own| own.order.held);
-        let book = |(belt, seat)| Berth {
+        let book = |(belt, seat)| Placement {
             order: Order { held, ..Order::default() },
-            ..Berth::new(belt, seat)
+            ..Placement::new(belt, seat)
         };
         let bearer = candidates.find(|(belt, seat)| self.bears(*belt, seat)).map(book);
         bearer.or_else(|| own.cloned()).or_else(|| touched.first().copied().map(book))
     }
 }
 
-impl Berth {
+impl Placement {
     pub fn new(belt: Id, seat: Seat) -> Self {
         Self { belt, seat, order: Order::default(), above: None }
     }
@@ -99,39 +99,48 @@ impl Berth {
     }
 
     /// Whether the body is sure to be on the belt with no look at its contacts.
-    pub fn is_settled(&self, deck: &Deck, run: &Run) -> bool {
+    pub fn is_settled(&self, conveyor: &Conveyor, run: &Run) -> bool {
         self.order.turn.is_none()
-            && self.seat.is_settled(&deck.track)
+            && self.seat.is_settled(&conveyor.track)
             && (run.links().is_empty() || run.bears(&self.seat))
     }
 
     /// Takes new orders, which may start a turn.
-    pub fn obey(&mut self, order: Order, deck: &Deck, run: &Run, center: impl Fn() -> Vec3A) {
+    pub fn obey(
+        &mut self,
+        order: Order,
+        conveyor: &Conveyor,
+        run: &Run,
+        center: impl Fn() -> Vec3A,
+    ) {
         let (place, was_turning) = (self.place(run), self.order.turn.is_some());
         self.order = order;
         if let Some((outlet, track)) = self.turn().filter(|_| !was_turning) {
             let offset = f64::from(run.flow().ahead(outlet.leaves, place, 1.0));
-            let seat = Seat::near(track, track.curve.confine(offset), deck.stance.point(center()));
+            let seat =
+                Seat::near(track, track.curve.confine(offset), conveyor.belt_pose.point(center()));
             (self.above, self.seat) = (Some(self.whereabouts()), seat);
         }
     }
 
     /// Moves along with its body. Returns false if that has jumped elsewhere.
     pub fn follow(&mut self, belts: Belts, center: Vec3A) -> bool {
-        match (self.order.turn.clone(), belts.decks.get(&self.belt)) {
+        match (self.order.turn.clone(), belts.conveyors.get(&self.belt)) {
             (_, None) => false,
-            (None, Some(deck)) => self.seat.follow(&deck.track, deck.stance.point(center)),
+            (None, Some(conveyor)) => {
+                self.seat.follow(&conveyor.track, conveyor.belt_pose.point(center))
+            }
             (Some(outlet), _) => self.follow_turn(&outlet, belts, center).is_some(),
         }
     }
 
     fn follow_turn(&mut self, outlet: &Arc<Outlet>, belts: Belts, center: Vec3A) -> Option<()> {
-        let ((deck, run), track) = (belts.get(self.belt)?, outlet.turn.as_ref()?);
-        let is_followed = self.seat.follow(track, deck.stance.point(center));
+        let ((conveyor, run), track) = (belts.get(self.belt)?, outlet.turn.as_ref()?);
+        let is_followed = self.seat.follow(track, conveyor.belt_pose.point(center));
         let (offset, across) = (self.seat.offset(), self.seat.across_and_height().0);
         let behind = belts.seat_near(self.belt, outlet.leaves + offset, center)?;
         let is_on_course = is_followed
-            && across.abs() < deck.track.half_frame() + ASTRAY
+            && across.abs() < conveyor.track.half_frame() + ASTRAY
             && offset > -f64::from(ASTRAY)
             && run.outlets().iter().any(|it| Arc::ptr_eq(it, outlet));
         let ahead = belts.seat_near(outlet.to, outlet.arrives + offset - outlet.length(), center);

@@ -1,4 +1,4 @@
-//! A belt as the yard knows it.
+//! A belt as the belt system knows it.
 
 use std::sync::Arc;
 
@@ -8,9 +8,8 @@ use godot::prelude::*;
 use shikake_core::conveyor::line::{Id, Run, Site};
 use shikake_core::conveyor::track::Track;
 
-use super::coasting::Coasting;
-use super::lookout::Lookout;
-use super::stance::Stance;
+use super::belt_pose::BeltPose;
+use super::scanner::Scanner;
 use crate::support::convert::ToCore;
 
 #[derive(Clone, Copy, Default)]
@@ -24,14 +23,14 @@ pub struct Motor {
     pub push: Option<f32>,
 }
 
-pub struct Deck {
+pub struct Conveyor {
     body: Gd<StaticBody3D>,
     pub track: Arc<Track>,
-    pub stance: Stance,
+    pub belt_pose: BeltPose,
     /// Whether the whole belt is on the move, as on a lift.
     pub is_moving: bool,
     pub motor: Motor,
-    /// The yard's count of ticks when the motor was last set.
+    /// The belt system's count of ticks when the motor was last set.
     pub reported_at: u64,
     /// Whether it did so for this tick, which a paused belt does not.
     pub is_working: bool,
@@ -40,19 +39,18 @@ pub struct Deck {
     was_still: bool,
     /// The sensors that it waits for.
     pub halts: Vec<Id>,
-    pub lookout: Lookout,
-    pub coasting: Option<Coasting>,
+    pub scanner: Scanner,
 }
 
-impl Deck {
+impl Conveyor {
     /// `old` is the same belt before it was built anew.
-    pub fn new(body: Gd<StaticBody3D>, run: &Run, old: Option<Deck>) -> Self {
+    pub fn new(body: Gd<StaticBody3D>, run: &Run, old: Option<Conveyor>) -> Self {
         let (motor, reported_at, halts) =
             old.map(|old| (old.motor, old.reported_at, old.halts)).unwrap_or_default();
         Self {
             body,
             track: run.track.clone(),
-            stance: Stance::still(run.site().course.place),
+            belt_pose: BeltPose::still(run.site().course.place),
             is_moving: run.site().is_moving,
             motor,
             reported_at,
@@ -60,15 +58,14 @@ impl Deck {
             has_started: false,
             was_still: true,
             halts,
-            lookout: Lookout::new(&run.track),
-            coasting: None,
+            scanner: Scanner::new(&run.track),
         }
     }
 
     pub fn stand_at(&mut self, site: &Site) {
         self.is_moving = site.is_moving;
         if !site.is_moving {
-            self.stance = Stance::still(site.course.place);
+            self.belt_pose = BeltPose::still(site.course.place);
         }
     }
 
@@ -84,7 +81,7 @@ impl Deck {
             let place = place.to::<Transform3D>().core();
             let next = Some(self.body.get_global_transform().core());
             let next = next.filter(|next| !next.abs_diff_eq(place, 1e-5));
-            self.stance = self.stance.moved_to(place, next, step);
+            self.belt_pose = self.belt_pose.moved_to(place, next, step);
         }
         let is_still = self.is_still();
         self.has_started = std::mem::replace(&mut self.was_still, is_still) && !is_still;

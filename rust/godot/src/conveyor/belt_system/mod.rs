@@ -3,21 +3,19 @@
 //! A body rides one belt at a time, and how fast it may go depends on others. So belts only report
 //! here, and the first to do so in each physics tick has all cargo moved.
 
-mod berth;
+mod belt_pose;
 mod carrying;
 mod character;
 mod coasting;
-mod deck;
+mod conveyor;
 mod form;
 mod listing;
-mod loans;
-mod lookout;
 mod obstacles;
+mod overrides;
+mod placement;
 mod rider;
 mod rigid;
-mod stance;
-
-use std::cell::RefCell;
+mod scanner;
 
 use glam::Vec3A;
 use godot::classes::{Engine, PhysicsDirectSpaceState3D, StaticBody3D};
@@ -27,29 +25,29 @@ use shikake_core::conveyor::drive::Seat;
 use shikake_core::conveyor::junction::Fitted;
 use shikake_core::conveyor::line::{Id, Line, Site};
 
-use deck::Deck;
-pub use deck::Motor;
+use coasting::Coasting;
+use conveyor::Conveyor;
+pub use conveyor::Motor;
 use listing::Listing;
 use rider::Rider;
 
+use crate::support::globals;
 use crate::support::idle::Topic;
 
 /// A spawner this far above a belt still feeds it, in metres.
 const HIGHEST_DROP: f32 = 2.5;
 
-thread_local! {
-    static YARD: RefCell<Yard> = RefCell::default();
-}
-
-pub fn with<T>(act: impl FnOnce(&mut Yard) -> T) -> T {
-    YARD.with_borrow_mut(act)
+pub fn with<T>(act: impl FnOnce(&mut BeltSystem) -> T) -> T {
+    globals::with(act)
 }
 
 #[derive(Default)]
-pub struct Yard {
+pub struct BeltSystem {
     pub line: Line,
-    decks: FxHashMap<Id, Deck>,
+    conveyors: FxHashMap<Id, Conveyor>,
     riders: FxHashMap<Id, Box<Rider>>,
+    /// The cargo that has left the simulation, for each belt that lets it.
+    coasting: FxHashMap<Id, Coasting>,
     /// Where sinks and spawners need cargo to be simulated: a point and a radius.
     spots: FxHashMap<Id, (Vec3A, f32)>,
     listing: Option<Listing>,
@@ -58,10 +56,12 @@ pub struct Yard {
     physics_frame: Option<u64>,
 }
 
-impl Yard {
+impl BeltSystem {
     /// Adds a belt, or tells of a change to its curve, its width or its place.
     pub fn put(&mut self, belt: Id, site: Site) {
-        self.decks.get_mut(&belt).into_iter().for_each(|deck| deck.stand_at(&site));
+        if let Some(conveyor) = self.conveyors.get_mut(&belt) {
+            conveyor.stand_at(&site);
+        }
         self.line.put(belt, site);
         Topic::Belts.note_change();
     }
@@ -73,16 +73,16 @@ impl Yard {
         self.line.lay(belt, fitted);
         Topic::Belts.note_change();
         let Some(run) = self.line.run(belt) else { return };
-        let deck = Deck::new(body, run, self.decks.remove(&belt));
+        let conveyor = Conveyor::new(body, run, self.conveyors.remove(&belt));
         for rider in self.riders.values_mut().filter(|rider| rider.belt() == Some(belt)) {
-            rider.reseat(&deck);
+            rider.reseat(&conveyor);
         }
-        self.decks.insert(belt, deck);
+        self.conveyors.insert(belt, conveyor);
         self.listing = None;
     }
 
     pub fn is_laid(&self, belt: Id) -> bool {
-        self.decks.contains_key(&belt)
+        self.conveyors.contains_key(&belt)
     }
 
     /// Gives back all that the belt changed in its cargo.
@@ -90,41 +90,43 @@ impl Yard {
         self.wake_all(belt);
         self.line.remove(belt);
         Topic::Belts.note_change();
-        self.decks.remove(&belt);
+        self.conveyors.remove(&belt);
         self.dismiss(|rider| rider.near == belt || rider.belt() == Some(belt));
         self.listing = None;
     }
 
     pub fn set_motor(&mut self, belt: Id, motor: Motor) {
         self.line.set_reversed(belt, motor.is_reversed);
-        self.line.run_mut(belt).into_iter().for_each(|run| run.speed = motor.speed.abs());
-        if let Some(deck) = self.decks.get_mut(&belt) {
-            if deck.motor.is_reversed != motor.is_reversed {
+        if let Some(run) = self.line.run_mut(belt) {
+            run.speed = motor.speed.abs();
+        }
+        if let Some(conveyor) = self.conveyors.get_mut(&belt) {
+            if conveyor.motor.is_reversed != motor.is_reversed {
                 Topic::Belts.note_change();
             }
-            (deck.motor, deck.reported_at) = (motor, self.ticks);
+            (conveyor.motor, conveyor.reported_at) = (motor, self.ticks);
         }
     }
 
     /// Has a belt wait for a sensor, or no longer.
     pub fn set_halt(&mut self, belt: Id, sensor: Id, is_halted: bool) {
-        if let Some(deck) = self.decks.get_mut(&belt) {
-            deck.halts.retain(|&other| other != sensor);
-            deck.halts.extend(is_halted.then_some(sensor));
+        if let Some(conveyor) = self.conveyors.get_mut(&belt) {
+            conveyor.halts.retain(|&other| other != sensor);
+            conveyor.halts.extend(is_halted.then_some(sensor));
         }
     }
 
     pub fn is_halted(&self, belt: Id) -> bool {
-        self.decks.get(&belt).is_some_and(|deck| !deck.halts.is_empty())
+        self.conveyors.get(&belt).is_some_and(|conveyor| !conveyor.halts.is_empty())
     }
 
     pub fn has_cargo(&self) -> bool {
-        let mut far = self.decks.values().flat_map(|deck| &deck.coasting);
+        let mut far = self.coasting.values();
         !self.riders.is_empty() || far.any(|coasting| coasting.listed().next().is_some())
     }
 
-    pub fn has_berth(&self, piece: Id) -> bool {
-        self.riders.get(&piece).is_some_and(|rider| rider.berth.is_some())
+    pub fn has_placement(&self, piece: Id) -> bool {
+        self.riders.get(&piece).is_some_and(|rider| rider.placement.is_some())
     }
 
     pub fn set_spot(&mut self, owner: Id, spot: Option<(Vec3A, f32)>) {
@@ -135,15 +137,17 @@ impl Yard {
     /// Looks for bodies that have come near a belt.
     pub fn search(&mut self, belt: Id, space: &mut Gd<PhysicsDirectSpaceState3D>) {
         let found =
-            self.decks.get_mut(&belt).map(|it| it.lookout.search(space, it.stance.to_world));
-        found.into_iter().flatten().for_each(|body| self.admit(body, belt));
+            self.conveyors.get_mut(&belt).map(|it| it.scanner.search(space, it.belt_pose.to_world));
+        for body in found.into_iter().flatten() {
+            self.admit(body, belt);
+        }
         self.search_for_obstacles(belt, space);
     }
 
     pub fn admit(&mut self, body: Gd<Node3D>, near: Id) {
         let id = body.instance_id().to_i64();
         match self.riders.get_mut(&id) {
-            Some(rider) => rider.rouse(),
+            Some(rider) => rider.request_wake(),
             None => {
                 self.wake(id);
                 Topic::Belts.note_change();
@@ -163,8 +167,8 @@ impl Yard {
         if step <= 0.0 {
             return self.riders.values_mut().for_each(|rider| rider.stop_time());
         }
-        for (&id, deck) in &mut self.decks {
-            deck.begin_tick(self.line.run_mut(id), self.ticks, step);
+        for (&id, conveyor) in &mut self.conveyors {
+            conveyor.begin_tick(self.line.run_mut(id), self.ticks, step);
         }
         self.ticks += 1;
         self.listing = None;
@@ -174,23 +178,25 @@ impl Yard {
 
     /// The belt below a point in a world, and the velocity that cargo may start with there.
     pub fn below(&self, world: u64, point: Vec3A, reach: f32) -> Option<(Id, Vec3A)> {
-        let seats = self.decks.iter().filter_map(|(&id, deck)| {
-            let (run, inward) = (self.line.run(id)?, deck.stance.point(point));
-            let seat = Seat::new(&deck.track, inward, inward);
+        let seats = self.conveyors.iter().filter_map(|(&id, conveyor)| {
+            let (run, inward) = (self.line.run(id)?, conveyor.belt_pose.point(point));
+            let seat = Seat::new(&conveyor.track, inward, inward);
             let height = seat.across_and_height().1;
             (run.site().world == world && run.bears(&seat) && height < HIGHEST_DROP)
-                .then_some((height, id, deck, run, seat))
+                .then_some((height, id, conveyor, run, seat))
         });
-        let (_, id, deck, run, seat) = seats.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (_, id, conveyor, run, seat) = seats.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let speed = self.line.starting_speed(id, run.flow().flip(seat.offset()), reach);
-        let along = seat.surface_velocity(speed.copysign(deck.motor.speed), 0.0);
-        Some((id, deck.stance.outward(along) + deck.stance.velocity_at(point)))
+        let along = seat.surface_velocity(speed.copysign(conveyor.motor.speed), 0.0);
+        Some((id, conveyor.belt_pose.outward(along) + conveyor.belt_pose.velocity_at(point)))
     }
 
     /// Forgets riders, so that any belt that they are near finds them anew.
     fn dismiss(&mut self, is_dismissed: impl Fn(&Rider) -> bool) {
         for (_, rider) in self.riders.extract_if(|_, rider| is_dismissed(rider)) {
-            self.decks.values_mut().for_each(|deck| deck.lookout.forget(rider.rid));
+            for conveyor in self.conveyors.values_mut() {
+                conveyor.scanner.forget(rider.rid);
+            }
         }
     }
 }

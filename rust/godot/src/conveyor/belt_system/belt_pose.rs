@@ -2,14 +2,14 @@
 
 use glam::{Affine3A, Quat, Vec3A};
 
-pub struct Stance {
+pub struct BeltPose {
     pub to_world: Affine3A,
     pub to_belt: Affine3A,
     /// How a step moves it, and how long that takes.
     shift: Option<(Affine3A, f32)>,
 }
 
-impl Stance {
+impl BeltPose {
     pub fn still(to_world: Affine3A) -> Self {
         Self { to_world, to_belt: to_world.inverse(), shift: None }
     }

@@ -7,9 +7,9 @@ use shikake_core::conveyor::line::{Id, Order, Traveller};
 use shikake_core::conveyor::steering::{self, Steering};
 use shikake_core::conveyor::traffic::Piece;
 
-use super::Yard;
-use super::berth::Belts;
+use super::BeltSystem;
 use super::character;
+use super::placement::Belts;
 use super::rider::{Kind, Rider};
 use super::rigid::Touch;
 use crate::support::authority;
@@ -31,11 +31,11 @@ pub fn is_due(id: Id, ticks: u64, period: u64) -> bool {
     ticks.wrapping_add(id as u64 >> 24).is_multiple_of(period)
 }
 
-impl Yard {
+impl BeltSystem {
     pub(super) fn carry(&mut self, step: f32) {
         self.line.lay_outlets();
-        self.rouse_on_starting();
-        let belts = Belts { line: &self.line, decks: &self.decks };
+        self.request_wake_on_starting();
+        let belts = Belts { line: &self.line, conveyors: &self.conveyors };
         let (mut paced, mut travellers, mut stacked) = (Vec::new(), Vec::new(), Vec::new());
         let (server, mut has_any_gone) = (&mut *PhysicsServer3D::singleton(), false);
         for (&id, rider) in &mut self.riders {
@@ -54,7 +54,7 @@ impl Yard {
             }
         }
         self.line.pace(&mut travellers, step);
-        let belts = Belts { line: &self.line, decks: &self.decks };
+        let belts = Belts { line: &self.line, conveyors: &self.conveyors };
         for (mut found, traveller) in paced.into_iter().zip(travellers) {
             found.drive(traveller.order, belts, step);
         }
@@ -69,10 +69,12 @@ impl Yard {
         }
     }
 
-    fn rouse_on_starting(&mut self) {
-        for deck in self.decks.values().filter(|deck| deck.has_started) {
-            let near = self.riders.values_mut().filter(|rider| deck.lookout.knows(rider.rid));
-            near.for_each(|rider| rider.rouse());
+    fn request_wake_on_starting(&mut self) {
+        for conveyor in self.conveyors.values().filter(|conveyor| conveyor.has_started) {
+            let near = self.riders.values_mut().filter(|rider| conveyor.scanner.knows(rider.rid));
+            for rider in near {
+                rider.request_wake();
+            }
         }
     }
 
@@ -80,15 +82,15 @@ impl Yard {
     pub(super) fn bottom_of(&self, id: Id) -> Option<&Rider> {
         let rider = |id: Id| self.riders.get(&id).map(Box::as_ref);
         let stack = std::iter::successors(rider(id), |upper| rider(upper.rigid()?.support?));
-        stack.take(TALLEST_STACK).skip(1).find(|rider| rider.berth.is_some())
+        stack.take(TALLEST_STACK).skip(1).find(|rider| rider.placement.is_some())
     }
 
     fn carry_stacked(&mut self, id: Id, step: f32) -> Option<()> {
         let bottom = self.bottom_of(id)?;
-        let (tow, deck) = (bottom.rigid()?.tow?, self.decks.get(&bottom.belt()?)?);
+        let (tow, conveyor) = (bottom.rigid()?.tow?, self.conveyors.get(&bottom.belt()?)?);
         let upper = self.riders.get_mut(&id)?.rigid_mut()?;
-        upper.ride_on(&tow, &deck.stance, step);
-        let (mass, support) = (upper.loans.mass(), upper.support?);
+        upper.ride_on(&tow, &conveyor.belt_pose, step);
+        let (mass, support) = (upper.overrides.mass(), upper.support?);
         self.riders.get_mut(&support)?.rigid_mut().map(|lower| lower.load = lower.load.max(mass))
     }
 }
@@ -96,40 +98,42 @@ impl Yard {
 impl Move<'_> {
     /// `None` unless it is on a belt whose cargo heeds what is ahead.
     fn traveller(&self, belts: Belts) -> Option<Traveller> {
-        let berth = self.rider.berth.as_ref()?;
-        let (deck, run) = belts.get(berth.belt).filter(|(_, run)| run.is_paced())?;
-        let way = if berth.order.turn.is_none() && deck.motor.is_reversed { -1.0 } else { 1.0 };
-        let along = |cargo: Cargo| cargo.velocity.dot(berth.seat.station().forward) * way;
+        let placement = self.rider.placement.as_ref()?;
+        let (conveyor, run) = belts.get(placement.belt).filter(|(_, run)| run.is_paced())?;
+        let way =
+            if placement.order.turn.is_none() && conveyor.motor.is_reversed { -1.0 } else { 1.0 };
+        let along = |cargo: Cargo| cargo.velocity.dot(placement.seat.station().forward) * way;
         let speed = match &self.touch {
-            Touch::On(reading) => along(reading.on(&deck.stance)).max(0.0),
+            Touch::On(reading) => along(reading.on(&conveyor.belt_pose)).max(0.0),
             _ => run.speed,
         };
-        let piece = Piece { id: self.id, at: berth.place(run), reach: self.rider.reach, speed };
-        Some(Traveller { belt: berth.belt, piece, order: berth.order.clone() })
+        let piece = Piece { id: self.id, at: placement.place(run), reach: self.rider.reach, speed };
+        Some(Traveller { belt: placement.belt, piece, order: placement.order.clone() })
     }
 
     fn drive(&mut self, order: Order, belts: Belts, step: f32) -> Option<()> {
-        let Rider { berth, kind, node, reach, is_calm, .. } = &mut *self.rider;
-        let berth = berth.as_mut()?;
-        let (deck, run) = belts.get(berth.belt)?;
+        let Rider { placement, kind, node, reach, is_calm, .. } = &mut *self.rider;
+        let placement = placement.as_mut()?;
+        let (conveyor, run) = belts.get(placement.belt)?;
         let center = || match &self.touch {
             Touch::On(reading) => reading.center,
             _ => wide(node.get_global_position()),
         };
-        berth.obey(order, deck, run, center);
-        let turn = berth.order.turn.as_deref();
+        placement.obey(order, conveyor, run, center);
+        let turn = placement.order.turn.as_deref();
         let surface_speed = match turn {
-            Some(_) => belts.line.surface_speed(berth.belt, berth.place(run), turn),
-            None => deck.motor.speed,
+            Some(_) => belts.line.surface_speed(placement.belt, placement.place(run), turn),
+            None => conveyor.motor.speed,
         };
         match (kind, &mut self.touch) {
             (Kind::Character(body), Touch::Standing) => {
-                let velocity = steering::footing(&berth.order, &berth.seat, surface_speed, step);
-                character::carry(body, deck.stance.outward(velocity * step));
+                let velocity =
+                    steering::footing(&placement.order, &placement.seat, surface_speed, step);
+                character::carry(body, conveyor.belt_pose.outward(velocity * step));
             }
             (Kind::Rigid(rigid), Touch::On(reading)) => {
-                let (cargo, form) = (reading.on(&deck.stance), rigid.form);
-                *reach = form.reach(cargo.basis, berth.seat.station().forward);
+                let (cargo, form) = (reading.on(&conveyor.belt_pose), rigid.form);
+                *reach = form.reach(cargo.basis, placement.seat.station().forward);
                 // Another peer's belts steer it, and ours might choose another way at a junction.
                 if authority::owner_of(InstanceId::from_i64(self.id)).is_some() {
                     *is_calm = false;
@@ -140,11 +144,12 @@ impl Move<'_> {
                     *is_calm = cargo.velocity.length() < 0.02;
                     return None;
                 }
-                let (grip, push, width) = (deck.motor.grip, deck.motor.push, deck.track.width);
+                let (grip, push, width) =
+                    (conveyor.motor.grip, conveyor.motor.push, conveyor.track.width);
                 let steering =
-                    Steering { order: &berth.order, form, surface_speed, grip, push, width };
-                let push = steering.push(&mut berth.seat, &cargo, step);
-                reading.change(push.change, &deck.stance);
+                    Steering { order: &placement.order, form, surface_speed, grip, push, width };
+                let push = steering.push(&mut placement.seat, &cargo, step);
+                reading.change(push.change, &conveyor.belt_pose);
                 (*is_calm, rigid.tow) = (push.is_calm, push.tow);
             }
             _ => {}

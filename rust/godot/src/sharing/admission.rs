@@ -33,13 +33,13 @@ impl Terms {
 
 /// The host's side.
 #[derive(Default)]
-pub struct Door {
+pub struct Admission {
     challenges: BTreeMap<i32, [u8; 16]>,
     /// Each guest's seat and name, by the id of their peer.
     guests: BTreeMap<i32, (Seat, String)>,
 }
 
-impl Door {
+impl Admission {
     pub fn challenge(&mut self, id: i32) -> Greeting {
         let random = Crypto::new_gd().generate_random_bytes(16);
         let challenge =

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use shikake_core::mori::woods::paint::Foliage;
 use shikake_core::mori::woods::{MAX_SPECIES, Species};
 
-use super::species::{Specimen, to_color};
+use super::species::{SpeciesSnapshot, to_color};
 use crate::mori::weather::MoriWeather;
 use crate::support::shaders;
 
@@ -18,7 +18,7 @@ const FLUTTER: f32 = 0.07;
 
 /// What a tree is drawn with. Each has a material for its near, middle and far level.
 #[derive(Clone, PartialEq)]
-pub struct Coat {
+pub struct TreeLook {
     pub leaves: [Gd<Material>; 3],
     pub bark: [Gd<Material>; 3],
     /// For its fine shadow and its coarse one. Without them, its levels cast their own.
@@ -30,8 +30,8 @@ pub struct Coat {
     pub is_near_only: bool,
 }
 
-struct Outfit {
-    specimen: Option<Specimen>,
+struct SpeciesEntry {
+    species_snapshot: Option<SpeciesSnapshot>,
     leaves: [Gd<ShaderMaterial>; 3],
     bark: [Gd<ShaderMaterial>; 3],
     shadows: [Gd<ShaderMaterial>; 2],
@@ -39,44 +39,49 @@ struct Outfit {
 
 /// The materials of a village's or a forest's species. They stay the same objects as a species changes.
 #[derive(Default)]
-pub struct Wardrobe(Vec<Outfit>);
+pub struct SpeciesMaterials(Vec<SpeciesEntry>);
 
-impl Wardrobe {
+impl SpeciesMaterials {
     pub fn materials(&self) -> impl Iterator<Item = &Gd<ShaderMaterial>> {
-        self.0
-            .iter()
-            .flat_map(|outfit| outfit.leaves.iter().chain(&outfit.bark).chain(&outfit.shadows))
+        self.0.iter().flat_map(|species_entry| {
+            species_entry.leaves.iter().chain(&species_entry.bark).chain(&species_entry.shadows)
+        })
     }
 
-    pub fn coats(
+    pub fn tree_looks(
         &mut self,
-        specimens: &[Specimen],
+        species_snapshots: &[SpeciesSnapshot],
         weather: &Option<Gd<MoriWeather>>,
-    ) -> Vec<Coat> {
-        self.0.resize_with(specimens.len().min(MAX_SPECIES), || Outfit::new(weather.clone()));
-        let coat = |(outfit, specimen): (&mut Outfit, &Specimen)| {
-            outfit.show(specimen);
-            let [leaves, bark] =
-                [&outfit.leaves, &outfit.bark].map(|it| it.clone().map(Gd::upcast));
-            let shadows = Some(outfit.shadows.clone().map(Gd::upcast));
-            Coat {
-                leaves,
-                bark,
-                shadows,
-                has_own_leaves: true,
-                has_own_bark: true,
-                is_near_only: false,
-            }
-        };
-        self.0.iter_mut().zip(specimens).map(coat).collect()
+    ) -> Vec<TreeLook> {
+        self.0.resize_with(species_snapshots.len().min(MAX_SPECIES), || {
+            SpeciesEntry::new(weather.clone())
+        });
+        let tree_look =
+            |(species_entry, species_snapshot): (&mut SpeciesEntry, &SpeciesSnapshot)| {
+                species_entry.show(species_snapshot);
+                let [leaves, bark] = [&species_entry.leaves, &species_entry.bark]
+                    .map(|it| it.clone().map(Gd::upcast));
+                let shadows = Some(species_entry.shadows.clone().map(Gd::upcast));
+                TreeLook {
+                    leaves,
+                    bark,
+                    shadows,
+                    has_own_leaves: true,
+                    has_own_bark: true,
+                    is_near_only: false,
+                }
+            };
+        self.0.iter_mut().zip(species_snapshots).map(tree_look).collect()
     }
 }
 
-impl Outfit {
+impl SpeciesEntry {
     fn new(mut weather: Option<Gd<MoriWeather>>) -> Self {
         let mut material = |shader: &str| {
             let material = shaders::material(shader);
-            weather.iter_mut().for_each(|it| it.bind_mut().add_material(material.clone(), true));
+            for it in weather.iter_mut() {
+                it.bind_mut().add_material(material.clone(), true);
+            }
             material
         };
         let [leaves, bark] = ["mori_foliage.gdshader", "mori_bark.gdshader"].map(|shader| {
@@ -87,45 +92,56 @@ impl Outfit {
             })
         });
         Self {
-            specimen: None,
+            species_snapshot: None,
             leaves,
             bark,
             shadows: ["mori_tree_shadow.gdshader"; 2].map(material),
         }
     }
 
-    fn show(&mut self, specimen: &Specimen) {
-        if self.specimen.replace(specimen.clone()).as_ref() == Some(specimen) {
+    fn show(&mut self, species_snapshot: &SpeciesSnapshot) {
+        if self.species_snapshot.replace(species_snapshot.clone()).as_ref()
+            == Some(species_snapshot)
+        {
             return;
         }
-        let foliage = specimen.foliage();
-        let ([colors, normals], leaves) = (specimen.bark_textures(), specimen.leaf_textures());
+        let foliage = species_snapshot.foliage();
+        let ([colors, normals], leaves) =
+            (species_snapshot.bark_textures(), species_snapshot.leaf_textures());
         for (material, texture) in self.shadows.iter_mut().zip(&leaves[1..]) {
             material.set_shader_parameter("leaves", &texture.to_variant());
-            material
-                .set_shader_parameter("evergreen", &specimen.species.leaf.evergreen.to_variant());
+            material.set_shader_parameter(
+                "evergreen",
+                &species_snapshot.species.leaf.evergreen.to_variant(),
+            );
         }
         for (material, texture) in self.leaves.iter_mut().zip(leaves) {
             material.set_shader_parameter("leaves", &texture.to_variant());
-            describe_leaves(material, specimen, foliage.leaf.mean_color());
+            describe_leaves(material, species_snapshot, foliage.leaf.mean_color());
         }
         self.leaves[0].set_shader_parameter("flutter", &FLUTTER.to_variant());
         let uniforms = [
             ("colors", colors.to_variant()),
             ("normals", normals.to_variant()),
-            ("moss", specimen.species.bark.moss.to_variant()),
+            ("moss", species_snapshot.species.bark.moss.to_variant()),
         ];
-        self.bark.iter_mut().for_each(|material| shaders::set_uniforms(material, &uniforms));
+        for material in &mut self.bark {
+            shaders::set_uniforms(material, &uniforms);
+        }
     }
 }
 
 /// `color` is the mean of their texture.
-fn describe_leaves(material: &mut Gd<ShaderMaterial>, specimen: &Specimen, color: glam::Vec3) {
-    let leaf = &specimen.species.leaf;
+fn describe_leaves(
+    material: &mut Gd<ShaderMaterial>,
+    species_snapshot: &SpeciesSnapshot,
+    color: glam::Vec3,
+) {
+    let leaf = &species_snapshot.species.leaf;
     let uniforms = [
         ("leaf_color", to_color(color).to_variant()),
         ("autumn_color", to_color(leaf.autumn_color).to_variant()),
-        ("bark_color", to_color(specimen.bark_color()).to_variant()),
+        ("bark_color", to_color(species_snapshot.bark_color()).to_variant()),
         ("evergreen", leaf.evergreen.to_variant()),
         ("tip_share", Foliage::tip_share(leaf.size).to_variant()),
     ];
@@ -134,20 +150,21 @@ fn describe_leaves(material: &mut Gd<ShaderMaterial>, specimen: &Specimen, color
 
 /// For plants, and for trees that have no species.
 pub fn plain_leaves() -> Gd<ShaderMaterial> {
-    let (mut material, specimen) = (
+    let (mut material, species_snapshot) = (
         shaders::material("mori_foliage.gdshader"),
-        Specimen { species: Species::plain(), ..Specimen::default() },
+        SpeciesSnapshot { species: Species::plain(), ..SpeciesSnapshot::default() },
     );
-    material.set_shader_parameter("leaves", &specimen.small_spray().to_variant());
+    material.set_shader_parameter("leaves", &species_snapshot.small_spray().to_variant());
     material.set_shader_parameter("flutter", &FLUTTER.to_variant());
-    describe_leaves(&mut material, &specimen, specimen.species.leaf.color);
+    describe_leaves(&mut material, &species_snapshot, species_snapshot.species.leaf.color);
     material
 }
 
-impl Coat {
+impl TreeLook {
     /// A plainer likeness that glTF can carry.
-    pub fn standard(specimen: &Specimen) -> Self {
-        let ([colors, normals], [spray, ..]) = (specimen.bark_textures(), specimen.leaf_textures());
+    pub fn standard(species_snapshot: &SpeciesSnapshot) -> Self {
+        let ([colors, normals], [spray, ..]) =
+            (species_snapshot.bark_textures(), species_snapshot.leaf_textures());
         let [mut leaves, mut bark] =
             [("Leaves", Some(spray)), ("Bark", colors)].map(|(name, texture)| {
                 let mut material = StandardMaterial3D::new_gd();
