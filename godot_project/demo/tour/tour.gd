@@ -1,0 +1,143 @@
+extends Node
+## With `-- --tour=FOLDER` on the command line, visits every part of the world and saves pictures.
+## `--only=A,B` leaves out the other pictures.
+
+const EYE: Vector3 = Vector3.UP * 1.6
+
+var _photographer: Photographer
+
+@onready var _world: Node = get_parent()
+
+
+func _ready() -> void:
+	if _option("--tour="):
+		_play.call_deferred()
+
+
+static func _option(prefix: String) -> String:
+	for argument: String in OS.get_cmdline_user_args():
+		if argument.begins_with(prefix):
+			return argument.trim_prefix(prefix)
+	return ""
+
+
+func _play() -> void:
+	_photographer = Photographer.new(_option("--tour="), _option("--only=").split(",", false))
+	add_child(_photographer)
+	(_world.get_node("Visitor/Help") as Label).hide()
+	await _wait(20.0)
+	await _see_village()
+	await _see_games()
+	await _see_rooms()
+	await _see_menu()
+	get_tree().quit()
+
+
+func _see_village() -> void:
+	await _photographer.shoot("mori", Vector3(15.0, 4.0, 41.0), Vector3(0.0, 4.5, -3.0))
+	await _stand("first_view", Vector3(1.5, 0.0, 10.0), Vector3(1.2, 2.2, 0.0))
+	await _stand("market", Vector3(0.4, 0.0, 2.9), Vector3(-4.0, 1.3, 3.0))
+	await _stand("mori_deck", Vector3(-12.5, -0.5, 1.1), Vector3(8.0, 3.2, -1.0))
+	await _stand("mori_house", Vector3(-15.2, 2.2, -13.2), Vector3(-20.0, 3.8, -16.8))
+	await _stand("furnishings", Vector3(-3.8, 1.0, -19.6), Vector3(-7.0, 2.4, -18.6))
+	await _stand("railway", Vector3(-24.0, -0.4, 10.6), Vector3(-10.0, 2.2, 15.0))
+	await _stand("pavilion", Vector3(11.0, 0.0, 0.2), Vector3(23.0, 3.8, 0.0))
+
+
+func _see_games() -> void:
+	await _stand("conveyor", Vector3(-17.2, -0.4, 4.2), Vector3(-23.5, 0.5, 1.6))
+	await _stand("harbour", Vector3(0.2, -4.4, 22.8), Vector3(5.5, -2.9, 27.0))
+	await _throw()
+	await _sail()
+
+
+func _throw() -> void:
+	var game: HoopGame = _world.get_node("HoopGame")
+	var ball: Ball = game.get_node("Balls/Red1")
+	var way: Vector3 = (game.get_node("Hoops/Near") as Hoop).get_middle() - ball.global_position
+	var seconds: float = 0.8
+	ball.linear_velocity = way / seconds - ball.get_gravity() * seconds / 2.0
+	await _wait(seconds + 0.2)
+	await _stand(
+		"throwing", game.to_global(Vector3(0.3, 0.0, 2.6)), game.to_global(Vector3(-0.5, 2.3, -5.0))
+	)
+
+
+## A hand with no controller takes the wheel.
+func _sail() -> void:
+	var boat: Boat = _world.get_node("Clouds/Boat")
+	var wheel: Node3D = boat.get_node("Helm/Handle")
+	var hand: ThrowHand = ThrowHand.new()
+	wheel.add_child(hand)
+	hand.grab(wheel)
+	await _wait(4.0)
+	hand.position.x = 0.2
+	await _wait(4.5)
+	await _stand(
+		"helm", boat.to_global(Vector3(0.0, 0.0, 1.6)), boat.to_global(Vector3(0.0, 1.2, -5.0))
+	)
+	await _photographer.shoot(
+		"cloud_sea",
+		boat.to_global(Vector3(-6.0, 4.5, -9.0)),
+		boat.to_global(Vector3(1.5, 2.0, 3.0))
+	)
+	hand.queue_free()
+
+
+## Three laps, which lead through the three rooms.
+func _see_rooms() -> void:
+	var hut: Hut = _world.get_node("Hut")
+	var stops: Dictionary[int, String] = {
+		6: "library",
+		26: "library_hearth",
+		40: "turn_space",
+		48: "reef",
+		66: "reef_back",
+		80: "reef_and_moon",
+		87: "moon",
+		106: "moon_back"
+	}
+	_photographer.fov = 75.0
+	for step: int in range(1, 107):
+		var outward: Vector3 = Vector3.RIGHT.rotated(Vector3.UP, TAU * step / 40.0)
+		_photographer.global_position = hut.to_global(outward * 2.9 + EYE)
+		await get_tree().process_frame
+		if step == 1:
+			hut.viewer_turns = 0.025
+		if step in stops:
+			var ahead: Vector3 = outward.rotated(
+				Vector3.UP, PI if step % 40 == 0 else 1.7 * (1 if step % 40 < 20 else -1)
+			)
+			await _photographer.shoot(
+				stops[step],
+				_photographer.global_position,
+				hut.to_global(ahead * 3.5 + Vector3.UP * 1.3)
+			)
+
+
+func _see_menu() -> void:
+	var climate: Climate = _world.get_node("Climate")
+	var menu: Menu = _world.get_node("Visitor/Menu")
+	var start: Vector3 = Vector3(1.5, 0.0, 10.0)
+	var weathers: Dictionary[String, Array] = {
+		"autumn_morning": [0, Climate.Weather.AUTUMN],
+		"snowy_noon": [1, Climate.Weather.SNOW],
+		"night": [3, Climate.Weather.CALM],
+	}
+	for title: String in weathers:
+		var hour: int = weathers[title][0]
+		var weather: Climate.Weather = weathers[title][1]
+		climate.choose_hour(hour)
+		climate.choose_weather(weather)
+		await _stand(title, start, Vector3(1.2, 3.2, 0.0))
+	menu.set_open(true, true)
+	menu.set_process(false)
+	await _stand("menu", start, Vector3(1.3, 0.8, 0.0))
+
+
+func _stand(title: String, feet: Vector3, sight: Vector3) -> void:
+	await _photographer.shoot(title, feet + EYE, sight)
+
+
+func _wait(seconds: float) -> void:
+	await get_tree().create_timer(seconds).timeout
