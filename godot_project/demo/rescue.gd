@@ -1,6 +1,6 @@
 extends Node
-## Takes a player who falls into the cloud back to the start. Their own `longest_fall` would put them
-## where they last stood, which may be on a boat that has sailed on.
+## Takes a player who falls into the cloud back to the start. Their own `longest_fall` would
+## put them where they last stood, which may be on a boat that has sailed on.
 
 const LOWEST: float = -11.0
 

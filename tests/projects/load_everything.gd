@@ -9,7 +9,7 @@ func _initialize() -> void:
 		push_error("untyped GDScript is not an error in this project")
 	await _load_folder("res://")
 	print("done")
-	quit()
+	Quitting.quit(self)
 
 
 func _load_folder(folder: String) -> void:

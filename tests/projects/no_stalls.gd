@@ -22,7 +22,7 @@ func _initialize() -> void:
 	process_frame.connect(_watch)
 	await DemoWalk.new(current_scene as Node3D, 4).play()
 	print("done" if _counts == loaded and loaded.max() > 0 else "from %s" % [loaded])
-	quit()
+	Quitting.quit(self)
 
 
 func _watch() -> void:

@@ -1,87 +1,94 @@
-extends SceneTree
-## Checks that the demo's systems work together. With `--join` it is the second player.
-
-const PORT: String = "--port=27721"
+extends "demo_case.gd"
+## Walks the demo's village, listens to it and uses its menu.
 
 
-func _initialize() -> void:
-	change_scene_to_file("res://demo/world.tscn")
-	await scene_changed
-	if OS.get_cmdline_user_args():
-		await create_timer(600.0).timeout
-		quit()
-		return
-	var facts: Dictionary[String, bool] = {}
-	var axis: AngleAxis = current_scene.get_node("Hut")
-	var parcel: RigidBody3D = axis.get_node("Library/Parcel")
-	var player: ShikakePlayer = current_scene.get_node("Visitor")
-	var sea: CloudSea = current_scene.get_node("Clouds/CloudSea")
-	var belt: ConveyorBody = current_scene.get_node("SkyBelt/Belt")
-	var landed: RigidBody3D = current_scene.get_node("BaggageBelt/Suitcase")
-	var sunk: RigidBody3D = current_scene.get_node("BaggageBelt/Suitcase2")
-	await create_timer(1.0).timeout
-	var turns: float = axis.get_turns(parcel)
-	var start: Vector3 = player.position
-	var arrivals: Array[Node3D] = []
-	belt.cargo_entered.connect(arrivals.append)
-	landed.global_position = Vector3(-5.2, 2.0, -6.2)
-	sunk.global_position = Vector3(-12.0, 0.0, 30.0)
-	player.position = Vector3(-10.0, 0.0, 20.0)
-	while sunk.global_position.y > sea.get_height(sunk.global_position):
-		await process_frame
-	var around: float = sea.get_height(sunk.global_position + Vector3.RIGHT * 0.01)
-	sea.dent_depth = 0.0
-	facts["a suitcase dents the cloud"] = sea.get_height(sunk.global_position) - around > 1.0
-	await create_timer(22.0).timeout
-	facts["a suitcase lands on the belt"] = landed in arrivals
-	facts["a fall returns the player"] = player.position.distance_to(start) < 0.2
-	facts["cargo goes from turn to turn"] = absf(axis.get_turns(parcel) - turns) > 1.0
-	var village: MoriGenerator = current_scene.find_children("*", "MoriGenerator")[0]
+func play() -> void:
+	await _walk_every_way()
+	await _fall()
+	await _listen()
+	await _use_menu()
+
+
+func _walk_every_way() -> void:
+	var village: MoriGenerator = node("Village")
 	for bridge: MoriBridge in village.find_children("*", "MoriBridge"):
-		if bridge.kind == MoriBridge.KIND_BRIDGE:
-			var way: PackedVector3Array = (
-				village.global_transform * village.get_bridge_points(bridge)
+		if bridge.kind == MoriBridge.KIND_LADDER:
+			continue
+		var way: PackedVector3Array = village.get_bridge_points(bridge)
+		for direction: String in ["there", "back"]:
+			player.body.teleport(way[0] + Vector3.UP * 0.15)
+			for point: Vector3 in way:
+				await player.walk_to(point)
+			var is_across: bool = player.body.global_position.distance_to(way[-1]) < 0.5
+			check("%s can be walked %s" % [bridge.name, direction], is_across)
+			way.reverse()
+	var map: RID = village.get_world_3d().navigation_map
+	for deck: MoriFloor in village.find_children("*", "MoriFloor"):
+		var goal: Vector3 = NavigationServer3D.map_get_closest_point(map, deck.global_position)
+		var path: PackedVector3Array = NavigationServer3D.map_get_path(
+			map, Vector3(1.5, 0, 9), goal, true
+		)
+		check("%s can be reached" % deck.name, path[-1].distance_to(goal) < 0.1)
+
+
+func _fall() -> void:
+	player.body.teleport(Vector3(14.0, 0.0, 22.0))
+	await player.wait(3.0)
+	check("a fall ends at the start", player.body.position.distance_to(Vector3(1.5, 0, 10)) < 0.2)
+
+
+func _listen() -> void:
+	var steps: AudioStreamPlayer = node("Footsteps")
+	var ropes: AudioStreamPlayer = node("Footsteps/Ropes")
+	var wind: AudioStreamPlayer = node("OutdoorSounds/Wind")
+	steps.stop()
+	ropes.stop()
+	player.walk_to(Vector3(1.5, 0.0, 7.0))
+	check("steps are heard", await player.wait_for(steps.is_playing, 1.0))
+	check("no rope creaks on a deck", not await player.wait_for(ropes.is_playing, 1.5))
+	player.body.teleport(Vector3(8.0, 0.1, 0.0))
+	player.walk_to(Vector3(11.0, 0.0, 0.0))
+	check("ropes creak on a bridge", await player.wait_for(ropes.is_playing, 1.0))
+	await player.wait(2.0)
+	var outdoors: float = wind.volume_linear
+	check("the wind blows", wind.playing and outdoors > 0.1)
+	await games.enter_hut()
+	await player.wait(1.0)
+	check("the hut shuts the wind out", wind.volume_linear < outdoors / 10.0)
+	var ball: Ball = node("HoopGame/Balls/Red1")
+	var impact: AudioStreamPlayer3D = ball.get_node("Impact")
+	ball.global_position += Vector3.BACK
+	check("a ball thuds on the deck", await player.wait_for(impact.is_playing, 1.0))
+
+
+func _use_menu() -> void:
+	var menu: Menu = node("Visitor/Menu")
+	var climate: Climate = node("Climate")
+	player.hold_key(KEY_ESCAPE, true)
+	await player.wait(0.1)
+	check("Esc shows the settings", menu.settings.is_visible_in_tree())
+	menu.set_open(true, true)
+	menu.set_process(false)
+	for text: String in ["Night", "Gale", "Smooth", "Seated", "1", "0", ".", "7", "Del"]:
+		await _point_at(menu, text)
+	check("the beam sets the hour", climate.is_night())
+	check("the beam sets the weather", climate.weather.wind_strength == 1.0)
+	check(
+		"the beam sets comfort", player.body.smooth_turn_speed * player.body.seated_eye_height > 0
+	)
+	check("the beam types", (menu.settings.get_node("%Address") as LineEdit).text == "10.")
+
+
+## As a hand in a headset does, from the hip.
+func _point_at(menu: Menu, text: String) -> void:
+	await player.wait(0.1)
+	var panel: Sprite3D = menu.get_node("Panel")
+	for button: Button in menu.settings.find_children("*", "Button", true, false):
+		if button.text == text:
+			var pixel: Vector2 = (
+				button.get_global_rect().get_center() - panel.texture.get_size() / 2.0
 			)
-			facts["%s can be walked" % bridge.name] = await _crosses(player, way[0], way[-1])
-			facts["%s can be walked back" % bridge.name] = await _crosses(player, way[-1], way[0])
-	facts["a second player joins"] = await _has_guest()
-	var ring: MoriCounterRing = current_scene.find_children("*", "MoriCounterRing")[0]
-	facts["the ring counts both"] = ring.get_shown() == 2
-	print("done" if false not in facts.values() else str(facts))
-	quit()
-
-
-func _crosses(player: ShikakePlayer, from: Vector3, to: Vector3) -> bool:
-	var ahead: Vector3 = (to - from).slide(Vector3.UP).normalized()
-	player.teleport(from - ahead * 0.8 + Vector3.UP * 0.05)
-	player.get_head().global_basis = Basis.looking_at(ahead)
-	var key: InputEventKey = InputEventKey.new()
-	key.physical_keycode = KEY_W
-	key.pressed = true
-	Input.parse_input_event(key)
-	for tick: int in 600:
-		await physics_frame
-		if (player.global_position - to).dot(ahead) > 0.8:
-			break
-	key = key.duplicate()
-	key.pressed = false
-	Input.parse_input_event(key)
-	return player.global_position.distance_to(to + ahead * 0.8) < 0.3
-
-
-func _has_guest() -> bool:
-	var visitors: Visitors = current_scene.get_node("Visitors")
-	visitors.port = PORT.get_slice("=", 1).to_int()
-	visitors.bind_address = "127.0.0.1"
-	visitors.host()
-	var script: Script = get_script()
-	var project: String = ProjectSettings.globalize_path("res://")
-	var options: PackedStringArray = ["--headless", "--xr-mode", "off", "--path", project]
-	options.append_array(["--script", script.resource_path, "--", PORT, "--join=127.0.0.1"])
-	var guest: int = OS.create_process(OS.get_executable_path(), options)
-	var deadline: int = Time.get_ticks_msec() + 60_000
-	while get_nodes_in_group("players").is_empty() and Time.get_ticks_msec() < deadline:
-		OS.delay_msec(10)
-		await process_frame
-	OS.kill(guest)
-	return get_node_count_in_group("players") == 1
+			var goal: Vector3 = panel.to_global(Vector3(pixel.x, -pixel.y, 0.0) * panel.pixel_size)
+			var hip: Transform3D = Transform3D(Basis(), panel.to_global(Vector3(0.3, -0.4, 0.8)))
+			for is_down: bool in [false, true, false]:
+				menu.point(hip.looking_at(goal), is_down)

@@ -11,7 +11,7 @@ var is_lit: bool = false:
 
 
 func watch(boat: Boat, sea: CloudSea) -> void:
-	global_position.y = sea.get_height(global_position) + 0.2
+	global_position.y = sea.get_height(global_position)
 	if not is_lit and global_position.distance_to(boat.global_position) < REACH:
 		is_lit = true
 		($Bell as AudioStreamPlayer3D).play()

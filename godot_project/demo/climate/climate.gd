@@ -80,6 +80,7 @@ func _show_hour(index: int) -> void:
 	environment.ambient_light_color = light.ambient_color
 	environment.fog_light_color = light.horizon_color
 	weather.fog_color = light.mist_color
+	($Lamplight as Node3D).visible = is_night()
 	var sky: ShaderMaterial = environment.sky.sky_material
 	sky.set_shader_parameter("top_color", light.sky_color)
 	sky.set_shader_parameter("horizon_color", light.horizon_color)

@@ -11,6 +11,7 @@ const REACH: float = 0.45
 @export var sparkles: CPUParticles3D
 
 var is_filled: bool = false
+var _seconds: float = 0.0
 
 @onready var _room: AngleGroup = get_parent()
 @onready var _axis: AngleAxis = _room.get_parent()
@@ -32,6 +33,8 @@ func _physics_process(delta: float) -> void:
 	is_filled = is_here
 	sparkles.emitting = is_filled
 	layers = 0 if is_filled else 1
+	_seconds += delta
+	scale = Vector3.ONE * (1.1 + 0.15 * sin(_seconds * 3.0))
 	if is_filled and _shared.is_mine():
 		thing.linear_velocity = offset * 6.0 - thing.get_gravity() * delta
 		thing.angular_velocity = Vector3.UP

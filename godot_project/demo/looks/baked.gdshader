@@ -20,8 +20,8 @@ void fragment() {
 	vec3 color = COLOR.rgb;
 	if (is_under_water) {
 		vec3 sight = place - CAMERA_POSITION_WORLD;
-		color *= vec3(0.8, 0.95, 1.0) + ripples(place.xz * 3.0, TIME) * upward * 0.4;
-		color = mix(water_color(normalize(sight)), color, exp(-0.016 * dot(sight, sight)));
+		color *= vec3(0.88, 0.97, 1.0) + ripples(place.xz * 3.0, TIME) * upward * 0.4;
+		color = mix(water_color(normalize(sight)), color, exp(-0.012 * dot(sight, sight)));
 	}
 	ALBEDO = OUTPUT_IS_SRGB ? color : pow(color, vec3(2.2));
 }

@@ -30,23 +30,24 @@ func _play() -> void:
 	await _see_games()
 	await _see_rooms()
 	await _see_menu()
-	get_tree().quit()
+	Quitting.quit(get_tree())
 
 
 func _see_village() -> void:
-	await _photographer.shoot("mori", Vector3(15.0, 4.0, 41.0), Vector3(0.0, 4.5, -3.0))
+	await _photographer.shoot("mori", Vector3(17.0, 2.5, 38.0), Vector3(-1.0, 2.8, -3.0))
 	await _stand("first_view", Vector3(1.5, 0.0, 10.0), Vector3(1.2, 2.2, 0.0))
-	await _stand("market", Vector3(0.4, 0.0, 2.9), Vector3(-4.0, 1.3, 3.0))
+	await _stand("market", Vector3(-0.6, 0.0, 2.6), Vector3(-4.0, 1.3, 3.4))
 	await _stand("mori_deck", Vector3(-12.5, -0.5, 1.1), Vector3(8.0, 3.2, -1.0))
-	await _stand("mori_house", Vector3(-15.2, 2.2, -13.2), Vector3(-20.0, 3.8, -16.8))
-	await _stand("furnishings", Vector3(-3.8, 1.0, -19.6), Vector3(-7.0, 2.4, -18.6))
+	await _stand("mori_house", Vector3(-14.4, 2.2, -14.4), Vector3(-20.0, 3.8, -16.2))
+	await _stand("cottage", Vector3(-17.8, 2.2, -18.0), Vector3(-21.0, 3.0, -19.0))
+	await _stand("furnishings", Vector3(-4.0, 1.0, -20.8), Vector3(-8.0, 2.4, -18.4))
 	await _stand("railway", Vector3(-24.0, -0.4, 10.6), Vector3(-10.0, 2.2, 15.0))
 	await _stand("pavilion", Vector3(11.0, 0.0, 0.2), Vector3(23.0, 3.8, 0.0))
 
 
 func _see_games() -> void:
 	await _stand("conveyor", Vector3(-17.2, -0.4, 4.2), Vector3(-23.5, 0.5, 1.6))
-	await _stand("harbour", Vector3(0.2, -4.4, 22.8), Vector3(5.5, -2.9, 27.0))
+	await _stand("harbour", Vector3(-0.4, -4.4, 24.6), Vector3(5.5, -2.9, 27.0))
 	await _throw()
 	await _sail()
 
@@ -71,14 +72,14 @@ func _sail() -> void:
 	wheel.add_child(hand)
 	hand.grab(wheel)
 	await _wait(4.0)
-	hand.position.x = 0.2
-	await _wait(4.5)
+	hand.position.x = 0.05
+	await _wait(3.0)
 	await _stand(
 		"helm", boat.to_global(Vector3(0.0, 0.0, 1.6)), boat.to_global(Vector3(0.0, 1.2, -5.0))
 	)
 	await _photographer.shoot(
 		"cloud_sea",
-		boat.to_global(Vector3(-6.0, 4.5, -9.0)),
+		boat.to_global(Vector3(-4.0, 4.0, -9.0)),
 		boat.to_global(Vector3(1.5, 2.0, 3.0))
 	)
 	hand.queue_free()

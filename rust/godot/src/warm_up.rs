@@ -58,7 +58,7 @@ impl Lifecycle for ShikakeWarmUp {
             for (material, layout) in
                 arrivals.take_geometry(&world).iter_mut().flat_map(|it| it.layouts())
             {
-                for it in material.iter() {
+                if let Some(it) = &material {
                     precompile::of_material(&world, it, layout);
                 }
             }

@@ -83,6 +83,7 @@ impl Lifecycle for CloudDent {
     fn on_enter(&mut self) {
         let owner = field::owner_of(&self.base());
         self.owner = owner;
+        // The seas go through the roster, which is much faster than processing each dent.
         Roster::<CloudDent>::set_member(self.to_gd(), true);
     }
 

@@ -12,6 +12,7 @@ const EARSHOT: f32 = 25.0;
 /// At a `hum_volume` of 1, so that a hall of belts stays in the background.
 const LEVEL: f32 = 0.2;
 
+/// How a belt should sound in this frame.
 pub struct Sound<'a> {
     /// The point that is nearest to the listener, in the belt's space, and how far that is.
     pub nearest: Option<(Vector3, f32)>,

@@ -12,6 +12,7 @@ use crate::support::shared;
 
 const SIZE: i32 = 256;
 
+/// The look of a belt's surface.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Finish {
     Slats,

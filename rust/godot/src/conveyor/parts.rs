@@ -14,6 +14,7 @@ use crate::support::{meshes, scene};
 /// Jolt has 32 bits to number both a body's shapes and their triangles, so a shape may have only so many.
 const CHUNK: usize = 512;
 
+/// The belt's settings that say which parts there should be.
 pub struct Wanted {
     pub has_mesh: bool,
     pub has_collision: bool,

@@ -17,6 +17,7 @@ use mori::{MoriGizmos, MoriToolbar};
 
 const TOOLBAR: CustomControlContainer = CustomControlContainer::SPATIAL_EDITOR_MENU;
 
+/// What has been handed to the editor, and has to be taken back as the plugin leaves.
 struct Parts {
     gizmos: [Gd<EditorNode3DGizmoPlugin>; 2],
     importer: Gd<ConveyorCurveImporter>,

@@ -25,6 +25,7 @@ pub fn handles_near(node: &Node3D, distance: f32) -> Vec<Gd<ThrowGrabbable>> {
     Handles::in_world_of(node, is_near)
 }
 
+/// One hand that has hold of something, and the body that the hand belongs to.
 #[derive(Clone, Copy)]
 pub struct Holder {
     pub hand: InstanceId,

@@ -18,6 +18,7 @@ pub fn rider_of(hand: &Node) -> Option<Gd<Node3D>> {
     body.or_else(|| scene::ancestor_of_type::<XrOrigin3D>(hand).map(Gd::upcast))
 }
 
+/// It lasts from a grab to its release. Dropping it lets go.
 pub struct Hold {
     pub target: Target,
     point: Option<Gd<ThrowGrabbable>>,
@@ -47,7 +48,7 @@ impl Hold {
         let anchor = target.node()?.to_local(hand.get_global_position());
         let rider = rider.map(|rider| rider.instance_id());
         let holder = Holder { hand: hand.instance_id(), rider, trigger };
-        for point in point.iter_mut() {
+        if let Some(point) = &mut point {
             point.bind_mut().holders.push(holder);
         }
         if target.is_ladder() {

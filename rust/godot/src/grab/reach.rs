@@ -17,6 +17,7 @@ const SHORTEST_CONE: f32 = 0.1;
 /// The cone holds much of a level's scenery too.
 const MOST_IN_CONE: i32 = 256;
 
+/// The shapes that are searched with, which are kept so as not to make them in every tick.
 pub struct Reach {
     sphere: Gd<SphereShape3D>,
     /// With its length.

@@ -10,6 +10,7 @@ use super::chunk::{self, Style};
 use super::worker::Prepared;
 use crate::support::{meshes, scene};
 
+/// One square of the village that is being shown. It is replaced only when its key changes.
 struct Chunk {
     key: u64,
     node: Gd<Node3D>,

@@ -139,10 +139,10 @@ pub fn change<'a>(
 ) {
     let mut old = std::mem::replace(slot, new);
     for (material, takes_snow) in materials {
-        for old in old.iter_mut() {
+        if let Some(old) = &mut old {
             old.bind_mut().remove_material(material.clone());
         }
-        for new in slot.iter_mut() {
+        if let Some(new) = slot {
             new.bind_mut().add_material(material.clone(), takes_snow);
         }
     }

@@ -7,6 +7,7 @@ use glam::Vec4;
 use shikake_core::mori::woods::MAX_SPECIES;
 use shikake_core::mori::{Batch, Builder, Design, Layer, Piece, Progress, Report, Surface};
 
+/// What to build. It has no engine objects, so that it can go to another thread.
 pub struct Order {
     pub design: Design,
     pub max_triangles: u64,

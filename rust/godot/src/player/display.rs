@@ -7,6 +7,7 @@ use godot::prelude::*;
 /// The highest. Being dynamic, it is reached only under load.
 const FOVEATION_LEVEL: i64 = 3;
 
+/// What the player's settings ask of the headset.
 #[derive(Clone, Copy, PartialEq)]
 pub struct DisplayOptions {
     pub foveation: bool,

@@ -33,6 +33,7 @@ pub enum Notice {
     Lost,
 }
 
+/// What the engine's signals have told of since the session last looked.
 #[derive(Default)]
 struct Inbox {
     notices: Vec<Notice>,

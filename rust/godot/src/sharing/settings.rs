@@ -39,6 +39,7 @@ pub fn classes() -> impl Iterator<Item = &'static str> {
     PROPERTIES.iter().map(|(class, _)| *class).chain(IN_WEATHER.iter().copied())
 }
 
+/// One property of one node.
 struct Setting {
     node: InstanceId,
     is_of_weather: bool,

@@ -44,7 +44,7 @@ impl ShikakeShared {
     #[func]
     fn take(&self) {
         if threads::may_call(&self.to_gd(), "take") {
-            for body in self.body().iter() {
+            if let Some(body) = &self.body() {
                 authority::note_hit(body.instance_id());
             }
         }

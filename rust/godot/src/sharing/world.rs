@@ -37,6 +37,7 @@ pub struct Summary {
     pub players: BTreeMap<i32, Player>,
 }
 
+/// One of the other players.
 #[derive(Default)]
 pub struct Player {
     pub name: String,

@@ -32,7 +32,7 @@ impl Arrivals {
                 arguments.first().and_then(|node| node.try_to().ok()).filter(&is_wanted)
             {
                 list.borrow_mut().push(node.instance_id());
-                for it in scene::in_tree::<Node>(id).iter_mut() {
+                if let Some(it) = &mut scene::in_tree::<Node>(id) {
                     it.set_process_internal(true);
                 }
             }

@@ -10,6 +10,7 @@ use super::globals;
 const GUEST: &str = "_shikake_is_guest";
 const DEDICATED: &str = "_shikake_is_dedicated";
 
+/// What the session has last said of each body, and what the systems have to tell it.
 #[derive(Default)]
 struct Ledger {
     /// Each shared body, with the peer that simulates it if that is another.
@@ -17,6 +18,7 @@ struct Ledger {
     hits: FxHashSet<InstanceId>,
 }
 
+/// This peer's part in a session.
 #[derive(Clone, Copy)]
 pub struct Role {
     pub is_guest: bool,

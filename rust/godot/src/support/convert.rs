@@ -4,11 +4,13 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3A};
 use godot::prelude::*;
 use shikake_core::curve::Frame;
 
+/// `vector.core()` gives the `glam` type for one of Godot's.
 pub trait ToCore {
     type Core;
     fn core(self) -> Self::Core;
 }
 
+/// `vector.engine()` gives Godot's type for one of `glam`'s.
 pub trait ToEngine {
     type Engine;
     fn engine(self) -> Self::Engine;

@@ -48,6 +48,7 @@ impl Topic {
     }
 }
 
+/// Something that has to be read in order to know whether it has changed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Gauge {
     Changes(Topic),
@@ -110,6 +111,7 @@ impl Step {
     }
 }
 
+/// One gauge, and the nodes that wait on it.
 struct Watch {
     reading: DVec3,
     /// How far the reading has gone in all.
@@ -126,9 +128,9 @@ impl Watch {
         self.travelled += std::mem::replace(&mut self.reading, reading).distance(reading);
         if self.travelled > self.soonest {
             for (id, (_, step)) in self.sleepers.extract_if(|_, (due, _)| self.travelled > *due) {
-                Gd::try_from_instance_id(id)
-                    .iter_mut()
-                    .for_each(|node: &mut Gd<Node>| step.set(node, true));
+                if let Ok(mut node) = Gd::<Node>::try_from_instance_id(id) {
+                    step.set(&mut node, true);
+                }
             }
             self.soonest = self.sleepers.values().map(|(due, _)| *due).fold(f64::MAX, f64::min);
         }

@@ -11,6 +11,7 @@ use super::{scene, signals, threads};
 /// Added to a notification that another thread passes on to the main one.
 const PASSED_ON: i32 = 720_000;
 
+/// Implement the `on_` methods that a class needs, and call `dispatch` from its `on_notification`.
 pub trait Lifecycle: WithBaseField + Inherits<Node> {
     /// Whether `on_frame` and `on_tick` are called.
     const FRAMES: bool = false;

@@ -94,6 +94,7 @@ impl Layout {
     }
 }
 
+/// An empty triangle with the material on it, which the renderer has to compile for.
 struct Precompile {
     instances: Vec<Rid>,
     /// In the order in which they can be freed.
@@ -141,6 +142,7 @@ impl Drop for Precompile {
 /// A world, a shader or a standard material, and a layout. An id keeps nothing alive.
 type Key = (InstanceId, InstanceId, Layout);
 
+/// All that has been compiled ahead, or is being.
 #[derive(Default)]
 struct Stage {
     done: FxHashMap<Key, Precompile>,

@@ -14,6 +14,7 @@ use super::globals;
 pub const GRAVITY: f32 = 9.8;
 const SECONDS_PER_POINT: f32 = 0.04;
 
+/// What turn space implements. Being a trait, it spares the other systems from importing turn space.
 pub trait Sight {
     fn intersect_ray(
         &self,

@@ -12,6 +12,7 @@ use super::scene;
 
 use super::globals;
 
+/// A signal that has not been emitted yet. Its sender is held by id, since it may be freed first.
 struct Waiting {
     sender: InstanceId,
     signal: &'static str,

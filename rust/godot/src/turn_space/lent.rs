@@ -104,6 +104,7 @@ pub struct Loan {
     out: Option<Values>,
 }
 
+/// The user's value, and the one that we have put in its place.
 #[derive(Clone, Copy)]
 struct Values {
     own: f64,

@@ -11,9 +11,11 @@ use crate::{demo, workspace};
 type Check = fn(&Engine) -> Result<()>;
 
 pub fn run(engine: &Engine, filter: &str) -> Tally {
-    let checks: [(&str, Check); 8] = [
+    let checks: [(&str, Check); 10] = [
         ("lint/typed_gdscript", typed_gdscript),
-        ("demo/world", world),
+        ("demo/world", |engine| play(engine, "world.gd", "jolt")),
+        ("demo/games_alone", |engine| play(engine, "games_alone.gd", "jolt")),
+        ("demo/games_together", |engine| play(engine, "games_together.gd", "jolt")),
         ("demo/escape_room/jolt", |engine| play(engine, "escape_room.gd", "jolt")),
         ("demo/escape_room/godot_physics", |engine| {
             play(engine, "escape_room.gd", "godot_physics")
@@ -30,10 +32,6 @@ pub fn run(engine: &Engine, filter: &str) -> Tally {
         tally += Tally::of(name, || check(engine));
     }
     tally
-}
-
-fn world(engine: &Engine) -> Result<()> {
-    run_script(engine, &demo::prepare(engine)?, "world.gd")
 }
 
 fn play(engine: &Engine, script: &str, physics: &'static str) -> Result<()> {

@@ -23,7 +23,7 @@ fn every_roof_covers_every_shape_and_has_eaves() {
         let house = House { roof, ..house(0.0, 0.0, shape.clone()) };
         let (piece, report) = built(&with_houses(vec![house.clone()]));
         assert_eq!(report.houses, [None]);
-        for &surface in Surface::ALL.iter() {
+        for surface in Surface::ALL {
             piece.mesh(surface).assert_sound();
         }
         let walls = outline::Outline::of_polygon(shape.wall_corners());

@@ -115,7 +115,7 @@ fn a_bridge_joins_the_middles_of_facing_edges() {
     let mut layout = with_floors(vec![square(Vec3::ZERO, 4.0), square(Vec3::X * 10.0, 4.0)]);
     layout.bridges.push(Bridge { floors: [Some(0), Some(1)], width: 1.2, ..Bridge::default() });
     let village = Village::grow(&layout).unwrap();
-    for &part in Part::ALL.iter() {
+    for part in Part::ALL {
         village.merged().mesh(part).assert_sound();
     }
     let ropes = village.merged().mesh(Part::Rope).positions.clone();

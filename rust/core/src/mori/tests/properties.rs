@@ -62,7 +62,7 @@ fn any_layout() -> impl Strategy<Value = Layout> {
 
 fn assert_closed(layout: &Layout) -> Mesh {
     let (whole, mut solid) = (Village::grow(layout).unwrap().merged(), Mesh::default());
-    for &part in [Part::Deck, Part::Trim, Part::Underside].iter() {
+    for part in [Part::Deck, Part::Trim, Part::Underside] {
         solid.append(whole.mesh(part));
     }
     solid.assert_sound();

@@ -12,6 +12,7 @@ const LAYERS: usize = 256;
 /// Tiles along the side of the square that is drawn.
 const WINDOW: i32 = 32;
 
+/// A texture array with a layer for each tile that is drawn, and a table of which layer holds which tile.
 pub struct DentTextures {
     tiles: Gd<Texture2DArray>,
     /// For each tile of the window: its layer, and its fade, which is 0 where there is no dent.

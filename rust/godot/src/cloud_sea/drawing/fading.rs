@@ -25,6 +25,7 @@ const FRAMES_PER_SEARCH: u64 = 2;
 /// A node's materials are read afresh in one search of this many.
 const SEARCHES_PER_READ: u64 = 10;
 
+/// One node in the cloud, and the twins that it is drawn with.
 struct Wearer {
     surfaces: Surfaces,
     worn: Vec<(Slot, Rc<RefCell<Twin>>)>,
@@ -137,7 +138,7 @@ fn precompile(frame: &Frame, arrivals: &Arrivals, twins: &mut Twins) -> Option<(
         arrivals.take_geometry(&world).into_iter().filter(may_fade).flat_map(|mut it| it.layouts())
     {
         let fallback = || (!frame.quality.depth_fade).then(standard::fallback);
-        for it in material.or_else(fallback).iter() {
+        if let Some(it) = &material.or_else(fallback) {
             twins.precompile(&world, it, layout);
         }
     }

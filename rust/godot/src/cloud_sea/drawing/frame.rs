@@ -29,6 +29,7 @@ impl Quality {
     }
 }
 
+/// The camera that detail follows.
 pub struct Viewer {
     pub camera: Option<Gd<Camera3D>>,
     /// In the sea's space.

@@ -46,6 +46,7 @@ struct Grids {
     heights: Vec2,
 }
 
+/// One mesh of the sea, as an instance in the rendering server. No node stands for it.
 struct Layer {
     instance: Gd<MeshInstance3D>,
     material: Gd<ShaderMaterial>,
@@ -167,7 +168,7 @@ impl Layers {
                     frame.quality.fade_define()
                 };
                 layer.material.set_shader(&shaders::compile(preamble, layer.shader));
-                for uniforms in uniforms.iter() {
+                for uniforms in uniforms {
                     uniforms.give_all(&mut layer.material, "");
                 }
             }

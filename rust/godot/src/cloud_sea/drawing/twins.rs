@@ -16,6 +16,7 @@ use crate::support::materials::{lettering, standard};
 use crate::support::precompile::{self, Layout};
 use crate::support::shaders;
 
+/// A copy of one material, with the fade added.
 pub struct Twin {
     mirror: Mirror,
     faded: Gd<ShaderMaterial>,
@@ -67,6 +68,7 @@ struct Derived {
     compiled: Option<(Gd<Shader>, Vec<String>)>,
 }
 
+/// All of one sea's twins. Nodes that share a material share its twin.
 pub struct Twins {
     pub quality: Quality,
     twins: FxHashMap<InstanceId, Rc<RefCell<Twin>>>,
@@ -80,7 +82,7 @@ impl Twins {
 
     /// Has its twin compiled, so that nothing stalls as it dips into the cloud.
     pub fn precompile(&mut self, world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
-        for (shader, ..) in self.recipe(material).iter() {
+        if let Some((shader, ..)) = &self.recipe(material) {
             precompile::of_shader(world, shader, layout);
         }
     }
@@ -97,7 +99,7 @@ impl Twins {
             faded.set_next_pass(next_pass.as_ref());
             sea.give_all(&mut faded, PREFIX);
             let mut unfaded = (!is_see_through).then(|| material.duplicate_resource());
-            for unfaded in unfaded.iter_mut() {
+            if let Some(unfaded) = &mut unfaded {
                 unfaded.set_next_pass(&faded);
             }
             let twin = Twin { mirror, faded, unfaded, shader, next_pass };

@@ -273,7 +273,9 @@ impl Lifecycle for CloudSea {
 
     fn on_exit(&mut self) {
         self.is_in_tree = false;
-        self.drawing.iter_mut().for_each(Drawing::let_go);
+        if let Some(drawing) = &mut self.drawing {
+            drawing.let_go();
+        }
         Roster::<CloudSea>::set_member(self.to_gd(), false);
     }
 

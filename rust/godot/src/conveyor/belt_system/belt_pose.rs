@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3A};
 
+/// Converts between the world and a belt's own space, in which the core works.
 pub struct BeltPose {
     pub to_world: Affine3A,
     pub to_belt: Affine3A,

@@ -25,6 +25,7 @@ const CHECK_PERIOD: u64 = 16;
 /// How far a body that is not cargo is taken to reach, in metres.
 const BODY_RADIUS: f32 = 1.5;
 
+/// One belt's cargo that is out of the physics space, and the places where it has to come back.
 pub struct Coasting {
     watch: Watch,
     obstacles: Obstacles,
@@ -34,6 +35,7 @@ pub struct Coasting {
     coasters: Vec<Coaster>,
 }
 
+/// One piece that is out of the physics space. It keeps its rider, to go on with when it returns.
 struct Coaster {
     id: Id,
     coast: Coast,

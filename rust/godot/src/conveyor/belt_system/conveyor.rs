@@ -12,6 +12,7 @@ use super::belt_pose::BeltPose;
 use super::scanner::Scanner;
 use crate::support::convert::ToCore;
 
+/// What a belt's node says of its drive in each tick.
 #[derive(Clone, Copy, Default)]
 pub struct Motor {
     /// Negative while it runs backwards.
@@ -23,6 +24,7 @@ pub struct Motor {
     pub push: Option<f32>,
 }
 
+/// It holds all that moving cargo needs, so that no belt's node has to be borrowed meanwhile.
 pub struct Conveyor {
     body: Gd<StaticBody3D>,
     pub track: Arc<Track>,

@@ -6,6 +6,7 @@ use shikake_core::conveyor::line::Id;
 
 use super::BeltSystem;
 
+/// One piece: how far along its belt it is, and half of its length.
 #[derive(Clone, Copy)]
 pub struct Listed {
     pub id: Id,

@@ -41,6 +41,7 @@ pub fn with<T>(act: impl FnOnce(&mut BeltSystem) -> T) -> T {
     globals::with(act)
 }
 
+/// There is one for the whole game, which [`with`] gives.
 #[derive(Default)]
 pub struct BeltSystem {
     pub line: Line,
@@ -165,7 +166,10 @@ impl BeltSystem {
             return;
         }
         if step <= 0.0 {
-            return self.riders.values_mut().for_each(|rider| rider.stop_time());
+            for rider in self.riders.values_mut() {
+                rider.stop_time();
+            }
+            return;
         }
         for (&id, conveyor) in &mut self.conveyors {
             conveyor.begin_tick(self.line.run_mut(id), self.ticks, step);

@@ -20,6 +20,7 @@ pub struct Belts<'a> {
     pub conveyors: &'a FxHashMap<Id, Conveyor>,
 }
 
+/// A body's belt, its place on that belt, and what it has been told to do there.
 #[derive(Clone)]
 pub struct Placement {
     pub belt: Id,

@@ -20,6 +20,7 @@ const LONGEST_HOP: f32 = 0.2;
 /// A body that is further than this from the belt's edge is forgotten, in metres.
 const FAR: f32 = 6.0;
 
+/// How a body is carried: by a change of its velocity, or by being moved.
 #[expect(clippy::large_enum_variant, reason = "nearly all riders are rigid")]
 pub enum Kind {
     Rigid(Rigid),
@@ -28,6 +29,7 @@ pub enum Kind {
     Other,
 }
 
+/// It may be on a belt, in the air above one, or only beside one.
 pub struct Rider {
     pub kind: Kind,
     pub node: Gd<Node3D>,
@@ -97,8 +99,10 @@ impl Rider {
     }
 
     pub fn stop_time(&mut self) {
-        if self.node.is_instance_valid() {
-            self.rigid_mut().into_iter().for_each(Rigid::stop_time);
+        if self.node.is_instance_valid()
+            && let Some(rigid) = self.rigid_mut()
+        {
+            rigid.stop_time();
         }
     }
 

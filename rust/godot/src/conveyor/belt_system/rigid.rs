@@ -54,6 +54,7 @@ pub struct Reading {
     gravity: Vec3A,
 }
 
+/// Whether a body is on a belt in this tick.
 pub enum Touch {
     Off,
     Asleep,

@@ -14,6 +14,7 @@ use crate::support::scene;
 /// A device that has found no belt in this many ticks says so.
 const PATIENCE: u32 = 30;
 
+/// The moving parts of one kind of device.
 pub trait Look {
     const SEEK: Seek;
     /// Why it has no place, as a sentence with no full stop.
@@ -25,6 +26,7 @@ pub trait Look {
     fn is_moving(&self) -> bool;
 }
 
+/// The part of a sensor, a gate or a diverter that is the same for all three.
 pub struct Fixture<L> {
     footing: Option<Footing>,
     /// With the node that holds its meshes.

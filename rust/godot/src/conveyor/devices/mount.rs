@@ -13,6 +13,7 @@ use crate::support::scene;
 /// A device that names no belt and is below none takes one within this many metres.
 const REACH: f32 = 2.0;
 
+/// Where a device may stand: anywhere on a belt, or only where a branch leaves it.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Seek {
     AnyPlace,
@@ -20,6 +21,7 @@ pub enum Seek {
     Split,
 }
 
+/// The belt that a device stands on, and where along it.
 #[derive(Clone)]
 pub struct Footing {
     pub belt: Id,

@@ -17,6 +17,7 @@ use crate::mori::{planting, snapshot};
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::names::Names;
 
+/// The state of one pass over the markers.
 struct Work {
     holder: Gd<Node>,
     names: Names,

@@ -127,7 +127,7 @@ impl MoriSignBoard {
     fn start_drawing(&mut self, building: Option<Gd<MoriBuilding>>) {
         let drawing = building.and_then(|mut building| building.bind_mut().drawing_to_show());
         self.progress = 0.0;
-        for (panel, _) in self.parts.iter_mut() {
+        if let Some((panel, _)) = &mut self.parts {
             panel.set(&[("drawing", drawing.to_variant())]);
         }
     }

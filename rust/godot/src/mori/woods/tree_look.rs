@@ -79,7 +79,7 @@ impl SpeciesEntry {
     fn new(mut weather: Option<Gd<MoriWeather>>) -> Self {
         let mut material = |shader: &str| {
             let material = shaders::material(shader);
-            for it in weather.iter_mut() {
+            if let Some(it) = &mut weather {
                 it.bind_mut().add_material(material.clone(), true);
             }
             material

@@ -15,6 +15,7 @@ use crate::support::physics;
 /// knocked too, and the news is on its way.
 const GRACE: f32 = 0.4;
 
+/// What the owner last said of the body.
 #[derive(Clone, Copy, Default)]
 enum Goal {
     /// Nothing has been heard of it.
@@ -34,6 +35,7 @@ enum Goal {
     },
 }
 
+/// Where a body has come to lie.
 #[derive(Clone, Copy)]
 struct Rest {
     pose: Pose,

@@ -20,6 +20,7 @@ use super::shared::ShikakeShared;
 use super::turns::Axes;
 use crate::support::{authority, scene, signals};
 
+/// Whether this peer simulates a body for everyone, or copies another's.
 enum Role {
     Leads(Leader),
     Follows(Follower),

@@ -135,6 +135,7 @@ impl Animated {
     }
 }
 
+/// The lines that go before the include, and the values of its uniforms.
 pub struct Description {
     /// Goes in front of the include.
     pub preamble: String,

@@ -106,6 +106,7 @@ struct Bare {
     own_transform: Transform3D,
 }
 
+/// What a hand has, and how it carries that if it is a body.
 struct Held {
     hold: Hold,
     /// Two hands on one body share it.

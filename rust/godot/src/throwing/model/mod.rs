@@ -53,7 +53,10 @@ impl Lifecycle for ThrowHandModel {
 
     fn on_frame(&mut self, delta: f64) {
         let Some((wrist, side, joints)) = self.posture(delta as f32) else {
-            return self.glove.iter_mut().for_each(Glove::hide);
+            if let Some(glove) = &mut self.glove {
+                glove.hide();
+            }
+            return;
         };
         let mut model = self.to_gd().upcast::<MeshInstance3D>();
         let old = self.glove.take();

@@ -18,6 +18,7 @@ const USUAL_LEAD: f64 = 2.7;
 /// How much of each measurement goes into the lead. One late wake-up should not move it.
 const SMOOTHING: f64 = 0.1;
 
+/// The timing of one frame.
 #[derive(Clone, Copy)]
 pub struct Frame {
     /// The time for which its poses are predicted, in seconds.

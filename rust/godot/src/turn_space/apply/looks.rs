@@ -56,7 +56,7 @@ pub struct Looks {
     /// The roles that hold a borrowed property.
     borrowers: FxHashSet<Key>,
     /// Those whose twins have yet to be compiled, without air and with it.
-    unrehearsed: [FxHashSet<Key>; 2],
+    not_precompiled: [FxHashSet<Key>; 2],
     /// All the world's omni and spot lights, with the items of those that have one.
     lamps: FxHashMap<InstanceId, (Gd<Light3D>, Option<Key>)>,
     /// Where the eye was when the lamps' shadows were last drawn.
@@ -71,7 +71,7 @@ impl Looks {
             if matches!(role, Role::Grid(_) | Role::Music(_)) {
                 self.borrowers.insert(key);
             }
-            for keys in &mut self.unrehearsed {
+            for keys in &mut self.not_precompiled {
                 keys.insert(key);
             }
             self.roles.insert(key, (node.instance_id(), role));
@@ -84,7 +84,7 @@ impl Looks {
         self.sounds.remove(&key);
         for set in [&mut self.cut, &mut self.uncut, &mut self.borrowers]
             .into_iter()
-            .chain(&mut self.unrehearsed)
+            .chain(&mut self.not_precompiled)
         {
             set.remove(&key);
         }
@@ -173,7 +173,7 @@ impl Looks {
 
     /// Has the twins of all that has been admitted compiled, with air or without.
     pub fn precompile(&mut self, world: &Gd<World3D>, has_air: bool) {
-        for key in std::mem::take(&mut self.unrehearsed[usize::from(has_air)]) {
+        for key in std::mem::take(&mut self.not_precompiled[usize::from(has_air)]) {
             match self.roles.get_mut(key).filter(|(id, _)| id.lookup_validity()) {
                 Some((_, Role::Geometry(it))) => it.precompile(world, &mut self.twins, has_air),
                 Some((_, Role::Grid(grid))) => _ = grid.precompile(world, &mut self.twins, has_air),

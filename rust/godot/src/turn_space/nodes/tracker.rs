@@ -53,6 +53,7 @@ pub struct AngleTracker {
     base: Base<Node3D>,
 }
 
+/// What a tracker knows of its target at one moment.
 #[derive(Clone, Copy)]
 struct Reading {
     net: f64,

@@ -96,6 +96,7 @@ impl Space {
     }
 }
 
+/// Answers other systems' queries from all axes at once.
 struct AllAxes;
 
 impl AllAxes {

@@ -22,9 +22,11 @@ pub struct Notices {
     pub events: Vec<Event>,
 }
 
+/// A handle to one axis's notices. Clones write to the same ones.
 #[derive(Clone, Default)]
 pub struct Inbox(Rc<RefCell<Notices>>);
 
+/// The notices of every axis, for a change that does not know which axis it concerns.
 #[derive(Default)]
 struct Subscribers(Vec<Weak<RefCell<Notices>>>);
 

@@ -17,12 +17,14 @@ use crate::support::scene;
 pub const AXES: &str = "_shikake_angle_axes";
 pub const TRACKERS: &str = "_shikake_angle_trackers";
 
+/// An AngleGroup's settings.
 #[derive(Clone)]
 pub struct RoomMark {
     pub turn: i64,
     pub environment: Option<Gd<Environment>>,
 }
 
+/// An AngleTracker's settings.
 #[derive(Clone)]
 pub struct TrackerMark {
     /// The axis that was chosen by hand.

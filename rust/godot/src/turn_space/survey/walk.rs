@@ -28,6 +28,7 @@ pub struct Scope {
     is_in_piece: bool,
 }
 
+/// Where a node is: in this axis's turn space, in none, or in another axis's.
 #[derive(Clone, Copy)]
 enum Place {
     Inside(Scope),

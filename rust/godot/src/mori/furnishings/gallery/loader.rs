@@ -33,12 +33,14 @@ impl Decoded {
     }
 }
 
+/// What a first look at a file finds.
 pub struct Measure {
     pub size: [u32; 2],
     /// If it was in the cache.
     pub thumbnail: Option<Decoded>,
 }
 
+/// The result of one job.
 pub enum Done {
     /// Each file's path, and what was found or what is wrong with it.
     Measured(Vec<(String, Result<Measure, String>)>),

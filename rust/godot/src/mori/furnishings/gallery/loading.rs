@@ -73,7 +73,7 @@ impl MoriGallery {
         if let Some(atlas) = self.atlas.as_mut().filter(|_| thumbnails.iter().any(Option::is_some))
         {
             for (index, thumbnail) in thumbnails.iter().enumerate() {
-                for thumbnail in thumbnail.iter() {
+                if let Some(thumbnail) = &thumbnail {
                     atlas.put(index, &thumbnail.image);
                 }
             }

@@ -85,6 +85,7 @@ pub struct MoriGallery {
     base: Base<Node3D>,
 }
 
+/// One file, and how much of it has been loaded.
 struct Photo {
     path: String,
     size: [u32; 2],

@@ -12,6 +12,7 @@ use crate::support::convert::ToCore;
 pub const THUMBNAIL: u32 = 96;
 const BORDER: f32 = 0.025;
 
+/// The gallery's settings that decide where photos go.
 #[derive(Clone, PartialEq)]
 pub struct Hanging {
     pub height: f32,
@@ -66,6 +67,7 @@ impl Hanging {
     }
 }
 
+/// All thumbnails in one texture, so that the whole wall is one draw call.
 pub struct Atlas {
     image: Gd<Image>,
     pub texture: Gd<ImageTexture>,

@@ -62,7 +62,7 @@ impl MoriRailway {
                 rider.is_none() || ride.advance(route, self.speed, ball.bind().get_trigger(), step);
             let (position, ahead) = route.sample(ride.distance);
             ball.set_position((position - Vec3::Y * HANG).engine());
-            for rider in rider.iter_mut() {
+            if let Some(rider) = &mut rider {
                 rider.global_translate(to_world.basis * (position - before).engine())
             }
             velocity = to_world.basis * ahead.engine() * ride.speed * ride.way;

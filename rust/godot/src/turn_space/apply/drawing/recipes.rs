@@ -21,6 +21,7 @@ pub struct Recipe {
     pub complaint: Option<String>,
 }
 
+/// A recipe, with the code that it was made from, to tell when the user has edited that.
 struct Derived {
     original: Gd<Shader>,
     /// The original's, when this was made.

@@ -28,6 +28,7 @@ pub struct Seat {
     pub instance_center: Option<Vec3>,
 }
 
+/// One copy of a material, for the objects that are anchored within a quarter turn of each other.
 pub struct Twin {
     pub material: Gd<ShaderMaterial>,
     seat: Seat,
@@ -48,12 +49,13 @@ impl Twin {
     }
 }
 
+/// One of the user's materials, with all its twins.
 struct Original {
     mirror: Mirror,
     /// `None` if the material cannot be cut.
     shader: Option<Gd<Shader>>,
-    /// Those that have been rehearsed, with air and without.
-    rehearsed: [Option<Gd<Shader>>; 2],
+    /// Those that have been precompiled, with air and without.
+    precompiled: [Option<Gd<Shader>>; 2],
     next_pass: Option<Gd<Material>>,
     twins: Vec<Rc<Twin>>,
     complaint: Option<String>,
@@ -83,7 +85,7 @@ impl Twins {
             let mut original = Original {
                 mirror: Mirror::of(material),
                 shader: None,
-                rehearsed: [None, None],
+                precompiled: [None, None],
                 next_pass: None,
                 twins: Vec::new(),
                 complaint: None,
@@ -105,9 +107,9 @@ impl Twins {
         for pass in precompile::passes(material) {
             self.prepare(&pass, user);
             let Some(original) = self.originals.get_mut(&pass.instance_id()) else { continue };
-            let shader = &mut original.rehearsed[usize::from(has_air)];
+            let shader = &mut original.precompiled[usize::from(has_air)];
             *shader = shader.take().or_else(|| self.recipes.variant_of(&pass, has_air).shader);
-            for shader in shader.iter() {
+            if let Some(shader) = &shader {
                 precompile::of_shader(world, shader, layout);
             }
         }

@@ -22,6 +22,7 @@ const LIGHT_PIXELS: usize = 16;
 /// A sky's material is looked at for edits this often.
 const FRAMES_PER_CHECK: u32 = 20;
 
+/// One room's photograph.
 pub struct Sky {
     pub cube: Gd<Cubemap>,
     pub light: SkyLight,

@@ -21,6 +21,7 @@ use crate::turn_space::measure::shapes::{self, Placed};
 /// Room round a mover or an area for where a script may take it within a tick, in metres.
 const MARGIN: f32 = 0.3;
 
+/// The kind of node, each of which keeps its shapes in another way.
 enum Source {
     Body(Gd<PhysicsBody3D>),
     Area(Gd<Area3D>),

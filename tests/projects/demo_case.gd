@@ -1,0 +1,33 @@
+extends SceneTree
+## The base of the scripts that play the demo. Each fact that is checked is printed, as progress.
+
+const DemoGames := preload("demo_games.gd")
+const DemoPlayer := preload("demo_player.gd")
+
+var games: DemoGames
+var player: DemoPlayer
+var _has_failed: bool = false
+
+
+func _initialize() -> void:
+	change_scene_to_file("res://demo/world.tscn")
+	await scene_changed
+	await create_timer(1.0).timeout
+	games = DemoGames.new(current_scene)
+	player = games.player
+	await play()
+	print("failed" if _has_failed else "done")
+	Quitting.quit(self)
+
+
+func play() -> void:
+	await process_frame
+
+
+func check(fact: String, is_so: bool) -> void:
+	print("ok   " if is_so else "FAIL ", fact)
+	_has_failed = _has_failed or not is_so
+
+
+func node(path: String) -> Node:
+	return current_scene.get_node(path)
