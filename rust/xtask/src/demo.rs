@@ -36,7 +36,8 @@ pub fn play(wants_tour: bool) -> Result<()> {
     let pictures = workspace::path("target/tour");
     println!("Playing the tour without a window");
     let screen = Screen::start()?;
-    tour(&engine, &project, &screen, ("mobile", "1280x720"), &pictures, |line| println!("{line}"))?
+    let viewing = Viewing { renderer: "mobile", resolution: "1280x720", features: "" };
+    tour(&engine, &project, &screen, viewing, &pictures, |line| println!("{line}"))?
         .ensure_clean("the tour")?;
     println!("The pictures are in {}", pictures.display());
     Ok(())
@@ -51,11 +52,19 @@ fn may_have_headset() -> bool {
         || folders.any(|folder| folder.join("openxr/1").is_dir())
 }
 
+/// How a tour is drawn.
+pub struct Viewing {
+    pub renderer: &'static str,
+    pub resolution: &'static str,
+    /// Godot's feature tags. With `mobile`, the demo takes the settings that it has on a Quest.
+    pub features: &'static str,
+}
+
 pub fn tour(
     engine: &Engine,
     project: &Path,
     screen: &Screen,
-    (renderer, resolution): (&str, &str),
+    Viewing { renderer, resolution, features }: Viewing,
     pictures: &Path,
     on_line: impl FnMut(&str),
 ) -> Result<Transcript> {
@@ -72,6 +81,7 @@ pub fn tour(
         resolution,
         "--",
     ]);
+    command.env("GODOT_EDITOR_CUSTOM_FEATURES", features);
     command.arg(format!("--tour={}", pictures.display()));
     process::watch(command, Duration::from_secs(600), on_line)
 }

@@ -43,10 +43,10 @@ impl ShikakeShared {
     /// or moves the body.
     #[func]
     fn take(&self) {
-        if threads::may_call(&self.to_gd(), "take") {
-            if let Some(body) = &self.body() {
-                authority::note_hit(body.instance_id());
-            }
+        if threads::may_call(&self.to_gd(), "take")
+            && let Some(body) = self.body()
+        {
+            authority::note_hit(body.instance_id());
         }
     }
 }

@@ -59,7 +59,7 @@ fn tour(engine: &Engine) -> Result<()> {
         engine,
         &project,
         &Screen::start()?,
-        ("mobile", "320x180"),
+        demo::Viewing { renderer: "mobile", resolution: "320x180", features: "mobile" },
         pictures.path(),
         |_| (),
     )?
