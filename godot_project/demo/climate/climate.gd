@@ -77,6 +77,9 @@ func _show_hour(index: int) -> void:
 	_sun.rotation = light.sun_rotation
 	_sun.light_color = light.sun_color
 	_sun.light_energy = light.sun_energy
+	# Compatibility draws a light that has shadows too brightly.
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		_sun.light_energy *= 0.5
 	environment.ambient_light_color = light.ambient_color
 	environment.fog_light_color = light.horizon_color
 	weather.fog_color = light.mist_color

@@ -8,9 +8,6 @@ const MOST_TRIANGLES: int = 500_000
 ## For the scene to notice where the camera is.
 const SETTLING_FRAMES: int = 4
 
-## On a graphics card, it can time this many frames of each picture.
-var timed_frames: int = 0
-
 var _folder: String
 var _only: PackedStringArray
 
@@ -36,24 +33,11 @@ func shoot(title: String, from: Vector3, at: Vector3) -> void:
 	_draw_frames(true)
 	for frame: int in 2:
 		await RenderingServer.frame_post_draw
-	if timed_frames > 0:
-		await _time(title)
 	_draw_frames(false)
 	var path: String = _folder.path_join(title + ".png")
 	if get_viewport().get_texture().get_image().save_png(path) == OK:
 		print("Saved ", path)
 	_check_budget(title)
-
-
-func _time(title: String) -> void:
-	var view: RID = get_viewport().get_viewport_rid()
-	var times: Array[float] = []
-	RenderingServer.viewport_set_measure_render_time(view, true)
-	for frame: int in timed_frames:
-		await RenderingServer.frame_post_draw
-		times.append(RenderingServer.viewport_get_measured_render_time_gpu(view))
-	times.sort()
-	print("  %s: %.2f ms on the graphics card" % [title, times[times.size() >> 1]])
 
 
 func _check_budget(title: String) -> void:

@@ -1,6 +1,6 @@
 extends Node
 ## With `-- --tour=FOLDER` on the command line, visits every part of the world and saves pictures.
-## `--only=A,B` leaves out the other pictures, and `--timed=FRAMES` times the drawing of each.
+## `--only=A,B` leaves out the other pictures.
 
 const EYE: Vector3 = Vector3.UP * 1.6
 
@@ -23,7 +23,6 @@ static func _option(prefix: String) -> String:
 
 func _play() -> void:
 	_photographer = Photographer.new(_option("--tour="), _option("--only=").split(",", false))
-	_photographer.timed_frames = _option("--timed=").to_int()
 	add_child(_photographer)
 	(_world.get_node("Visitor/Help") as Label).hide()
 	await _wait(20.0)

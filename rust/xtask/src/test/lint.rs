@@ -12,11 +12,12 @@ use crate::{process, workspace};
 type Linter = fn() -> Result<()>;
 
 pub fn run(filter: &str) -> Tally {
-    let linters: [(&str, Linter); 4] = [
+    let linters: [(&str, Linter); 5] = [
         ("lint/rustfmt", || cargo(&["fmt", "--all", "--check"])),
         ("lint/clippy", || {
             cargo(&["clippy", "-q", "--workspace", "--all-targets", "--", "-Dwarnings"])
         }),
+        ("lint/docs", docs),
         ("lint/gdformat", || gdtoolkit("gdformat", &["--check"])),
         ("lint/gdlint", || gdtoolkit("gdlint", &[])),
     ];
@@ -33,6 +34,13 @@ pub fn run(filter: &str) -> Tally {
 fn cargo(arguments: &[&str]) -> Result<()> {
     linters::require_rust_components()?;
     process::run(workspace::cargo().args(arguments))
+}
+
+/// A broken link in the core's docs is only a warning, which clippy does not see.
+fn docs() -> Result<()> {
+    let mut command = workspace::cargo();
+    command.args(["doc", "-q", "--no-deps", "-p", "shikake-core"]);
+    process::run(command.env("RUSTDOCFLAGS", "-Dwarnings"))
 }
 
 fn gdtoolkit(program: &str, arguments: &[&str]) -> Result<()> {
