@@ -67,20 +67,35 @@ func _use_menu() -> void:
 	player.hold_key(KEY_ESCAPE, true)
 	await player.wait(0.1)
 	check("Esc shows the settings", menu.settings.is_visible_in_tree())
-	menu.set_open(true, true)
-	menu.set_process(false)
+	player.hold_key(KEY_ESCAPE, false)
+	player.hold_key(KEY_ESCAPE, true)
+	await player.wait(0.1)
+	check("Esc hides them again", not menu.is_open)
+	var left: XRControllerTracker = _add_controller("left_hand")
+	var right: XRControllerTracker = _add_controller("right_hand")
+	left.set_input("ax_button", true)
+	check("X shows the panel", (menu.get_node("Panel") as Node3D).visible)
 	for text: String in ["Night", "Gale", "Smooth", "Seated", "1", "0", ".", "7", "Del"]:
-		await _point_at(menu, text)
+		await _point_at(menu, right, text)
 	check("the beam sets the hour", climate.is_night())
 	check("the beam sets the weather", climate.weather.wind_strength == 1.0)
 	check(
 		"the beam sets comfort", player.body.smooth_turn_speed * player.body.seated_eye_height > 0
 	)
 	check("the beam types", (menu.settings.get_node("%Address") as LineEdit).text == "10.")
+	XRServer.remove_tracker(left)
+	XRServer.remove_tracker(right)
+
+
+func _add_controller(title: String) -> XRControllerTracker:
+	var tracker: XRControllerTracker = XRControllerTracker.new()
+	tracker.name = title
+	XRServer.add_tracker(tracker)
+	return tracker
 
 
 ## As a hand in a headset does, from the hip.
-func _point_at(menu: Menu, text: String) -> void:
+func _point_at(menu: Menu, hand: XRControllerTracker, text: String) -> void:
 	await player.wait(0.1)
 	var panel: Sprite3D = menu.get_node("Panel")
 	for button: Button in menu.settings.find_children("*", "Button", true, false):
@@ -90,5 +105,11 @@ func _point_at(menu: Menu, text: String) -> void:
 			)
 			var goal: Vector3 = panel.to_global(Vector3(pixel.x, -pixel.y, 0.0) * panel.pixel_size)
 			var hip: Transform3D = Transform3D(Basis(), panel.to_global(Vector3(0.3, -0.4, 0.8)))
-			for is_down: bool in [false, true, false]:
-				menu.point(hip.looking_at(goal), is_down)
+			var origin: Node3D = player.body.get_node("Origin")
+			var aim: Transform3D = origin.global_transform.inverse() * hip.looking_at(goal)
+			hand.set_pose(
+				"aim", aim, Vector3.ZERO, Vector3.ZERO, XRPose.XR_TRACKING_CONFIDENCE_HIGH
+			)
+			for trigger: float in [0.0, 1.0, 0.0]:
+				hand.set_input("trigger", trigger)
+				await player.wait(0.05)

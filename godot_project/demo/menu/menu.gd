@@ -38,7 +38,7 @@ func _input(event: InputEvent) -> void:
 
 func _process(_delta: float) -> void:
 	if _panel.visible:
-		point(_aim.global_transform, _aim.get_float("trigger") > 0.6)
+		_point(_aim.global_transform, _aim.get_float("trigger") > 0.6)
 
 
 func set_open(opens: bool, on_panel: bool) -> void:
@@ -59,7 +59,7 @@ func set_open(opens: bool, on_panel: bool) -> void:
 
 
 ## Turns a ray along `aim`'s -Z into the mouse events that the settings understand.
-func point(aim: Transform3D, is_trigger_down: bool) -> void:
+func _point(aim: Transform3D, is_trigger_down: bool) -> void:
 	var ray: Transform3D = _panel.global_transform.affine_inverse() * aim
 	var reach: float = ray.origin.z / ray.basis.z.z if ray.basis.z.z > 0.05 else 0.0
 	var hit: Vector3 = ray.origin - ray.basis.z * reach

@@ -132,7 +132,7 @@ func _see_menu() -> void:
 		climate.choose_weather(weather)
 		await _stand(title, start, Vector3(1.2, 3.2, 0.0))
 	menu.set_open(true, true)
-	menu.set_process(false)
+	(menu.get_node("Beam") as Node3D).hide()
 	await _stand("menu", start, Vector3(1.3, 0.8, 0.0))
 
 
