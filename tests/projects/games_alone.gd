@@ -48,6 +48,10 @@ func _sort_fruit() -> void:
 	await games.pull("GateLever")
 	await player.wait(20.0)
 	check("and go on when it opens", gate.get_queue().is_empty())
+	var stray: Node3D = (node("Sorting/Main") as ConveyorBody).get_cargo()[-1]
+	stray.global_position = Vector3(1.5, 0.5, 5.0)
+	await player.wait(40.0)
+	check("a crate that is left lying goes", not is_instance_valid(stray))
 	check("the long belt has cargo", (node("SkyBelt") as ConveyorBody).get_cargo().size() == 3)
 
 

@@ -30,4 +30,4 @@ func _initialize() -> void:
 	OS.remove_logger(errors)
 	print("result: %d refusals, and these other messages: %s" % [errors.refusals, errors.others])
 	print("judged")
-	Quitting.quit(self, 1 if errors.others else 0)
+	load("res://demo/tour/quitting.gd").call("quit", self, 1 if errors.others else 0)

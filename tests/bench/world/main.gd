@@ -30,7 +30,7 @@ func _initialize() -> void:
 	# The machine's own hiccups only ever add.
 	var verdict: String = "met" if ratios.min() <= 3.0 else "MISSED"
 	print("result: worst against median, best walk: %.2f (at most 3: %s)" % [ratios.min(), verdict])
-	Quitting.quit(self)
+	load("res://demo/tour/quitting.gd").call("quit", self)
 
 
 func _time_frame() -> void:
