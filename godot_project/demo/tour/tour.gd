@@ -3,6 +3,17 @@ extends Node
 ## `--only=A,B` leaves out the other pictures.
 
 const EYE: Vector3 = Vector3.UP * 1.6
+## The camera's net angle at each stop in the hut, and the angle of what it looks at.
+const IN_ROOMS: Dictionary[String, Vector2] = {
+	"library": Vector2(0.15, 0.42),
+	"library_hearth": Vector2(0.65, 0.38),
+	"turn_space": Vector2(1.0, 0.5),
+	"reef": Vector2(1.2, 0.47),
+	"reef_back": Vector2(1.65, 0.38),
+	"reef_and_moon": Vector2(2.0, 0.5),
+	"moon": Vector2(2.18, 0.45),
+	"moon_back": Vector2(2.65, 0.38),
+}
 
 var _photographer: Photographer
 
@@ -88,32 +99,23 @@ func _sail() -> void:
 ## Three laps, which lead through the three rooms.
 func _see_rooms() -> void:
 	var hut: Hut = _world.get_node("Hut")
-	var stops: Dictionary[int, String] = {
-		6: "library",
-		26: "library_hearth",
-		40: "turn_space",
-		48: "reef",
-		66: "reef_back",
-		80: "reef_and_moon",
-		87: "moon",
-		106: "moon_back"
-	}
 	_photographer.fov = 75.0
-	for step: int in range(1, 107):
-		var outward: Vector3 = Vector3.RIGHT.rotated(Vector3.UP, TAU * step / 40.0)
-		_photographer.global_position = hut.to_global(outward * 2.9 + EYE)
-		await get_tree().process_frame
-		if step == 1:
-			hut.viewer_turns = 0.025
-		if step in stops:
-			var ahead: Vector3 = outward.rotated(
-				Vector3.UP, PI if step % 40 == 0 else 1.7 * (1 if step % 40 < 20 else -1)
-			)
-			await _photographer.shoot(
-				stops[step],
-				_photographer.global_position,
-				hut.to_global(ahead * 3.5 + Vector3.UP * 1.3)
-			)
+	var turns: float = 0.025
+	_photographer.global_position = _round(hut, turns, 2.9) + EYE
+	await get_tree().process_frame
+	hut.viewer_turns = turns
+	for title: String in IN_ROOMS:
+		var stop: Vector2 = IN_ROOMS[title]
+		# A jump would count as the shorter way round, so the camera goes in steps.
+		while turns < stop.x:
+			turns = minf(turns + 0.05, stop.x)
+			_photographer.global_position = _round(hut, turns, 2.9) + EYE
+			await get_tree().process_frame
+		await _stand(title, _round(hut, turns, 2.9), _round(hut, stop.y, 3.5) + Vector3.UP * 1.3)
+
+
+func _round(axis: AngleAxis, turns: float, radius: float) -> Vector3:
+	return axis.to_global(Vector3.RIGHT.rotated(Vector3.UP, TAU * turns) * radius)
 
 
 func _see_menu() -> void:
