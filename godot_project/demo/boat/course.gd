@@ -11,6 +11,9 @@ var is_finished: bool = false
 
 
 func _process(_delta: float) -> void:
+	# A ConveyorSink with no group frees any body, and so could take the boat.
+	if not is_instance_valid(boat):
+		return
 	var are_all_lit: bool = true
 	for buoy: Buoy in get_children():
 		if is_finished and boat.is_moored():
