@@ -98,7 +98,8 @@ impl Sample {
 /// How a velocity is found from the samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Method {
-    /// Looks further back the slower the swing is and the noisier its tracking. It is the better one.
+    /// Fits a smooth curve to the last samples, and smooths more the noisier their tracking is.
+    /// It is the more accurate of the two.
     #[default]
     Adaptive,
     /// Fits a plane to the last samples, and measures the motion in that.

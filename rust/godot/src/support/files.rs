@@ -7,9 +7,8 @@ use godot::classes::{DirAccess, FileAccess, Os, ResourceSaver, ResourceUid};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 
-use super::scene;
-
 use super::globals;
+use super::scene;
 
 /// Godot's code for it, and the cause in words.
 pub type Failure = (Error, String);

@@ -9,9 +9,8 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::convert::ToCore;
-use super::threads;
-
 use super::globals;
+use super::threads;
 
 /// Changes that concern nodes which the changed one does not know of.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,9 +14,8 @@ use godot::obj::EngineBitfield;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{scene, shaders, threads};
-
 use super::globals;
+use super::{scene, shaders, threads};
 
 const FRAMES_DRAWN: u64 = 2;
 const FRAMES_PER_TIDY: u64 = 256;

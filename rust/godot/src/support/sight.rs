@@ -6,9 +6,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::physics;
-
 use super::globals;
+use super::physics;
 
 /// Of a thrown arc.
 pub const GRAVITY: f32 = 9.8;

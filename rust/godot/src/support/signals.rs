@@ -8,9 +8,8 @@ use std::collections::VecDeque;
 use godot::classes::object::ConnectFlags;
 use godot::prelude::*;
 
-use super::scene;
-
 use super::globals;
+use super::scene;
 
 /// A signal that has not been emitted yet. Its sender is held by id, since it may be freed first.
 struct Waiting {
