@@ -24,6 +24,10 @@ func play() -> void:
 func _watch_as_host() -> void:
 	var climate: Climate = node("Climate")
 	check("the host scores alone", await games.score("Red1"))
+	var mooring: Vector3 = games.boat.global_position
+	for place: Vector3 in [(node("Clouds/Course/Buoy2") as Buoy).global_position, mooring]:
+		games.boat.global_position = place
+		await player.wait(0.2)
 	_press("%Host")
 	var script: Script = get_script()
 	var options: PackedStringArray = ["--headless", "--xr-mode", "off", "--fixed-fps", "60"]
@@ -44,6 +48,9 @@ func _watch_as_host() -> void:
 	var buoy: Buoy = node("Clouds/Course/Buoy1")
 	await _expect("the guest sails to a buoy", func() -> bool: return buoy.is_lit)
 	check("the host is carried along", games.is_aboard())
+	check("the host takes the wheel over", await games.take_wheel())
+	await _expect("the boat is the host's", (node("Clouds/Boat/Shared") as ShikakeShared).is_mine)
+	await player.let_go()
 	check("the pearl has stayed", clam.is_filled)
 	await _expect("the guest has seen all it should", func() -> bool: return climate.hour == 0)
 	check("the guest's weather is shared", climate.get_weather() == Climate.Weather.SNOW)
@@ -56,6 +63,8 @@ func _play_as_guest(session: ShikakeSession) -> void:
 	_press("%Join")
 	await session.started
 	await _expect("a late guest gets the best score", func() -> bool: return games.hoops.best == 1)
+	var passed: Buoy = node("Clouds/Course/Buoy2")
+	await _expect("a late guest sees what was lit", func() -> bool: return passed.is_lit)
 	check("the guest hears of its score", await games.score("Blue1"))
 	check("the guest's lever goes over", await games.pull("AppleLever"))
 	check("the guest sees its pearl", await games.enter_hut() and await games.bring_home("Reef"))
@@ -63,7 +72,8 @@ func _play_as_guest(session: ShikakeSession) -> void:
 	await _expect("the host's hour is shared", climate.is_night)
 	climate.choose_weather(Climate.Weather.SNOW)
 	check("the guest takes the wheel", await games.board() and await games.take_wheel())
-	await games.sail_to((node("Clouds/Course/Buoy1") as Buoy).global_position, 2.0)
+	await games.sail_to((node("Clouds/Course/Buoy1") as Buoy).global_position, 5.5)
+	await _expect("the guest has to give up the wheel", func() -> bool: return not player.held())
 	var sensor: ConveyorSensor = node("Sorting/AppleChute/Sensor")
 	await player.let_go()
 	await _expect("the guest sees apples counted", func() -> bool: return sensor.count > 0)

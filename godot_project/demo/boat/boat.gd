@@ -44,6 +44,22 @@ func is_moored() -> bool:
 
 func _on_handle_grabbed(hand: Node3D) -> void:
 	_helm_zero = to_local(hand.global_position).x
+	if Hosting.can_ask(self):
+		_ask_for_wheel.rpc_id(Hosting.HOST)
+
+
+@rpc("any_peer", "call_local", "reliable")
+func _ask_for_wheel() -> void:
+	if multiplayer.is_server():
+		_give_wheel.rpc(multiplayer.get_remote_sender_id())
+
+
+## Each player's game has a wheel of its own. If two held theirs, they would fight over the boat.
+@rpc("call_local", "reliable")
+func _give_wheel(peer: int) -> void:
+	var hand: Node3D = _helm.get_hand()
+	if hand and peer != multiplayer.get_unique_id():
+		hand.call("release")
 
 
 func _steer(hand: Node3D, delta: float) -> void:

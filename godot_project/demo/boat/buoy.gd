@@ -10,8 +10,9 @@ var is_lit: bool = false:
 		($Flame as Node3D).visible = value
 
 
-func watch(boat: Boat, sea: CloudSea) -> void:
-	global_position.y = sea.get_height(global_position)
-	if not is_lit and global_position.distance_to(boat.global_position) < REACH:
-		is_lit = true
-		($Bell as AudioStreamPlayer3D).play()
+func is_passed_by(boat: Boat) -> bool:
+	return global_position.distance_to(boat.global_position) < REACH
+
+
+func ring() -> void:
+	($Bell as AudioStreamPlayer3D).play()
