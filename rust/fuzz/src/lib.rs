@@ -57,12 +57,7 @@ fn packet(bytes: &[u8]) -> bool {
         for _ in 0..2 {
             is_read |= replica.receive(from, bytes).is_ok();
             replica.advance(0.5);
-            assert!(
-                replica
-                    .take_due()
-                    .iter()
-                    .all(|(_, _, state, _)| state.pose.transform().is_finite())
-            );
+            assert!(replica.take_due().iter().all(|due| due.state.pose.transform().is_finite()));
             let figures = (0..3).filter_map(|seat| replica.figure_of(seat, 0.0));
             assert!(figures.into_iter().all(|figure| figure.head.transform().is_finite()));
             assert!(replica.take_parcels().iter().all(|it| wire::decode(&it.bytes).is_ok()));

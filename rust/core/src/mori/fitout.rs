@@ -18,6 +18,7 @@ use super::supports::Supports;
 /// A deck has many neighbours if it is made of many floors.
 const MOST_NEAR: usize = 256;
 
+/// All that belongs to one deck.
 #[derive(Default)]
 pub struct Fitout<'a> {
     /// With holes for stairs to come up through.
@@ -43,6 +44,7 @@ pub struct Furniture {
 }
 
 impl Fitout<'_> {
+    /// Where people step on to this deck.
     fn arrivals(&self) -> Vec<Arrival> {
         let spans =
             self.neighbours.spans.iter().zip(&self.span_ends).map(|(span, &end)| span.arrival(end));
@@ -51,6 +53,7 @@ impl Fitout<'_> {
     }
 }
 
+/// Remembers the results of each stage under a hash of their inputs, as the `Planner` does.
 #[derive(Default)]
 pub struct Fitter {
     opened: Memo<Deck>,
@@ -94,6 +97,7 @@ impl Fitter {
         fitouts
     }
 
+    /// Cuts the holes that stairs go down through.
     fn open_decks(&mut self, fitouts: &mut [Fitout]) {
         let job = |(index, fitout): (usize, &Fitout)| {
             let openings = fitout.down.iter().filter(|way| !way.opening.is_empty());
@@ -111,6 +115,7 @@ impl Fitter {
         }
     }
 
+    /// Railings and lamps, with gaps where ways arrive.
     fn add_fittings(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
         let settings = &plan.layout.settings;
         let style = (settings.floor_thickness, settings.railings, settings.lamp_spacing);
@@ -127,6 +132,7 @@ impl Fitter {
         }
     }
 
+    /// Struts to trunks, and posts down to the ground or to another deck.
     fn add_supports(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
         let (look, terrain) = (plan.design.look, &plan.design.scene.terrain);
         let mut floors = vec![Vec::new(); plan.decks.len()];
@@ -165,6 +171,7 @@ impl Fitter {
         }
     }
 
+    /// Doors, and then props. This comes last, since both keep clear of all the rest.
     fn add_furniture(&mut self, plan: &Plan, fitouts: &mut [Fitout]) {
         let (density, seed) = (plan.design.look.prop_density, plan.layout.settings.seed);
         let taken = &plan.design.scene.taken;

@@ -64,6 +64,7 @@ fn cell_of(place: Vec3) -> IVec2 {
     (place.xz() / Chunk::SIDE).round().as_ivec2()
 }
 
+/// A job is only a description. The builder runs those whose keys it has not seen.
 pub fn of<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
     let (look, thickness, mut jobs) =
         (&plan.design.look, plan.layout.settings.floor_thickness, Vec::new());
@@ -85,6 +86,7 @@ pub fn of<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
         add_deck(&mut jobs, plan, fitout);
         add_furniture(&mut jobs, plan, fitout);
     }
+    // A tree that has a species is one job, so its limbs and crowns are left out here.
     for (key, limb) in plan.limbs.iter().filter(|(_, limb)| plan.trees[limb.joint].is_none()) {
         let (center, foliage) = (limb.end().center, plan.layout.joints[limb.joint].foliage);
         jobs.push(Job::new(Layer::Decks, center, key, || limb.build()));
@@ -110,6 +112,8 @@ fn middle_of(deck: &Deck) -> Vec3 {
     lift(deck.bounds.0.midpoint(deck.bounds.1), deck.height)
 }
 
+/// Its slab, railings and supports are apart, so that moving a bridge does not build the slab
+/// again.
 fn add_deck<'a>(jobs: &mut Vec<Job<'a>>, plan: &'a Plan, fitout: &'a Fitout) {
     let (design, deck, thickness) =
         (plan.design, &fitout.deck, plan.layout.settings.floor_thickness);
@@ -137,6 +141,7 @@ fn add_deck<'a>(jobs: &mut Vec<Job<'a>>, plan: &'a Plan, fitout: &'a Fitout) {
 fn add_furniture<'a>(jobs: &mut Vec<Job<'a>>, plan: &'a Plan, fitout: &'a Fitout) {
     for (house, doors) in fitout.neighbours.houses.iter().zip(&fitout.furniture.doors) {
         let is_inside = |trunk: &Trunk| house.outline.depth(trunk.center) > -trunk.radius - 1.0;
+        // Only those that pass through its roof, so that no other changes its key.
         let trunks: Vec<Trunk> =
             plan.near(house.bounds).trunks(house.roof_height()).filter(is_inside).collect();
         let (place, key) =
@@ -170,6 +175,7 @@ fn tree_job((root, site): (usize, TreeSite)) -> Job {
     Job { layer: Layer::Trees, cell: IVec2::new(root as i32, 0), key, crowns, build }
 }
 
+/// Ways that cannot be walked are left out, so that no agent gets stuck on one.
 fn navigation_jobs<'a>(plan: &'a Plan, fitouts: &'a [Fitout]) -> Vec<Job<'a>> {
     let bridges = plan.spans.iter().flatten().map(|(span, _)| span).filter(|span| is_walked(span));
     let stairs =

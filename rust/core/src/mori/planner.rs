@@ -13,6 +13,8 @@ use super::stair::laying::Stairs;
 use super::tree::{self, Limb};
 use super::ways::Ways;
 
+/// Each stage keeps its results under a hash of their inputs. A key that has been seen costs
+/// nothing.
 #[derive(Default)]
 pub struct Planner {
     outlines: Memo<Built<Arc<Outline>>>,
@@ -24,6 +26,7 @@ pub struct Planner {
 }
 
 impl Planner {
+    /// Decks come first. Houses, ways and stairs follow, each clear of what came before.
     pub fn plan<'a>(&mut self, design: &'a Design) -> Plan<'a> {
         let (layout, mut faults) = (&design.layout, Vec::new());
         let limbs = tree::limbs(&layout.joints, layout.settings.gnarl, &mut faults);
@@ -32,6 +35,7 @@ impl Planner {
         let groups = self.groups(&floors, layout.settings.merge_height);
 
         let limb_index = Index::new(limbs.iter().map(|(_, limb)| limb.bounds()));
+        // A deck depends only on its floors and on the limbs that may pass through them.
         let job = |group: &Vec<usize>| {
             let members: Vec<&Floor> = group.iter().map(|&slot| &floors[slot]).collect();
             let mut near: Vec<usize> = members
@@ -53,6 +57,7 @@ impl Planner {
         let decks =
             self.decks.resolve(&jobs, |(key, floors, limbs)| Deck::new(*key, floors, limbs));
 
+        // For each floor, the deck that it has become part of.
         let mut homes = vec![None; layout.floors.len()];
         for (deck, group) in groups.iter().enumerate() {
             for floor in group.iter().map(|&slot| &floors[slot]) {
@@ -88,6 +93,8 @@ impl Planner {
         floors
     }
 
+    /// Floors that touch, at much the same height, make one deck. Each group has indices into
+    /// `floors`.
     fn groups(&mut self, floors: &[Floor], merge_height: f32) -> Vec<Vec<usize>> {
         let reaches: Vec<_> =
             floors.iter().map(|floor| floor.reach(merge_height / 2.0 + 1e-4)).collect();

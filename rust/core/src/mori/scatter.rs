@@ -37,6 +37,7 @@ impl Prop {
     }
 }
 
+/// A deck with all that its props have to keep clear of.
 pub struct Yard<'a> {
     /// With its openings cut.
     pub deck: &'a Deck,
@@ -50,6 +51,8 @@ impl Yard<'_> {
     pub fn scatter(&self, seed: i64, density: f32) -> Vec<Placed> {
         let (deck, thickness) = (self.deck, self.near.floor_thickness);
         let mut placed: Vec<Placed> = Vec::new();
+        // Puts one of `kinds` with its back to `back`, if chance and the room allow. A kind that
+        // is listed twice is twice as likely.
         let mut try_at =
             |back: Vec2, ahead: Vec2, house: Option<&Building>, kinds: &[Prop], chance: f32| {
                 // By its place, so that a change elsewhere on the deck leaves it there.
@@ -61,6 +64,7 @@ impl Yard<'_> {
                     Prop::Banner => (back - ahead * (RIM_WIDTH - 0.02), RIM_TOP),
                     _ => (back + ahead * (prop.extent().y + 0.03), DECK_TOP),
                 };
+                // Props may stand side by side, but those that face each other leave an aisle.
                 let is_apart = |other: &Placed| {
                     let gap = other.place.translation.xz().distance(at)
                         - other.prop.extent().x
@@ -99,6 +103,7 @@ impl Yard<'_> {
             }
         }
         for (at, inward) in deck.whole.spots(SPACING, MOST_PLACES) {
+            // Only where there is a railing to stand against.
             if deck.open.depth(at) < -0.1 {
                 try_at(
                     at + inward * RIM_WIDTH,
@@ -112,6 +117,7 @@ impl Yard<'_> {
         placed
     }
 
+    /// Whether both ends of it are on the floor, with an aisle in front and no door or way nearby.
     fn has_room(&self, prop: Prop, at: Vec2, ahead: Vec2, house: Option<&Building>) -> bool {
         let (near, height, extent) = (self.near, self.deck.height, prop.extent());
         let is_floor = |point: Vec2, room: f32| {
@@ -135,6 +141,7 @@ impl Yard<'_> {
                     .iter()
                     .any(|rise| near.is_in_way(lift(at, height + rise), extent.y + 0.8))
         };
+        // A banner's pole is tall, and would pierce whatever is above it.
         let has_sky = || {
             let top = lift(at, height + 3.2);
             !near.is_in_house(top - Vec3::Y, 1.0)

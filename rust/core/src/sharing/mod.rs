@@ -39,7 +39,7 @@ pub mod wire;
 pub use link::Parcel;
 pub use ownership::Cause;
 pub use pose::Pose;
-pub use replica::{Event, Member, Replica};
+pub use replica::{Due, Event, Member, Replica};
 pub use wire::{Anchor, BodyState, Figure, Hand, Key, Motion, Origin, Ride, Turn, Value};
 
 /// A player's place in a session. It is one byte, where Godot's ids of peers are four.

@@ -85,7 +85,9 @@ impl Solid {
                 for &[a, b, c] in corners.as_chunks().0 {
                     let mut polygon = Vec::with_capacity(4);
                     for (from, to) in [(a, b), (b, c), (c, a)] {
-                        polygon.extend((height(from) > 0.0).then_some(from));
+                        if height(from) > 0.0 {
+                            polygon.push(from);
+                        }
                         polygon.extend(
                             ((height(from) > 0.0) != (height(to) > 0.0))
                                 .then(|| crossing(from, to)),

@@ -48,9 +48,18 @@ pub struct ConveyorSpawner {
 
     wait: f64,
     dropped: usize,
-    /// Each with the count of those that were dropped before it, and the index of its scene.
-    pieces: Vec<(usize, usize, InstanceId)>,
+    pieces: Vec<Piece>,
     base: Base<Node3D>,
+}
+
+/// Something that a spawner has dropped.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    /// How many were dropped before it.
+    pub number: usize,
+    /// An index into `scenes`.
+    pub scene: usize,
+    id: InstanceId,
 }
 
 accessors! {
@@ -98,7 +107,7 @@ impl Lifecycle for ConveyorSpawner {
         if self.wait > 1e-6 {
             return;
         }
-        self.pieces.retain(|(.., id)| id.lookup_validity());
+        self.pieces.retain(|piece| piece.id.lookup_validity());
         if self.pieces.len() < self.limit as usize && self.is_clear() {
             self.wait += self.interval;
             self.drop_piece();
@@ -119,12 +128,10 @@ impl ConveyorSpawner {
 }
 
 impl ConveyorSpawner {
-    /// Those that it has dropped from number `first` on, each with its number and the index of its scene.
-    pub fn pieces_from(&self, first: usize) -> Vec<(usize, usize, Gd<Node3D>)> {
-        let later = self.pieces.iter().filter(|(number, ..)| *number >= first);
-        later
-            .filter_map(|&(number, scene, id)| Some((number, scene, scene::in_tree(id)?)))
-            .collect()
+    /// Those that it has dropped from number `first` on, and that are still in the tree.
+    pub fn pieces_from(&self, first: usize) -> Vec<(Piece, Gd<Node3D>)> {
+        let later = self.pieces.iter().filter(|piece| piece.number >= first);
+        later.filter_map(|&piece| Some((piece, scene::in_tree(piece.id)?))).collect()
     }
 
     fn drop_piece(&mut self) -> Option<Gd<Node3D>> {
@@ -155,7 +162,7 @@ impl ConveyorSpawner {
                 return None;
             }
         };
-        self.pieces.push((self.dropped - 1, index, piece.instance_id()));
+        self.pieces.push(Piece { number: self.dropped - 1, scene: index, id: piece.instance_id() });
         let place = if self.base().is_inside_tree() {
             self.base().get_global_transform()
         } else {

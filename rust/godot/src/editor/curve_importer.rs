@@ -41,6 +41,7 @@ impl ConveyorCurveImporter {
                 "obj" => file::looks_like_polyline(bytes.as_slice()),
                 _ => file::looks_like_curve(bytes.as_slice()),
             });
+            // No other importer takes a .tsv, so one that is no curve has to be marked to be kept.
             if is_curve || extension == "tsv" {
                 let mut config = ConfigFile::new_gd();
                 config.set_value(
@@ -132,13 +133,16 @@ impl IEditorImportPlugin for ConveyorCurveImporter {
     ) -> Error {
         let mut curve = ConveyorCurve::new_gd();
         for name in ["source_axes", "source_unit"] {
-            options.get(name).inspect(|value| curve.set(name, value));
+            if let Some(value) = options.get(name) {
+                curve.set(name, &value);
+            }
         }
         let error = curve.bind_mut().load_file(source);
         if error != Error::OK {
             godot_error!("{}", curve.bind().get_error_message());
             return error;
         }
+        // At 0 the file decides.
         if let Some(ends @ 1..) = options.get("ends").and_then(|ends| ends.try_to::<i64>().ok()) {
             curve.set("closed", &(ends == 2).to_variant());
         }

@@ -77,6 +77,7 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
     }
     if !shapes.is_empty() {
         let mut body = StaticBody3D::new_alloc();
+        // So that no village takes it for the terrain.
         body.set_meta(BODY_MARK, &true.to_variant());
         body.set_collision_layer(style.collision_layer);
         for shape in shapes {
@@ -89,6 +90,7 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         shape.set_size(place.basis.get_scale().abs());
         area.set_transform(place.orthonormalized());
         area.set_monitoring(false);
+        // It is persistent so that a bake keeps it.
         area.add_to_group_ex(grab::CLIMBABLE).persistent(true).done();
         add_shape(&mut area, shape.upcast());
         add_named("Ladder", area.upcast());
@@ -109,6 +111,7 @@ pub fn node(prepared: &Prepared, style: &Style, shapes: Vec<Gd<Shape3D>>) -> Gd<
         }
         add_named(&name, node);
     }
+    // A lamp of the user's brings its own light.
     let lamps = piece.lamps.iter().filter(|_| style.lamp_scene.is_none());
     let lights = lamps
         .map(|place| (place.transform_point3(LANTERN), 8.0))

@@ -13,24 +13,35 @@ const GLOW: Color = Color::from_rgb(1.5, 1.05, 0.55);
 /// So that rooms are not black at night, with no real light.
 const LAMPLIGHT: Color = Color::from_rgb(0.24, 0.16, 0.09);
 
-/// The colour, the width of a board or 0, the size of the grain along U and V, and its relief.
-fn wood(part: Surface) -> (Color, f32, Vector2, f32) {
+/// How `mori_wood.gdshader` draws a surface.
+struct Wood {
+    color: Color,
+    /// 0 if it is not made of boards.
+    board_width: f32,
+    /// The grain's size along U and V.
+    grain: Vector2,
+    relief: f32,
+}
+
+fn wood(part: Surface) -> Wood {
+    let wood = |[red, green, blue]: [f32; 3], board_width, grain, relief| Wood {
+        color: Color::from_rgb(red, green, blue),
+        board_width,
+        grain: Vector2::from_array(grain),
+        relief,
+    };
     match part {
-        Surface::Deck => (Color::from_rgb(0.66, 0.50, 0.35), 0.24, Vector2::new(1.0, 0.04), 0.15),
-        Surface::Trim => (Color::from_rgb(0.48, 0.33, 0.22), 0.0, Vector2::new(1.0, 0.04), 0.2),
-        Surface::Underside => {
-            (Color::from_rgb(0.50, 0.37, 0.26), 0.48, Vector2::new(1.0, 0.06), 0.15)
-        }
-        Surface::Rope => (Color::from_rgb(0.78, 0.67, 0.47), 0.0, Vector2::new(0.25, 0.02), 0.3),
-        Surface::Bark => (Color::from_rgb(0.40, 0.32, 0.26), 0.0, Vector2::new(0.17, 1.3), 1.0),
-        Surface::Leaves => (Color::from_rgb(0.38, 0.56, 0.2), 0.0, Vector2::ONE, 0.0),
-        Surface::Wall => (Color::from_rgb(0.86, 0.79, 0.64), 0.0, Vector2::new(0.025, 0.025), 0.12),
-        Surface::Roof => (Color::from_rgb(0.58, 0.29, 0.2), 0.2, Vector2::new(0.6, 0.03), 0.25),
-        Surface::Interior => {
-            (Color::from_rgb(0.72, 0.55, 0.37), 0.24, Vector2::new(1.0, 0.04), 0.15)
-        }
-        Surface::Paint => (Color::from_rgb(0.72, 0.3, 0.2), 0.0, Vector2::new(0.1, 0.1), 0.05),
-        Surface::Lamp => (Color::from_rgb(0.5, 0.35, 0.2), 0.0, Vector2::ONE, 0.0),
+        Surface::Deck => wood([0.66, 0.50, 0.35], 0.24, [1.0, 0.04], 0.15),
+        Surface::Trim => wood([0.48, 0.33, 0.22], 0.0, [1.0, 0.04], 0.2),
+        Surface::Underside => wood([0.50, 0.37, 0.26], 0.48, [1.0, 0.06], 0.15),
+        Surface::Rope => wood([0.78, 0.67, 0.47], 0.0, [0.25, 0.02], 0.3),
+        Surface::Bark => wood([0.40, 0.32, 0.26], 0.0, [0.17, 1.3], 1.0),
+        Surface::Leaves => wood([0.38, 0.56, 0.2], 0.0, [1.0, 1.0], 0.0),
+        Surface::Wall => wood([0.86, 0.79, 0.64], 0.0, [0.025, 0.025], 0.12),
+        Surface::Roof => wood([0.58, 0.29, 0.2], 0.2, [0.6, 0.03], 0.25),
+        Surface::Interior => wood([0.72, 0.55, 0.37], 0.24, [1.0, 0.04], 0.15),
+        Surface::Paint => wood([0.72, 0.3, 0.2], 0.0, [0.1, 0.1], 0.05),
+        Surface::Lamp => wood([0.5, 0.35, 0.2], 0.0, [1.0, 1.0], 0.0),
     }
 }
 
@@ -39,7 +50,7 @@ fn other_tints(part: Surface) -> Option<[Color; 2]> {
     match part {
         Surface::Roof => Some([Color::from_rgb(0.7, 0.56, 0.3), Color::from_rgb(0.29, 0.4, 0.45)]),
         // The caps of lanterns.
-        Surface::Lamp => Some([wood(Surface::Trim).0; 2]),
+        Surface::Lamp => Some([wood(Surface::Trim).color; 2]),
         Surface::Paint => {
             Some([Color::from_rgb(0.93, 0.76, 0.34), Color::from_rgb(0.18, 0.42, 0.6)])
         }
@@ -52,7 +63,7 @@ pub fn default_for(part: impl Into<Surface>) -> Gd<ShaderMaterial> {
     if part == Surface::Leaves {
         return woods::plain_leaves();
     }
-    let (color, board_width, grain, relief) = wood(part);
+    let Wood { color, board_width, grain, relief } = wood(part);
     // A shader that moves its vertices is dearer in shadows, so only what hangs has one.
     let preamble =
         if matches!(part, Surface::Lamp | Surface::Paint) { "#define HANGS\n" } else { "" };
@@ -93,7 +104,9 @@ pub fn offer_grain(material: &Gd<Material>) {
 /// A plainer likeness that glTF can carry. Its texture covers a unit of UV.
 pub fn standard_for(part: Surface) -> Gd<Material> {
     const SIDE: i32 = 128;
+    // The same number from 0 to 1 for the same cell, every time.
     let scatter = |cell: f32| ((cell * 12.9898).sin() * 43758.547).rem_euclid(1.0);
+    // A brightness and an alpha. The material's albedo gives the colour.
     let texel = |uv: Vector2| match part {
         Surface::Leaves => {
             let (cell, within) =
@@ -104,6 +117,7 @@ pub fn standard_for(part: Surface) -> Gd<Material> {
                 && cell.distance_to(Vector2::splat(2.0)) < 2.4;
             (0.8 + 0.2 * character, f32::from(is_leaf))
         }
+        // The gaps between four boards.
         Surface::Deck | Surface::Underside | Surface::Interior | Surface::Roof
             if (uv.y * 4.0).fract() < 0.04 =>
         {
@@ -133,7 +147,7 @@ pub fn standard_for(part: Surface) -> Gd<Material> {
     image.generate_mipmaps();
     let mut material = StandardMaterial3D::new_gd();
     material.set_name(&format!("{part:?}"));
-    material.set_albedo(wood(part).0);
+    material.set_albedo(wood(part).color);
     material.set_texture(TextureParam::ALBEDO, ImageTexture::create_from_image(&image).as_ref());
     if part == Surface::Leaves {
         material.set_transparency(Transparency::ALPHA_SCISSOR);

@@ -52,34 +52,46 @@ pub fn take(generator: &Gd<Node>) -> VarArray {
     [entry(generator, &SETTINGS)].into_iter().chain(below).collect()
 }
 
+/// One node of a snapshot. The undo history holds only variants, so there it is an array.
+struct Entry {
+    node: Gd<Node>,
+    parent: Option<Gd<Node>>,
+    owner: Option<Gd<Node>>,
+    values: VarDictionary,
+}
+
+impl Entry {
+    /// `None` if its node has been freed since.
+    fn read(entry: Variant) -> Option<Self> {
+        let entry: VarArray = entry.try_to().ok()?;
+        Some(Self {
+            node: entry.at(0).try_to().ok()?,
+            parent: entry.at(1).try_to().ok(),
+            owner: entry.at(2).try_to().ok(),
+            values: entry.at(3).try_to().ok()?,
+        })
+    }
+}
+
 /// Nodes that are not in the snapshot leave the tree, and stay alive in the undo history.
 pub fn restore(generator: &Gd<Node>, snapshot: &VarArray) {
-    type Entry = (Gd<Node>, Option<Gd<Node>>, Option<Gd<Node>>, VarDictionary);
-    let read = |entry: Variant| -> Option<Entry> {
-        let entry: VarArray = entry.try_to().ok()?;
-        Some((
-            entry.at(0).try_to().ok()?,
-            entry.at(1).try_to().ok(),
-            entry.at(2).try_to().ok(),
-            entry.at(3).try_to().ok()?,
-        ))
-    };
-    let entries: Vec<Entry> = snapshot.iter_shared().filter_map(read).collect();
+    let entries: Vec<Entry> = snapshot.iter_shared().filter_map(Entry::read).collect();
     let parents: rustc_hash::FxHashMap<InstanceId, Option<Gd<Node>>> =
-        entries.iter().map(|(node, parent, ..)| (node.instance_id(), parent.clone())).collect();
+        entries.iter().map(|entry| (entry.node.instance_id(), entry.parent.clone())).collect();
+    // First take out all that are new or have another parent, and then put each entry back.
     for node in descendants(generator).into_iter().rev() {
-        if let Some(mut parent) = node
-            .get_parent()
-            .filter(|_| parents.get(&node.instance_id()) != Some(&node.get_parent()))
+        if let Some(mut parent) = node.get_parent()
+            && parents.get(&node.instance_id()) != Some(&node.get_parent())
         {
             parent.remove_child(&node);
         }
     }
-    for (mut node, parent, owner, values) in entries {
+    for Entry { mut node, parent, owner, values } in entries {
         if let Some(mut parent) = parent.filter(|_| node != *generator) {
             if node.get_parent().is_none() {
                 parent.add_child(&node);
             }
+            // The entries are in order, so putting each last restores the order of siblings.
             parent.move_child(&node, -1);
             node.set_owner(owner.as_ref());
         }

@@ -10,8 +10,14 @@ use super::markers::{MoriBridge, MoriCrown, MoriFloor, MoriHouse, MoriJoint, Mor
 use super::woods::{MoriSpecies, SpeciesSnapshot};
 use crate::support::convert::ToCore;
 
-/// A node, its place in the generator's space, and the joint that it belongs to.
-type Visit = (Gd<Node>, Affine3A, Option<usize>);
+/// A node that has yet to be read.
+struct Visit {
+    node: Gd<Node>,
+    /// In the generator's space.
+    place: Affine3A,
+    /// The joint that it belongs to.
+    joint: Option<usize>,
+}
 
 /// A design, and the node behind each of its markers.
 #[derive(Default)]
@@ -51,22 +57,23 @@ impl Survey {
         (survey.design.layout.settings, survey.design.look) = (settings, look);
         let (mut waiting, mut seen) = (Vec::new(), FxHashSet::default());
         push_children(&mut waiting, generator, Affine3A::IDENTITY, None);
-        while let Some((node, place, joint)) = waiting.pop() {
+        while let Some(Visit { node, place, joint }) = waiting.pop() {
             // A generator within a generator has its own markers, and anchors may form a loop.
             if node.is_class("MoriGenerator") || !seen.insert(node.instance_id()) {
                 continue;
             }
             let joint = survey.add(node.clone(), place, joint);
             push_children(&mut waiting, &node, place, joint);
-            let tree = node
-                .try_cast::<MoriTreeAnchor>()
-                .ok()
-                .and_then(|anchor| anchor.bind().get_tree_node());
-            waiting.extend(
-                tree.map(Gd::upcast::<Node>)
-                    .map(|tree| (tree.clone(), place_in(generator, &tree), joint)),
-            );
+            // An anchor's tree may be anywhere in the scene.
+            if let Ok(anchor) = node.try_cast::<MoriTreeAnchor>()
+                && let Some(tree) = anchor.bind().get_tree_node()
+            {
+                let node = tree.upcast();
+                waiting.push(Visit { place: place_in(generator, &node), node, joint });
+            }
         }
+
+        // Ways come last, since one may name a floor that is further down the tree.
         let numbers: FxHashMap<InstanceId, usize> =
             survey.floors.iter().map(Gd::instance_id).zip(0..).collect();
         for node in std::mem::take(&mut survey.bridges) {
@@ -99,7 +106,9 @@ impl Survey {
             floor @ MoriFloor => {
                 let (shape, railing) = (floor.bind().outline(), floor.bind().railing);
                 self.design.layout.floors.push(Floor { name: floor.get_name().to_string(), transform, shape, railing });
-                self.design.scene.bare_floors.extend((!floor.bind().props).then_some(self.floors.len()));
+                if !floor.bind().props {
+                    self.design.scene.bare_floors.push(self.floors.len());
+                }
                 self.floors.push(floor);
             },
             bridge @ MoriBridge => self.bridges.push(bridge),
@@ -154,5 +163,9 @@ impl Survey {
 /// Last first, so that a stack takes them in order.
 fn push_children(waiting: &mut Vec<Visit>, node: &Node, place: Affine3A, joint: Option<usize>) {
     let children = (0..node.get_child_count()).rev().filter_map(|index| node.get_child(index));
-    waiting.extend(children.map(|child| (child.clone(), place * own_place(&child), joint)));
+    waiting.extend(children.map(|child| Visit {
+        place: place * own_place(&child),
+        node: child,
+        joint,
+    }));
 }

@@ -17,6 +17,7 @@ const FORK_DROP: f32 = 0.7;
 /// Automatic forks stay at least this share of the way up from the ground.
 const LOWEST_FORK: f32 = 0.25;
 
+/// Gives a joint to each floor that no limb reaches, where the floor has the most room.
 pub fn add_joints_under_floors(generator: &Gd<Node>, layout: &Layout) -> Vec<Gd<MoriJoint>> {
     let outlines: Vec<Option<Outline>> =
         layout.floors.iter().map(|floor| Outline::of_floor(floor).ok()).collect();
@@ -24,6 +25,7 @@ pub fn add_joints_under_floors(generator: &Gd<Node>, layout: &Layout) -> Vec<Gd<
     for (floor, outline) in layout.floors.iter().zip(&outlines) {
         let Some(outline) = outline else { continue };
         let height = floor.transform.translation.y;
+        // Whether the joint's limb comes within a metre of the floor's height, inside its outline.
         let is_support = |joint: &Joint| {
             let below =
                 joint.parent.map_or(joint.position, |parent| layout.joints[parent].position);
@@ -71,6 +73,7 @@ fn fork_of([a, b]: [&Joint; 2]) -> Joint {
     }
 }
 
+/// Adds a joint, and moves `limbs` below it in the tree while they stay where they are.
 fn add_below(generator: &Gd<Node>, joint: &Joint, limbs: &[Gd<MoriJoint>]) -> Gd<MoriJoint> {
     let node = planting::add_joint(generator, generator, joint);
     for limb in limbs {
@@ -93,59 +96,68 @@ pub fn merge(generator: &Gd<Node>, roots: [Gd<MoriJoint>; 2]) -> Gd<MoriJoint> {
     )
 }
 
+/// The lowest joint of a tree that does not reach the ground yet.
+struct Root {
+    joint: Joint,
+    node: Gd<MoriJoint>,
+}
+
 /// Merges the nearest roots for as long as their fork is well above the ground, then grounds the rest.
 pub fn grow_down(generator: &Gd<Node>, survey: &Survey, ground: f32) {
-    let is_aloft = |joint: &Joint| joint.parent.is_none() && joint.position.y > ground + 1.0;
-    let mut roots: Vec<(Joint, Gd<MoriJoint>)> = survey
-        .design
-        .layout
-        .joints
-        .iter()
-        .cloned()
-        .zip(survey.joints.iter().cloned())
-        .filter(|(joint, _)| is_aloft(joint))
-        .collect();
-    let lowest = roots.iter().map(|(root, _)| root.position.y).fold(f32::MAX, f32::min);
+    let mut roots = Vec::new();
+    for (joint, node) in survey.design.layout.joints.iter().zip(&survey.joints) {
+        if joint.parent.is_none() && joint.position.y > ground + 1.0 {
+            roots.push(Root { joint: joint.clone(), node: node.clone() });
+        }
+    }
+    let lowest = roots.iter().map(|root| root.joint.position.y).fold(f32::MAX, f32::min);
     let lowest_fork = ground + (lowest - ground) * LOWEST_FORK;
     loop {
-        let mut pairs: Vec<(f32, [usize; 2])> = (0..roots.len())
-            .filter_map(|a| {
-                let others =
-                    (0..a).map(|b| (roots[a].0.position.distance(roots[b].0.position), [a, b]));
-                others.min_by(|x, y| x.0.total_cmp(&y.0))
-            })
-            .filter(|(_, pair)| fork_of(pair.map(|index| &roots[index].0)).position.y > lowest_fork)
-            .collect();
+        let pairs = nearest_pairs(&roots, lowest_fork);
         if pairs.is_empty() {
             break;
         }
-        pairs.sort_by(|x, y| x.0.total_cmp(&y.0));
-        let (mut left, mut forks): (Vec<_>, Vec<_>) =
-            (roots.into_iter().map(Some).collect(), Vec::new());
-        for (_, pair) in pairs {
+        // A root may be in several pairs, and goes to the closest.
+        let mut left: Vec<Option<Root>> = roots.into_iter().map(Some).collect();
+        let mut forks = Vec::new();
+        for pair in pairs {
             if pair.iter().all(|&index| left[index].is_some()) {
-                let fork = merge(
-                    generator,
-                    pair.map(|index| left[index].take().expect("checked above").1),
-                );
-                forks.push((describe(generator, &fork), fork));
+                let limbs = pair.map(|index| left[index].take().expect("checked above").node);
+                let node = merge(generator, limbs);
+                forks.push(Root { joint: describe(generator, &node), node });
             }
         }
         roots = left.into_iter().flatten().chain(forks).collect();
     }
-    for (root, node) in roots {
-        let (position, radius) = (root.position.with_y(ground - 0.3), root.radius * 1.45);
-        add_below(
-            generator,
-            &Joint { name: "Trunk".into(), position, radius, ..Joint::default() },
-            &[node],
-        );
+    for Root { joint, node } in roots {
+        // A little below the ground, so that no gap shows on a slope.
+        let (position, radius) = (joint.position.with_y(ground - 0.3), joint.radius * 1.45);
+        let trunk = Joint { name: "Trunk".into(), position, radius, ..Joint::default() };
+        add_below(generator, &trunk, &[node]);
     }
+}
+
+/// Each root with the nearest of those before it, unless their fork would be too low. The closest come first.
+fn nearest_pairs(roots: &[Root], lowest_fork: f32) -> Vec<[usize; 2]> {
+    let gap = |&[a, b]: &[usize; 2]| roots[a].joint.position.distance(roots[b].joint.position);
+    let by_gap = |one: &[usize; 2], other: &[usize; 2]| gap(one).total_cmp(&gap(other));
+    let mut pairs = Vec::new();
+    for later in 0..roots.len() {
+        if let Some(pair) = (0..later).map(|earlier| [later, earlier]).min_by(by_gap)
+            && fork_of(pair.map(|index| &roots[index].joint)).position.y > lowest_fork
+        {
+            pairs.push(pair);
+        }
+    }
+    pairs.sort_by(by_gap);
+    pairs
 }
 
 /// Turns each joint with automatic handles so that its Y runs the way its limb does. Nothing moves.
 pub fn orient(generator: &Gd<Node>, survey: &Survey) {
     let joints = &survey.design.layout.joints;
+    // For each joint, the way that its limb arrives, and the ways onward, weighted by their
+    // thickness.
     let mut ways = vec![[Vec3::ZERO; 2]; joints.len()];
     for (index, joint) in joints.iter().enumerate() {
         if let Some(parent) = joint.parent {
@@ -169,6 +181,7 @@ pub fn orient(generator: &Gd<Node>, survey: &Survey) {
             joint.position,
         );
         let own = (place_in(generator, &parent).inverse() * place).engine();
+        // Undoes the turn for its children, which would otherwise swing round with it.
         let amends = own.affine_inverse() * node.get_transform();
         node.clone().set_transform(own);
         for mut child in

@@ -33,13 +33,19 @@ impl Prepared {
 }
 
 pub type Outcome = Result<Report, String>;
-type Job = JoinHandle<(Builder, Outcome, Vec<Prepared>)>;
+
+/// What the thread hands back.
+struct Finished {
+    builder: Builder,
+    outcome: Outcome,
+    prepared: Vec<Prepared>,
+}
 
 #[derive(Default)]
 pub struct Worker {
     /// It is with the thread while there is one.
     builder: Builder,
-    running: Option<(Job, Arc<Progress>)>,
+    running: Option<(JoinHandle<Finished>, Arc<Progress>)>,
 }
 
 fn prepare(Batch { cell, layer, key, piece, solids }: Batch) -> Prepared {
@@ -90,17 +96,19 @@ impl Worker {
         &mut self.builder
     }
 
+    /// Builds it before it returns, and hands over each chunk as that is ready.
     pub fn run(&mut self, order: &Order, deliver: impl FnMut(Prepared)) -> Outcome {
         fulfil(self.builder(), order, &Progress::default(), deliver)
     }
 
+    /// Builds it in the background, for `poll` to collect.
     pub fn start(&mut self, order: Order) {
         let (mut builder, progress) = (std::mem::take(self.builder()), Arc::<Progress>::default());
         let shared = progress.clone();
         let thread = thread::spawn(move || {
             let mut prepared = Vec::new();
             let outcome = fulfil(&mut builder, &order, &shared, |chunk| prepared.push(chunk));
-            (builder, outcome, prepared)
+            Finished { builder, outcome, prepared }
         });
         self.running = Some((thread, progress));
     }
@@ -110,15 +118,14 @@ impl Worker {
         self.running.as_ref().map(|(_, progress)| progress.share())
     }
 
+    /// The result, once there is one. It does not wait.
     pub fn poll(&mut self) -> Option<(Outcome, Vec<Prepared>)> {
-        self.running
-            .as_ref()
-            .is_some_and(|(thread, _)| thread.is_finished())
-            .then(|| self.finish())?
+        let (thread, _) = self.running.as_ref()?;
+        if thread.is_finished() { self.finish() } else { None }
     }
 
     fn finish(&mut self) -> Option<(Outcome, Vec<Prepared>)> {
-        let (builder, outcome, prepared) = self.running.take()?.0.join().ok()?;
+        let Finished { builder, outcome, prepared } = self.running.take()?.0.join().ok()?;
         self.builder = builder;
         Some((outcome, prepared))
     }

@@ -19,15 +19,20 @@ const ARMS_LENGTH: f32 = 0.9;
 /// A throw goes from the first speed to the second as the right button is held for a second.
 const THROW_SPEEDS: [f32; 2] = [5.0, 15.0];
 
+/// The mouse turns the head, and works a third hand that floats in front of it.
 pub struct Desktop {
+    /// Marks the middle of the view.
     dot: Gd<ColorRect>,
+    /// From the eye to the hand.
     distance: f32,
     /// How far off the thing in the middle of the view is.
     sighted: Option<f32>,
+    /// For how many seconds the right button has been down.
     wind_up: Option<f32>,
     has_captured: bool,
 }
 
+/// By its place on the keyboard, so that WASD is the same in every layout.
 pub fn is_pressed(key: Key) -> bool {
     Input::singleton().is_physical_key_pressed(key)
 }
@@ -64,7 +69,7 @@ impl Desktop {
             },
             click @ InputEventMouseButton => match (click.get_button_index(), click.is_pressed()) {
                 (MouseButton::LEFT, true) if !self.has_captured => self.capture(true),
-                (MouseButton::LEFT, is_down) => rig.hands[2].bind_mut().grip = f32::from(is_down),
+                (MouseButton::LEFT, is_down) => rig.hands[Rig::MOUSE].bind_mut().grip = f32::from(is_down),
                 (MouseButton::RIGHT, true) => self.wind_up = Some(0.0),
                 (MouseButton::RIGHT, false) => self.throw(rig),
                 _ => {}
@@ -82,7 +87,7 @@ impl Desktop {
         if let Some(seconds) = &mut self.wind_up {
             *seconds += step;
         }
-        let held = rig.hands[2].bind().get_held();
+        let held = rig.hands[Rig::MOUSE].bind().get_held();
         self.distance = match held {
             Some(held) if scene::is::<RigidBody3D>(&held.clone().upcast()) => {
                 let goal = ARMS_LENGTH - 0.25 * self.wind_up.unwrap_or(0.0).min(1.0);
@@ -91,7 +96,7 @@ impl Desktop {
             Some(_) => self.distance,
             None => self.sighted.unwrap_or(0.0),
         };
-        let hand = &mut rig.hands[2];
+        let hand = &mut rig.hands[Rig::MOUSE];
         hand.bind_mut().trigger = f32::from(self.wind_up.is_some());
         hand.set_position(Vector3::FORWARD * self.distance);
         hand.set_visible(self.distance > 0.0);
@@ -99,11 +104,12 @@ impl Desktop {
 
     fn throw(&mut self, rig: &mut Rig) {
         let effort = self.wind_up.take().unwrap_or(0.0).min(1.0);
-        let held = rig.hands[2].bind().get_held();
+        let held = rig.hands[Rig::MOUSE].bind().get_held();
         if held.is_some_and(|held| scene::is::<RigidBody3D>(&held.upcast())) {
+            // A little above where the player looks, as people throw.
             let aim = rig.head.get_global_basis() * Vector3::new(0.0, 0.15, -1.0);
             let velocity = aim.normalized_or_zero() * THROW_SPEEDS[0].lerp(THROW_SPEEDS[1], effort);
-            rig.hands[2].bind_mut().let_go(velocity, Vector3::ZERO);
+            rig.hands[Rig::MOUSE].bind_mut().let_go(velocity, Vector3::ZERO);
         }
     }
 
@@ -123,13 +129,14 @@ fn sighted(rig: &Rig, player: Rid) -> Option<f32> {
     let (eye, ahead) = (rig.head.get_global_position(), -rig.head.get_global_basis().col_c());
     let mut ray = PhysicsRayQueryParameters3D::create(eye, eye + ahead * REACH)?;
     ray.set_exclude(&array![player]);
-    ray.set_collision_mask(rig.hands[2].bind().collision_mask);
+    ray.set_collision_mask(rig.hands[Rig::MOUSE].bind().collision_mask);
     let hit = physics::space_of(&rig.head)?.intersect_ray(&ray);
     let clear = physics::field(&hit, "position").map_or(REACH, |at| eye.distance_to(at));
     let body = physics::field(&hit, "collider")
-        .filter(|node: &Gd<Node3D>| rig.hands[2].bind().can_grab(node.clone()))
+        .filter(|node: &Gd<Node3D>| rig.hands[Rig::MOUSE].bind().can_grab(node.clone()))
         .map(|_| clear);
 
+    // A handle has no collision for the ray to hit, so it counts as a ball.
     let handles = grab::handles_near(&rig.head, REACH + 0.2);
     let in_sight = handles.into_iter().filter_map(|handle| {
         let offset = handle.get_global_position() - eye;

@@ -17,11 +17,17 @@ pub struct DisplayOptions {
     pub has_session: bool,
 }
 
-/// Each setting that it has changed, with the value to put back.
+struct Change {
+    object: Gd<Object>,
+    property: &'static str,
+    old_value: Variant,
+}
+
+/// Remembers each setting that it has changed, so that it can put them back.
 #[derive(Default)]
 pub struct Display {
     applied: Option<DisplayOptions>,
-    changed: Vec<(Gd<Object>, &'static str, Variant)>,
+    changed: Vec<Change>,
 }
 
 impl Display {
@@ -62,9 +68,9 @@ impl Display {
 
     pub fn restore(&mut self) {
         self.applied = None;
-        for (mut object, property, value) in self.changed.drain(..).rev() {
+        for Change { mut object, property, old_value } in self.changed.drain(..).rev() {
             if object.is_instance_valid() {
-                object.set(property, &value);
+                object.set(property, &old_value);
             }
         }
     }
@@ -74,7 +80,11 @@ impl Display {
         T: Inherits<Object>,
     {
         let mut object = object.clone().upcast::<Object>();
-        self.changed.push((object.clone(), property, object.get(property)));
+        self.changed.push(Change {
+            object: object.clone(),
+            property,
+            old_value: object.get(property),
+        });
         object.set(property, &value.to_variant());
     }
 }

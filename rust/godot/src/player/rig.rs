@@ -22,6 +22,7 @@ pub struct Rig {
     pub shape: Gd<CollisionShape3D>,
 }
 
+/// The user's own part if there is one, which is left as it is. `set_up` is only for a new one.
 fn find_or_add<T: Inherits<Node> + NewAlloc>(
     parent: &mut Node,
     is_it: impl Fn(&Gd<T>) -> bool,
@@ -46,6 +47,9 @@ fn hand_below(parent: &mut Node, is_shown: bool) -> Gd<ThrowHand> {
 }
 
 impl Rig {
+    /// The index in `hands` of the one that is used without a headset.
+    pub const MOUSE: usize = 2;
+
     pub fn of(player: &mut CharacterBody3D) -> Self {
         let shape = find_or_add(
             player,
@@ -78,6 +82,7 @@ impl Rig {
         Self { origin, head, controllers, hands, shape }
     }
 
+    /// A script may have freed one of the parts.
     pub fn is_whole(&self) -> bool {
         self.origin.is_instance_valid()
             && self.head.is_instance_valid()
@@ -95,11 +100,14 @@ impl Rig {
                 player.move_and_collide(hit.get_remainder().slide(hit.get_normal()));
             }
             let moved = Vector3 { y: 0.0, ..player.get_global_position() - feet };
+            // The origin is below the body, and the head must not move with it.
             self.origin.global_translate(-moved);
         }
         if let Some(mut capsule) =
             self.shape.get_shape().and_then(|shape| shape.try_cast::<CapsuleShape3D>().ok())
         {
+            // The capsule follows a player who crouches. Small changes are skipped, since a new
+            // shape is dear.
             let height = (head.y - feet.y + 0.1).clamp(2.0 * capsule.get_radius(), 2.5);
             if (capsule.get_height() - height).abs() > 0.05 || self.shape.get_position().y == 0.0 {
                 capsule.set_height(height);

@@ -58,9 +58,11 @@ impl Arc {
         ray.set_from(from);
         ray.set_exclude(&array![player.get_rid()]);
         ray.set_collision_mask(player.get_collision_mask());
+        // A throw at 45° carries v² / g.
         let velocity = direction * (range * sight::GRAVITY).sqrt();
         let Flight { points, hit } = sight::throw(player, &ray, velocity, DOTS as usize);
         for (dot, &point) in (0..).zip(&points) {
+            // The last dot is flattened into a disc where the arc lands.
             let is_marker = !hit.is_empty() && dot + 1 == points.len() as i32;
             let size = if is_marker { Vector3::new(0.5, 0.04, 0.5) } else { Vector3::splat(0.03) };
             many.set_instance_transform(dot, Transform3D::new(Basis::from_scale(size), point));
@@ -73,6 +75,7 @@ impl Arc {
         Some(())
     }
 
+    /// Hides the arc, and returns where it landed if the player can stand there.
     pub fn finish(&mut self) -> Option<Vector3> {
         self.dots.set_visible(false);
         self.landing.take()
@@ -101,6 +104,7 @@ fn fits(player: &mut Gd<CharacterBody3D>, pose: Transform3D) -> bool {
             query.set_shape(player.shape_owner_get_shape(owner, index).as_ref());
             query.set_transform(pose * player.shape_owner_get_transform(owner));
             let hits = sight::intersect_shape(player, &query);
+            // Turn space's own exceptions are for where the player is now, and so do not count.
             let is_obstacle = |body: Gd<Node3D>| {
                 let is_excepted =
                     exceptions.iter_shared().any(|it| it.instance_id() == body.instance_id());

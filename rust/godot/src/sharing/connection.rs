@@ -85,7 +85,9 @@ impl Connection {
 
     pub fn take_notices(&self) -> Vec<Notice> {
         let mut notices = self.inbox.take().notices;
-        notices.extend((!self.is_open()).then_some(Notice::Lost));
+        if !self.is_open() {
+            notices.push(Notice::Lost);
+        }
         notices
     }
 

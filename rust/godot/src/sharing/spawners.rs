@@ -24,7 +24,7 @@ impl Spawners {
         if is_new && !replica.is_host() {
             // They are from when the guest played alone.
             let own = spawner.bind().pieces_from(0);
-            for (_, _, piece) in own {
+            for (_, piece) in own {
                 scene::discard(piece);
             }
         }
@@ -38,12 +38,12 @@ impl Spawners {
         for (&key, (id, shared)) in &mut self.0 {
             let Some(spawner) = scene::in_tree::<ConveyorSpawner>(*id) else { continue };
             let pieces = spawner.bind().pieces_from(*shared);
-            for (number, scene, piece) in pieces {
-                *shared = number + 1;
-                if let Ok(body) = piece.try_cast::<RigidBody3D>() {
-                    let own = bodies.free_key(key.and(&number.to_string()));
+            for (piece, node) in pieces {
+                *shared = piece.number + 1;
+                if let Ok(body) = node.try_cast::<RigidBody3D>() {
+                    let own = bodies.free_key(key.and(&piece.number.to_string()));
                     bodies.add(own, body, replica);
-                    replica.set_origin(own, Origin { spawner: key, scene: scene as u16 });
+                    replica.set_origin(own, Origin { spawner: key, scene: piece.scene as u16 });
                 }
             }
         }

@@ -85,10 +85,12 @@ impl World {
         }
     }
 
+    /// Claims go before the states that have come, so that a body just grabbed is not put back.
     pub fn tick(&mut self, options: &Options, step: f32) {
         self.replica.guests_change_settings = options.guests_change_settings;
         self.summary.borrow_mut().time = self.replica.now();
         self.take_arrivals();
+        // A dedicated host is no member, and has no rig.
         let is_playing = self.replica.members().contains_key(&self.replica.seat());
         let rig = is_playing.then(|| Rig::find(&self.session, options.rig.clone())).flatten();
         if let Some(rig) = &rig {
@@ -115,6 +117,8 @@ impl World {
         self.bodies.show_held(&self.replica, ahead, delta);
     }
 
+    /// Shares what has entered the tree. A game may have other multiplayers, whose nodes are left
+    /// alone.
     fn take_arrivals(&mut self) {
         let network = self.session.get_multiplayer();
         let mut markers = Vec::new();

@@ -138,16 +138,29 @@ impl Drop for Precompile {
     }
 }
 
-/// A world, a shader or a standard material, and a layout. An id keeps nothing alive.
-type Key = (InstanceId, InstanceId, Layout);
+/// What is compiled only once. An id keeps nothing alive.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Key {
+    world: InstanceId,
+    /// A shader, or a standard material.
+    subject: InstanceId,
+    layout: Layout,
+}
+
+/// A triangle that is being drawn.
+struct Showing {
+    key: Key,
+    /// The frame at which it is hidden.
+    until: u64,
+    /// The renderer complains if a material goes before it has looked at it.
+    _subject: Gd<Resource>,
+}
 
 /// All that has been compiled ahead, or is being.
 #[derive(Default)]
 struct Stage {
     done: FxHashMap<Key, Precompile>,
-    /// Those that are being drawn, each with the frame at which it is hidden. The renderer complains if
-    /// a material goes before it has looked at it.
-    showing: Vec<(Key, u64, Gd<Resource>)>,
+    showing: Vec<Showing>,
     /// The last frame in which anything was loading.
     busy_at: u64,
 }
@@ -169,14 +182,18 @@ fn begin(
     layout: Layout,
     make: impl FnOnce() -> Precompile,
 ) {
-    let key = (world.instance_id(), subject.instance_id(), layout);
+    let key = Key { world: world.instance_id(), subject: subject.instance_id(), layout };
     if globals::read(|stage: &Stage| stage.done.contains_key(&key)) || !is_wanted() {
         return;
     }
     let precompile = make();
     globals::with(|stage: &mut Stage| {
         stage.done.insert(key, precompile);
-        stage.showing.push((key, frames_drawn() + FRAMES_DRAWN, subject));
+        stage.showing.push(Showing {
+            key,
+            until: frames_drawn() + FRAMES_DRAWN,
+            _subject: subject,
+        });
     });
     note_loading();
 }
@@ -205,7 +222,11 @@ pub fn of_own(world: &Gd<World3D>, name: &str, layouts: &[Layout]) -> Gd<Shader>
 pub fn of_material(world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
     for pass in passes(material) {
         match pass.try_cast::<ShaderMaterial>() {
-            Ok(custom) => custom.get_shader().iter().for_each(|it| of_shader(world, it, layout)),
+            Ok(custom) => {
+                if let Some(shader) = custom.get_shader() {
+                    of_shader(world, &shader, layout);
+                }
+            }
             Err(standard) => begin(world, standard.clone().upcast(), layout, || {
                 Precompile::new(world.get_scenario(), standard.get_rid(), layout)
             }),
@@ -239,14 +260,14 @@ pub fn advance() {
         if !showing.is_empty() && server.is_render_loop_enabled() {
             *busy_at = frame;
         }
-        for (key, ..) in showing.extract_if(.., |(_, last, _)| frames_drawn() >= *last) {
+        for Showing { key, .. } in showing.extract_if(.., |it| frames_drawn() >= it.until) {
             let instances = done.get(&key).into_iter().flat_map(|it| &it.instances);
             for &instance in instances {
                 server.instance_set_visible(instance, false);
             }
         }
         if frame.is_multiple_of(FRAMES_PER_TIDY) {
-            done.retain(|(world, subject, _), _| {
+            done.retain(|Key { world, subject, .. }, _| {
                 world.lookup_validity() && subject.lookup_validity()
             });
         }

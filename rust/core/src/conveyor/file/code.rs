@@ -41,6 +41,7 @@ pub fn is_code(start: &str) -> bool {
 }
 
 pub fn read(source: &str) -> Result<Reading, FileError> {
+    // A comment's line breaks stay, so that errors name the right line.
     let keep_lines = |comment: &Captures| "\n".repeat(comment[0].matches('\n').count());
     let source = COMMENT.replace_all(source, keep_lines);
     if LIST.find_iter(&source).nth(2 * MAX_POINTS).is_some() {
@@ -68,6 +69,7 @@ pub fn read(source: &str) -> Result<Reading, FileError> {
             _ => lists_by_line.push((line, 1)),
         }
     }
+    // The same two or three vectors on every line could be read in two ways, so it is refused.
     if let [(line, count @ (2 | 3)), _, ..] = lists_by_line[..]
         && lists_by_line.iter().all(|&(_, each)| each == count)
     {
@@ -94,6 +96,7 @@ impl<'a> List<'a> {
     /// `None` for brackets that hold something else, such as an index.
     fn new(found: &Captures<'a>) -> Result<Option<Self>, Fault> {
         let part = |name| found.name(name).map_or("", |part| part.as_str());
+        // So that "p1" and "p2" count as the same.
         let key = part("key").trim_end_matches(|c: char| c.is_ascii_digit());
         let mut list = Self { key, kind: part("kind"), labels: Vec::new(), cells: Vec::new() };
         for item in part("items").trim().trim_end_matches(',').split(',') {
@@ -105,6 +108,7 @@ impl<'a> List<'a> {
             list.cells.len() > 1 && list.cells.iter().any(|cell| cell.parse::<f64>().is_ok());
         let is_vector = found.name("items").is_none()
             || (list.kind.starts_with("Vec") && found[0].contains('('));
+        // Such as -Vector3(1, 2, 3) or Vector3(1, 2, 3) * 2, which would be read wrongly.
         let is_sum =
             !part("minus").is_empty() && !list.kind.is_empty() || !part("operator").is_empty();
         match (has_numbers, is_vector) {

@@ -6,6 +6,7 @@ use super::columns::{Axes, Column, Columns, Fault};
 use super::name::{Name, Unit};
 use crate::text;
 
+// A stem is what is left of a name without its axis: "pos" of "PosX", and "" of "x".
 const POSITION: [&str; 12] = [
     "",
     "p",
@@ -32,6 +33,7 @@ const DISTANCE: [&str; 5] = ["s", "dist", "distance", "arclength", "offset"];
 /// No header is wider, which bounds the search for its stems.
 const MAX_NAMES: usize = 1000;
 
+/// The columns of x, y and z.
 type Indices = [Option<usize>; 3];
 
 pub struct Header<'a> {
@@ -54,6 +56,7 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// Whether it is plainly meant as a header, even if it names no position.
     pub fn mentions_a_column(&self) -> bool {
         let words = ["x", "y", "z", "index", "id", "t", "time", "frame"];
         self.names.iter().any(|name| words.contains(&name.key.as_str()))
@@ -90,6 +93,8 @@ impl<'a> Header<'a> {
             let stem = unknown.next().filter(|_| unknown.next().is_none())?;
             Some(vec![self.triple(stem)])
         };
+        // A known name comes first, then a pair of edges. An unknown stem is taken only if it is
+        // the only one.
         let position = self.first_triple(&POSITION).filter(is_vector).map(|triple| vec![triple]);
         position.or_else(edges).or_else(only_stem).unwrap_or_default()
     }
@@ -123,6 +128,7 @@ impl<'a> Header<'a> {
         }
         // With x and y alone the curve lies on the ground, and y is its Z.
         let is_plan = z.is_none();
+        // A plan needs x and y. Otherwise it needs all three, unless the position itself has no y.
         let complete = |[x, y, z]: Indices, what: &str| match (x, y, z) {
             (Some(_), Some(_), None) if is_plan => Ok([x, None, y]),
             (Some(_), _, Some(_)) if y.is_some() || places[0][1].is_none() => Ok([x, y, z]),
@@ -161,6 +167,7 @@ impl<'a> Header<'a> {
             stated.extend(self.scale(index)?.map(|scale| (index, scale)));
         }
         let last = indices.iter().flatten().max().copied();
+        // The unit of the axes that state none, if that can be told.
         let shared = match stated[..] {
             // As in "X, Y, Z (mm)".
             [(index, scale)] if Some(index) == last && last != height => Some(scale),
@@ -183,6 +190,7 @@ impl<'a> Header<'a> {
         }
     }
 
+    /// Metres to the unit that a column states, if it does.
     fn scale(&self, index: usize) -> Result<Option<f64>, Fault> {
         match &self.names[index].unit {
             Unit::Unstated => Ok(None),

@@ -24,6 +24,7 @@ pub fn read(source: &str) -> Result<Reading, ReadError> {
     Reading::of_positions(order.into_iter().map(|vertex| vertices[vertex]).collect(), false, 1.0)
 }
 
+/// The vertices in the file's order, and the pairs of them that are joined.
 fn parse(source: &str) -> Result<(Vec<Vec3>, Vec<[usize; 2]>), ReadError> {
     // Objects and materials would split the vertices among several meshes.
     let (mut kept, mut count, mut has_segments) = (String::new(), 0, false);
@@ -66,6 +67,7 @@ fn parse(source: &str) -> Result<(Vec<Vec3>, Vec<[usize; 2]>), ReadError> {
             .map_err(|error| ReadError::content(format!("it is a damaged OBJ file: {error}")))?;
     let mesh = &models.first().ok_or(FileError::NoRows)?.mesh;
     let position = |index: u32| Vec3::from_slice(&mesh.positions[3 * index as usize..]);
+    // The line that was added above comes last.
     let (mut lines, all) = mesh.indices.split_at(mesh.indices.len() - count);
     let mut vertices: Vec<Vec3> = all.iter().map(|&index| position(index)).collect();
     let mut place: FxHashMap<u32, usize> = all.iter().copied().zip(0..).collect();
@@ -80,6 +82,7 @@ fn parse(source: &str) -> Result<(Vec<Vec3>, Vec<[usize; 2]>), ReadError> {
     let mut lengths = mesh.face_arities.iter();
     while !lines.is_empty() {
         let line;
+        // `tobj` gives no lengths if all are 3.
         (line, lines) = lines.split_at(lengths.next().map_or(3, |&length| length as usize));
         segments.extend(line.windows(2).map(|pair| [place_of(pair[0]), place_of(pair[1])]));
     }
@@ -103,6 +106,7 @@ fn chain(vertices: &[Vec3], segments: &[[usize; 2]]) -> Result<Vec<usize>, ReadE
     // Some tools give each segment vertices of its own.
     let mut ends = FxHashMap::default();
     for (vertex, position) in vertices.iter().enumerate() {
+        // Adding 0 turns -0 into 0, whose bits differ.
         let place = (*position + 0.0).to_array().map(f32::to_bits);
         if neighbours[vertex].len() == 1 {
             match ends.remove(&place) {
@@ -113,6 +117,7 @@ fn chain(vertices: &[Vec3], segments: &[[usize; 2]]) -> Result<Vec<usize>, ReadE
     }
 
     let with_neighbours = |count| neighbours.iter().position(|list| list.len() == count);
+    // An end if there is one, or else any vertex of a ring.
     let first = with_neighbours(1).or(with_neighbours(2)).ok_or(FileError::NoRows)?;
     let mut order = vec![first];
     let mut next = neighbours[first].iter().min().copied();
@@ -121,6 +126,7 @@ fn chain(vertices: &[Vec3], segments: &[[usize; 2]]) -> Result<Vec<usize>, ReadE
         order.push(vertex);
         next = neighbours[vertex].iter().copied().find(|&v| v != previous && vertex != first);
     }
+    // For each vertex, the one before it.
     let mut steps = vec![None; vertices.len()];
     for pair in order.windows(2) {
         steps[pair[1]] = Some(pair[0]);

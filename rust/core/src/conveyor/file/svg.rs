@@ -25,6 +25,7 @@ pub fn read(source: &str) -> Result<Reading, ReadError> {
     if source.len() > MAX_BYTES {
         return Err(ReadError::content("an SVG file may be 4 MiB. Save the curve on its own"));
     }
+    // Illustrator writes a DTD.
     let parsing =
         ParsingOptions { allow_dtd: true, nodes_limit: MAX_ELEMENTS, ..Default::default() };
     let document = Document::parse_with_options(source.trim_start(), parsing)
@@ -90,6 +91,7 @@ fn collect<'a>(group: &'a Group, paths: &mut Vec<&'a usvg::Path>) {
     }
 }
 
+/// With the transforms of all its groups applied.
 fn in_pixels(path: &usvg::Path) -> BezPath {
     let point = |mut point: tiny_skia_path::Point| {
         path.abs_transform().map_point(&mut point);
@@ -113,6 +115,7 @@ fn flatten(path: &BezPath) -> Result<Vec<Point>, ReadError> {
     let mut points = Vec::new();
     kurbo::flatten(path.path_elements(0.0), size * TOLERANCE, |element| {
         if points.len() <= MAX_POINTS {
+            // The element that closes a path has no point of its own.
             points.extend(element.end_point().or(points.first().copied()));
         }
     });

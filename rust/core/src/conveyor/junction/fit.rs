@@ -22,13 +22,24 @@ pub enum Partner {
     Side(Course),
 }
 
+/// A belt that meets the side of another.
+#[derive(Clone)]
+pub struct Branch {
+    /// The branch itself.
+    pub course: Course,
+    /// Its end that meets the main belt.
+    pub end: End,
+    /// The belt that is being fitted, or one that goes on from it.
+    pub main: Course,
+}
+
 /// All of it is in the belt's own space.
 #[derive(Clone, Default)]
 pub struct Surroundings {
     /// What its start and its finish meet.
     pub ends: [Partner; 2],
-    /// Each branch with its end that is here, and its main belt: this one, or one that goes on from it.
-    pub branches: Vec<(Course, End, Course)>,
+    /// The belts that meet its side.
+    pub branches: Vec<Branch>,
     /// Other belts that are near enough to be in the way of its legs.
     pub neighbours: Vec<Course>,
 }
@@ -39,14 +50,14 @@ impl Surroundings {
             Partner::Side(main) => Some(main),
             _ => None,
         });
-        let branches = self.branches.iter().flat_map(|(branch, _, main)| [branch, main]);
+        let branches = self.branches.iter().flat_map(|branch| [&branch.course, &branch.main]);
         mains.chain(branches).chain(&self.neighbours)
     }
 
     /// Whether a belt would be built the same in both.
     pub fn is_like(&self, other: &Self) -> bool {
         let outline = |it: &Self| {
-            let ends: Vec<End> = it.branches.iter().map(|(_, end, _)| *end).collect();
+            let ends: Vec<End> = it.branches.iter().map(|branch| branch.end).collect();
             (it.ends.each_ref().map(std::mem::discriminant), ends, it.neighbours.len())
         };
         outline(self) == outline(other)
@@ -74,8 +85,9 @@ pub fn fit(curve: &Arc<Curve>, width: f32, around: &Surroundings) -> Fitted {
     let branches: Vec<Mouth> = around
         .branches
         .iter()
-        .filter_map(|(branch, end, main)| Mouth::new(branch, *end, main))
+        .filter_map(|branch| Mouth::new(&branch.course, branch.end, &branch.main))
         .collect();
+    // How much longer each end has to be, or shorter if it is negative.
     let extensions =
         End::BOTH.map(|end| match (&mouths[end as usize], &around.ends[end as usize]) {
             (Some(mouth), _) => -mouth.tip,
@@ -108,6 +120,7 @@ fn room_for(branches: &[Mouth], own: &Course, end: End) -> f64 {
     own_branches.map(overrun).fold(0.0, f64::max)
 }
 
+/// The curve with its ends moved, and eased to the slope of the belts that they run into.
 fn reshaped(own: &Course, mouths: &[Option<Mouth>; 2], [before, after]: [f64; 2]) -> Option<Curve> {
     let (curve, length) = (&own.curve, own.curve.length());
     let mut offsets = curve.offsets().to_vec();

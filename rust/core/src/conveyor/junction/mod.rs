@@ -6,7 +6,7 @@ mod mouth;
 mod transfer;
 
 pub use contacts::{Contact, Meeting, contacts};
-pub use fit::{Fitted, Partner, Surroundings, fit};
+pub use fit::{Branch, Fitted, Partner, Surroundings, fit};
 pub use transfer::Transfer;
 
 #[cfg(test)]

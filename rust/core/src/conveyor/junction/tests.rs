@@ -69,7 +69,7 @@ proptest! {
         let branch = course(&[away * 12.0, (away * short).with_y(away.x * short * slope)]);
         prop_assert_eq!(meetings(&[main.clone(), branch.clone()]), [(1, 0, Meeting::Side)]);
 
-        let branches = vec![(branch.clone(), End::Finish, main.clone())];
+        let branches = vec![Branch { course: branch.clone(), end: End::Finish, main: main.clone() }];
         let ends = [Partner::None, Partner::Side(main.clone())];
         let fitted = [
             fit(&main.curve, 1.2, &Surroundings { branches, ..Default::default() }),

@@ -195,7 +195,9 @@ impl Line {
         let mut waiting = Vec::new();
         for (&id, run) in &mut self.runs {
             run.is_paced = false;
-            waiting.extend((!run.gates.is_empty() || !run.mouths.is_empty()).then_some(id));
+            if !run.gates.is_empty() || !run.mouths.is_empty() {
+                waiting.push(id);
+            }
         }
         while let Some(id) = waiting.pop() {
             if let Some(run) = self.runs.get_mut(&id).filter(|run| !run.is_paced) {

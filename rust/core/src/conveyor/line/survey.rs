@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Id, Line, Site};
 use crate::conveyor::course::{Course, End};
-use crate::conveyor::junction::{self, Meeting, Partner, Surroundings};
+use crate::conveyor::junction::{self, Branch, Meeting, Partner, Surroundings};
 
 /// Belts whose bounds are closer than this, seen from above, are neighbours.
 const NEAR: f32 = 0.6;
@@ -95,7 +95,9 @@ impl Line {
             it.meeting == Meeting::Side && it.belt != belt && mains.contains(&it.other)
         };
         let branches = joints.iter().filter(is_branch);
-        around.branches = branches.map(|it| (seen(it.belt), it.end, seen(it.other))).collect();
+        around.branches = branches
+            .map(|it| Branch { course: seen(it.belt), end: it.end, main: seen(it.other) })
+            .collect();
         around
     }
 

@@ -154,7 +154,9 @@ impl Layout {
         let mut piercing = Vec::new();
         let holes = limbs.iter().map(|limb| {
             let floors = index.near(limb.bounds()).len();
-            piercing.extend((floors > 0).then(|| limb.bounds()));
+            if floors > 0 {
+                piercing.push(limb.bounds());
+            }
             (floors * limb.corner_count()) as f32 * 2.0
         });
         bill.add("trunks that pass through floors", holes)?;

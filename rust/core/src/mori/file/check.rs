@@ -19,6 +19,7 @@ pub fn check(document: &Document) -> Result<(), String> {
     }
 }
 
+/// Refuses a name or a path that was saved in another encoding, and so would be shown wrongly.
 pub fn check_texts(Document { design, nodes, .. }: &Document) -> Result<(), String> {
     let layout = &design.layout;
     let mut texts =
@@ -38,7 +39,7 @@ pub fn check_texts(Document { design, nodes, .. }: &Document) -> Result<(), Stri
     garbled.map_or(Ok(()), |text| Err(format!("\"{text:.40}\" {}", text::GARBLED)))
 }
 
-/// Names a value, when that is needed.
+/// Names a value. It is a closure, so that no text is made for the many values that are sound.
 type Name<'a> = &'a dyn Fn() -> String;
 
 fn within(what: Name, value: f32, low: f32, high: f32) -> Result<(), String> {
@@ -69,6 +70,7 @@ fn check_shape(marker: Name, transform: &Affine3A, shape: &Shape) -> Result<(), 
     }
 }
 
+/// What bridges and stairs have in common.
 fn check_way(
     marker: Name,
     layout: &Layout,
@@ -84,6 +86,7 @@ fn check_way(
     within(&field("width"), width, 0.1, 100.0)
 }
 
+/// What a design has beyond its layout, other than species.
 fn check_additions(design: &Design) -> Result<(), String> {
     for (index, stair) in design.stairs.iter().enumerate() {
         check_way(
@@ -178,6 +181,7 @@ fn check_values(layout: &Layout) -> Result<(), String> {
         let field = |name: &'static str| move || format!("joints[{index}].{name}");
         require(
             &field("parent"),
+            // That also rules out loops.
             joint.parent.is_none_or(|parent| parent < index),
             "has to be an earlier joint",
         )?;
@@ -203,6 +207,7 @@ fn check_values(layout: &Layout) -> Result<(), String> {
         )?;
         require(&field("transform"), crown.transform.is_finite(), "is not finite")?;
         let axes = crown.transform.matrix3;
+        // The ends are a little wide, since the length of a turned axis is rounded.
         [axes.x_axis, axes.y_axis, axes.z_axis].into_iter().try_for_each(|axis| {
             within(&field("transform's scale"), axis.length(), 0.2499, 250.01)
         })?;

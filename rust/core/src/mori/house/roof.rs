@@ -22,23 +22,33 @@ const HIGHEST: f32 = 12.0;
 /// The eaves slope no more than this, so that they stay above people's heads.
 const EAVES_DROP: f32 = 0.4;
 
-/// A gable's ridge: a point of it, the way across it, and how far that is to the walls.
-fn ridge(room: &Room) -> (Vec2, Vec2, f32) {
+/// The line along the top of a gable, seen from above.
+struct Ridge {
+    /// A point of it.
+    middle: Vec2,
+    across: Vec2,
+    /// From it to the walls.
+    reach: f32,
+}
+
+/// It runs the long way. A square house's is along its own X, whatever the rounding.
+fn ridge(room: &Room) -> Ridge {
     let axes = [Vec3::Z, Vec3::X]
         .map(|axis| room.house.transform.transform_vector3(axis).xz().normalize_or(Vec2::X));
     let extent = |across: Vec2| {
         let places =
             || room.outline.edges().map(|[corner, _]| (corner - room.outline.middle()).dot(across));
         let (low, high) = (places().fold(f32::MAX, f32::min), places().fold(f32::MIN, f32::max));
-        (room.outline.middle() + across * low.midpoint(high), across, (high - low) / 2.0)
+        let middle = room.outline.middle() + across * low.midpoint(high);
+        Ridge { middle, across, reach: (high - low) / 2.0 }
     };
     let [first, second] = axes.map(extent);
-    if second.2 < first.2 - 0.01 { second } else { first }
+    if second.reach < first.reach - 0.01 { second } else { first }
 }
 
 /// From the walls in to the top, seen from above.
 fn reach(room: &Room) -> f32 {
-    if room.house.roof == Roof::Gable { ridge(room).2 } else { room.depth }
+    if room.house.roof == Roof::Gable { ridge(room).reach } else { room.depth }
 }
 
 /// From the top of the walls to the top of the roof.
@@ -70,7 +80,7 @@ pub fn height_at(room: &Room, at: Vec2) -> f32 {
     if room.house.roof != Roof::Gable {
         return profile(&room.house, room.depth, room.outline.depth(at));
     }
-    let (middle, across, reach) = ridge(room);
+    let Ridge { middle, across, reach } = ridge(room);
     profile(&room.house, reach, reach - (at - middle).dot(across).abs())
 }
 
@@ -81,7 +91,9 @@ pub fn add(piece: &mut Piece, room: &Room, walls: &Outline, top: f32, trunks: &[
     let outer = (0..count(house.eaves) as u32)
         .map(|step| house.eaves * (step as f32 / count(house.eaves) - 1.0));
     let inner = (0..=count(reach) as u32).map(|step| reach * step as f32 / count(reach));
+    // The courses' edges, as distances in from the walls. Those of the eaves are negative.
     let lines: Vec<f32> = outer.filter(|&line| line < 0.0).chain(inner).collect();
+    // Each is narrower than its trunk, so that the bark hides its edge.
     let holes: Vec<Outline> =
         trunks.iter().map(|it| Outline::of_disc(it.center, it.radius * 0.6)).collect();
     let roofer = Roofer { room, walls, top, reach, holes: Outline::union(&holes) };
@@ -148,6 +160,7 @@ impl Roofer<'_> {
         }
         for [from, to] in region.edges() {
             let is_lower = share(from).max(share(to)) < 0.01;
+            // A verge is a course's side, which runs up the slope.
             let is_verge = (share(from) - share(to)).abs() > 0.01;
             let place = |at: Vec2, rise: f32| lift(at, bottom + (top - bottom) * share(at) + rise);
             let is_outermost = low <= -self.room.house.eaves + 1e-4;
@@ -165,6 +178,7 @@ impl Roofer<'_> {
         }
     }
 
+    /// Any roof but a gable. Each course lies between two insets of the room's outline.
     fn add_hips(&self, piece: &mut Piece, lines: &[f32]) {
         let contours: Vec<Outline> =
             lines.iter().map(|&line| self.room.outline.inset(line)).collect();
@@ -182,11 +196,14 @@ impl Roofer<'_> {
             );
         }
         let (crest, height) = (&contours[contours.len() - 1], self.level(self.reach));
+        // A roof that comes to a point gets a finial, and one that comes to a line gets a beam.
         for crest in crest.parts().iter().filter(|crest| !self.holes.contains(crest.middle())) {
             let (low, high) = crest.bounds();
             if low.distance(high) < 0.4 {
                 add_finial(piece.mesh_mut(Part::Trim), lift(crest.middle(), height));
             }
+            // A crest is a sliver. Only the edges that run one way count, or each beam would be
+            // doubled.
             for [from, to] in crest.edges().filter(|[from, to]| {
                 from.distance(*to) > 0.3 && (*to - *from).dot(vec2(1.0, 0.1)) > 0.0
             }) {
@@ -200,8 +217,9 @@ impl Roofer<'_> {
         }
     }
 
+    /// Straight courses on both sides of the ridge, and walls that rise to meet them.
     fn add_gable(&self, piece: &mut Piece, lines: &[f32]) {
-        let (middle, across, reach) = ridge(self.room);
+        let Ridge { middle, across, reach } = ridge(self.room);
         let (whole, along) =
             (self.room.outline.inset(-self.room.house.eaves), across.perp() * 100.0);
         for (pair, side) in lines.windows(2).flat_map(|pair| [(pair, 1.0), (pair, -1.0)]) {

@@ -4,6 +4,7 @@ use glam::{Vec3, vec2, vec3};
 
 use super::{Bark, BarkPattern, Form, Habit, Leaf, LeafShape, Species};
 
+/// With no colour for autumn, it is evergreen.
 fn leaf(shape: LeafShape, size: f32, color: Vec3, autumn: Option<Vec3>) -> Leaf {
     let (autumn_color, evergreen) = (autumn.unwrap_or(color), autumn.is_none());
     Leaf { shape, size, color, autumn_color, evergreen, ..Leaf::default() }
@@ -27,8 +28,8 @@ impl Species {
 
     /// One of `NAMES`.
     pub fn named(name: &str) -> Option<Self> {
-        let (form, leaf, bark) = match name {
-            "oak" => Default::default(),
+        let species = match name {
+            "oak" => Self::default(),
             "camphor" => camphor(),
             "pine" => pine(),
             "cedar" => cedar(),
@@ -38,11 +39,11 @@ impl Species {
             "maple" => maple(),
             _ => return None,
         };
-        Some(Self { name: name.into(), form, leaf, bark })
+        Some(Self { name: name.into(), ..species })
     }
 }
 
-fn camphor() -> (Form, Leaf, Bark) {
+fn camphor() -> Species {
     let form = Form {
         habit: Habit::Round,
         stretch: vec2(0.95, 1.55),
@@ -56,10 +57,15 @@ fn camphor() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Oval, 0.2, vec3(0.28, 0.47, 0.2), None);
-    (form, leaf, bark(BarkPattern::Furrowed, vec3(0.46, 0.4, 0.32), 0.6))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Furrowed, vec3(0.46, 0.4, 0.32), 0.6),
+        ..Species::default()
+    }
 }
 
-fn pine() -> (Form, Leaf, Bark) {
+fn pine() -> Species {
     let form = Form {
         habit: Habit::Pads,
         stretch: vec2(0.9, 1.4),
@@ -74,10 +80,15 @@ fn pine() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Needles, 0.27, vec3(0.2, 0.39, 0.22), None);
-    (form, leaf, bark(BarkPattern::Plates, vec3(0.46, 0.34, 0.28), 0.1))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Plates, vec3(0.46, 0.34, 0.28), 0.1),
+        ..Species::default()
+    }
 }
 
-fn cedar() -> (Form, Leaf, Bark) {
+fn cedar() -> Species {
     let form = Form {
         habit: Habit::Cone,
         stretch: vec2(0.62, 2.4),
@@ -92,10 +103,15 @@ fn cedar() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Frond, 0.27, vec3(0.21, 0.38, 0.18), None);
-    (form, leaf, bark(BarkPattern::Fibrous, vec3(0.48, 0.32, 0.24), 0.25))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Fibrous, vec3(0.48, 0.32, 0.24), 0.25),
+        ..Species::default()
+    }
 }
 
-fn birch() -> (Form, Leaf, Bark) {
+fn birch() -> Species {
     let form = Form {
         habit: Habit::Column,
         stretch: vec2(0.5, 1.9),
@@ -111,10 +127,15 @@ fn birch() -> (Form, Leaf, Bark) {
         trunk: vec2(0.2, 4.0),
     };
     let leaf = leaf(LeafShape::Toothed, 0.14, vec3(0.48, 0.62, 0.22), Some(vec3(0.93, 0.75, 0.18)));
-    (form, leaf, bark(BarkPattern::Papery, vec3(0.84, 0.82, 0.77), 0.0))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Papery, vec3(0.84, 0.82, 0.77), 0.0),
+        ..Species::default()
+    }
 }
 
-fn willow() -> (Form, Leaf, Bark) {
+fn willow() -> Species {
     let form = Form {
         habit: Habit::Weeping,
         stretch: vec2(0.95, 1.35),
@@ -130,10 +151,15 @@ fn willow() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Narrow, 0.21, vec3(0.5, 0.63, 0.28), Some(vec3(0.8, 0.74, 0.28)));
-    (form, leaf, bark(BarkPattern::Furrowed, vec3(0.4, 0.37, 0.31), 0.35))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Furrowed, vec3(0.4, 0.37, 0.31), 0.35),
+        ..Species::default()
+    }
 }
 
-fn cherry() -> (Form, Leaf, Bark) {
+fn cherry() -> Species {
     let form = Form {
         habit: Habit::Vase,
         stretch: vec2(1.0, 0.95),
@@ -147,10 +173,15 @@ fn cherry() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Blossom, 0.16, vec3(0.95, 0.7, 0.79), Some(vec3(0.87, 0.42, 0.2)));
-    (form, leaf, bark(BarkPattern::Banded, vec3(0.33, 0.25, 0.24), 0.15))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Banded, vec3(0.33, 0.25, 0.24), 0.15),
+        ..Species::default()
+    }
 }
 
-fn maple() -> (Form, Leaf, Bark) {
+fn maple() -> Species {
     let form = Form {
         habit: Habit::Layered,
         stretch: vec2(0.82, 1.2),
@@ -166,5 +197,10 @@ fn maple() -> (Form, Leaf, Bark) {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Palmate, 0.19, vec3(0.45, 0.54, 0.17), Some(vec3(0.85, 0.17, 0.1)));
-    (form, leaf, bark(BarkPattern::Smooth, vec3(0.47, 0.44, 0.38), 0.25))
+    Species {
+        form,
+        leaf,
+        bark: bark(BarkPattern::Smooth, vec3(0.47, 0.44, 0.38), 0.25),
+        ..Species::default()
+    }
 }

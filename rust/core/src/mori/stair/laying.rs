@@ -16,6 +16,7 @@ use crate::mori::span::Landing;
 
 const HIGHEST: f32 = 60.0;
 
+/// What is remembered of each stair by itself, and of those that had to give way to another.
 #[derive(Default)]
 pub struct Stairs([Memo<Built<Arc<Stairway>>>; 2]);
 
@@ -51,6 +52,7 @@ impl<'a> Order<'a> {
         upper - if self.stair.to_ground { ground() } else { lower }
     }
 
+    /// `level` is 0 for the top, and 1 for the bottom.
     fn landing<'p>(&self, plan: &'p Plan, level: usize) -> Landing<'p> {
         let (floor, end) = (self.floors[level], if level == 0 { self.head } else { 1 - self.head });
         plan.landing(plan.home(Some(floor)).expect("the floor is sound"), self.stair.ends[end])
@@ -60,6 +62,7 @@ impl<'a> Order<'a> {
     fn bounds(&self, plan: &Plan) -> Bounds {
         let ([top, bottom], height) =
             ([0, 1].map(|level| self.landing(plan, level)), self.height(plan));
+        // Metres that it may reach beyond its floors, for each metre of height.
         let slope = match (self.stair.kind, self.stair.to_ground) {
             (StairKind::Spiral, _) => 0.0,
             (StairKind::Stairs, false) => 1.0,
@@ -110,6 +113,7 @@ impl Stairs {
             .map(|order| (order, plan.near(order.bounds(plan))))
             .map(|(order, near)| (order.key(plan, &near), (order, near)))
             .collect();
+        // Few stairs meet another, so all are first laid out by themselves, in parallel.
         let mut ways = alone.resolve(&jobs, |(order, near)| order.lay(plan, near)).into_iter();
         let earlier = std::mem::take(together);
         for order in &orders {
@@ -125,6 +129,7 @@ impl Stairs {
                         |end: &Arrival| others.is_in_way(lift(end.ahead(0.8), end.at.y), 0.3);
                     site.hindrance(&way).is_none() && !way.arrivals().iter().any(is_in_way)
                 };
+                // It clashes with an earlier one, and is laid out again with those in view.
                 if !others.stairs.is_empty() && !order.at_site(plan, &others, is_clear) {
                     let near = plan.near(order.bounds(plan));
                     let key = order.key(plan, &near);

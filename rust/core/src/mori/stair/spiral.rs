@@ -40,7 +40,9 @@ pub fn find(site: &Site) -> Option<Stairway> {
             let room = site.top.floor.depth(head).min(3.0);
             let cost = if core.is_trunk { 0.0 } else { 30.0 } - room
                 + 4.0 * site.miss(head, foot.unwrap_or(head));
-            starts.extend((room > 0.0).then_some((cost, core, angle, hand)));
+            if room > 0.0 {
+                starts.push((cost, core, angle, hand));
+            }
         }
     }
     starts.sort_by(|a, b| a.0.total_cmp(&b.0));

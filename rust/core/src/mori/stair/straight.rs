@@ -115,7 +115,9 @@ fn from_edges(site: &Site) -> Vec<(f32, Start)> {
         if let Some(ahead) = target.and_then(|target| (target - head).try_normalize()) {
             let slant = ahead.angle_to(-inward).abs();
             let start = Start { head, ahead, course: Course::Straight };
-            starts.extend((slant < 0.6).then(|| rated(site, start, slant)));
+            if slant < 0.6 {
+                starts.push(rated(site, start, slant));
+            }
         }
     }
     starts

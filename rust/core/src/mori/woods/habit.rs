@@ -22,13 +22,21 @@ impl Clump {
     }
 }
 
+/// Where one clump may go, within the ball of radius 1.
+struct Spot {
+    height: f32,
+    /// How far from the axis it may reach.
+    reach: f32,
+    /// Against the other clumps.
+    size: f32,
+}
+
 impl Habit {
-    /// For a clump that is `share` of the way through them all: its height and how far out it may
-    /// reach, both within the ball of radius 1, and its size against the others.
-    fn profile(self, share: f32) -> (f32, f32, f32) {
+    /// For a clump that is `share` of the way through them all.
+    fn spot(self, share: f32) -> Spot {
         // Where a crown is wide there is room for more clumps.
         let tapering = 1.0 - (1.0 - share).sqrt();
-        match self {
+        let (height, reach, size) = match self {
             Self::Spreading => (share * 1.25 - 0.55, (1.0 - share.powf(2.2)).sqrt(), 1.0),
             Self::Round => (share * 1.45 - 0.65, (1.0 - (1.6 * share - 0.6).powi(2)).sqrt(), 1.0),
             Self::Pads => (share * 1.4 - 0.45, 1.1 * (1.0 - share.powi(3)), 1.1 - 0.3 * share),
@@ -42,7 +50,8 @@ impl Habit {
                 let tier = (share.midpoint(tapering) * 3.0).round() / 3.0;
                 (tier * 1.4 - 0.55, (1.0 - (1.25 * tier - 0.3).powi(2)).sqrt(), 1.0)
             }
-        }
+        };
+        Spot { height, reach, size }
     }
 }
 
@@ -60,8 +69,10 @@ impl Form {
         let width = place.matrix3.x_axis.length().midpoint(place.matrix3.z_axis.length());
         let (turn, loose) = (random.within(0.0..6.3), 0.04 + 0.16 * self.crookedness);
         let clump = |index: u32| {
-            let (height, reach, size) = self.habit.profile((index + 1) as f32 / self.clumps as f32);
+            let Spot { height, reach, size } =
+                self.habit.spot((index + 1) as f32 / self.clumps as f32);
             let size = size * self.clump_size * random.within(0.85..1.15);
+            // Steps of 2.4, the golden angle, spread any number of clumps evenly.
             let around = Vec2::from_angle(turn + index as f32 * 2.4 + random.within(-0.3..0.3))
                 * (reach - size).max(0.0)
                 * random.within(1.0 - 2.0 * loose..1.0 + loose);

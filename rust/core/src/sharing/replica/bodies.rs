@@ -27,6 +27,18 @@ pub struct Body {
     pub repeats: u8,
 }
 
+/// A state of a body that another peer leads, whose time to be shown has come.
+pub struct Due {
+    /// The body.
+    pub key: Key,
+    /// Who sent it.
+    pub owner: Seat,
+    /// Where the body was, and how it moved.
+    pub state: BodyState,
+    /// How many seconds ago it was due.
+    pub late: f32,
+}
+
 impl Replica {
     /// Tells of a body that this peer has. Returns false if that would be over [`MAX_BODIES`].
     pub fn add_body(&mut self, key: Key, can_be_snatched: bool) -> bool {
@@ -130,9 +142,8 @@ impl Replica {
         self.bodies.get(&key).is_some_and(|body| body.repeats > 0)
     }
 
-    /// The states that have become due for bodies that others lead. Each comes with its owner, and how
-    /// many seconds late it is.
-    pub fn take_due(&mut self) -> Vec<(Key, Seat, BodyState, f32)> {
+    /// The states that have become due for bodies that others lead.
+    pub fn take_due(&mut self) -> Vec<Due> {
         let (now, mut due) = (self.now(), Vec::new());
         // News of a body that this guest has yet to load is kept for then.
         let is_due = |key: &Key, time: &mut f64| {
@@ -155,10 +166,14 @@ impl Replica {
                 if !body.is_present {
                     self.events.extend(body.origin.take().map(|it| Event::Spawned(key, it)));
                 } else if !leads {
-                    due.push((key, state.value.0, state.value.1, late(&state).max(0.0) as f32));
+                    let late = late(&state).max(0.0) as f32;
+                    let (owner, state) = state.value;
+                    due.push(Due { key, owner, state, late });
                 }
             }
-            self.playing.extend((!body.timeline.is_empty()).then_some(key));
+            if !body.timeline.is_empty() {
+                self.playing.insert(key);
+            }
         }
         due
     }

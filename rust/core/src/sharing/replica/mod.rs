@@ -4,6 +4,8 @@ mod bodies;
 mod receiving;
 mod sending;
 
+pub use bodies::Due;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use bodies::Body;
@@ -221,7 +223,9 @@ impl Replica {
         if usize::from(seat) < MAX_SEATS && !self.members.contains_key(&seat) {
             self.members
                 .insert(seat, Member { peer, name: greeting::plain(name), ..Member::default() });
-            self.events.extend((seat != self.seat).then_some(Event::Joined(seat)));
+            if seat != self.seat {
+                self.events.push(Event::Joined(seat));
+            }
         }
     }
 

@@ -136,8 +136,7 @@ impl Network {
 
 impl Peer {
     fn tick(&mut self) -> Vec<Parcel> {
-        self.shown
-            .extend(self.replica.take_due().into_iter().map(|(key, _, state, _)| (key, state)));
+        self.shown.extend(self.replica.take_due().into_iter().map(|due| (due.key, due.state)));
         self.events.extend(self.replica.take_events());
         let led: Vec<Key> =
             self.shown.keys().copied().filter(|&key| self.replica.leads(key)).collect();

@@ -103,7 +103,7 @@ proptest! {
             }
             _ = replica.receive(from, &bytes);
             replica.advance(2.0);
-            for (_, _, state, late) in replica.take_due() {
+            for Due { state, late, .. } in replica.take_due() {
                 prop_assert!(state.pose.transform().is_finite() && state.pose.rotation.is_normalized() && late >= 0.0);
             }
             for parcel in replica.take_parcels() {

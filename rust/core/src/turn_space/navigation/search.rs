@@ -65,7 +65,16 @@ impl Map {
     }
 }
 
+/// One way through a link.
+struct Jump {
+    /// The polygon that it leaves.
+    from: usize,
+    to: Cell,
+    crossing: Crossing,
+}
+
 impl<F: Fn(usize) -> bool> Search<'_, F> {
+    /// A* over pairs of a polygon and a turn.
     fn run(&self, from: Place, to: Place) -> Option<Vec<Waypoint>> {
         let (polygon, turn, point) = self.map.nearest(from, self.period, &self.may_use)?;
         let goal = self.map.nearest(to, self.period, &self.may_use).map(|it| (it.0, it.1));
@@ -86,7 +95,10 @@ impl<F: Fn(usize) -> bool> Search<'_, F> {
             }
             let (here, (polygon, turn)) = (*here, stop.cell);
             let links = links.entry(turn).or_insert_with(|| self.links_on(turn));
-            let jumps = links.iter().filter(|(start, ..)| *start == polygon).map(|it| (it.1, it.2));
+            let jumps = links
+                .iter()
+                .filter(|jump| jump.from == polygon)
+                .map(|jump| (jump.to, jump.crossing));
             let ways_out = self.gates_from(stop.cell, here.point).chain(jumps);
             for (way_out, (cell, crossing)) in ways_out.enumerate() {
                 let next = Stop { cell, before: polygon, way_out };
@@ -99,6 +111,8 @@ impl<F: Fn(usize) -> bool> Search<'_, F> {
             }
         }
 
+        // The goal cannot be reached. The path ends as near to it as it can, on its turn if
+        // possible.
         let shortfall = |stop: &&Stop| {
             let is_wrong = (to.turns.whole - stop.cell.1).rem_euclid(self.period) != 0;
             let left = end_in(stop).distance(to.point) + f32::from(is_wrong) * WRONG_TURN;
@@ -129,8 +143,8 @@ impl<F: Fn(usize) -> bool> Search<'_, F> {
         })
     }
 
-    /// The links that start on a turn: the polygon that each leaves, and where it leads.
-    fn links_on(&self, turn: i64) -> Vec<(usize, Cell, Crossing)> {
+    /// The ways through links that start on a turn.
+    fn links_on(&self, turn: i64) -> Vec<Jump> {
         let mut found = Vec::new();
         for (index, region) in self.map.regions.iter().enumerate() {
             let is_usable = (self.may_use)(index) && region.is_on(turn, self.period);
@@ -151,7 +165,7 @@ impl<F: Fn(usize) -> bool> Search<'_, F> {
                 };
                 if let (Some(start), Some(end)) = (land(from, on_turn(from)), land(to, far)) {
                     let crossing = Crossing::Link { from: start.2, to: end.2, region: index };
-                    found.push((start.0, (end.0, end.1), crossing));
+                    found.push(Jump { from: start.0, to: (end.0, end.1), crossing });
                 }
             }
         }

@@ -10,6 +10,7 @@ impl World {
         self.member(key).map(|item| look_of(item, &self.drawn_view(), &self.settings))
     }
 
+    /// Has its look worked out again at the end of this step.
     pub(super) fn touch(&mut self, key: Key) {
         if let Some(item) = self.items.get_mut(key)
             && item.entry.kind != Kind::Unseen
@@ -27,6 +28,7 @@ impl World {
         }
     }
 
+    /// For an item that has moved. Its span is the range of angles that it covers.
     pub(super) fn update_span(&mut self, key: Key) {
         let item = &mut self.items[key];
         if item.entry.kind == Kind::Unseen {
@@ -56,10 +58,12 @@ impl World {
         }
     }
 
+    /// Of the sleepers, only those that the seam has swept over since the last time are looked at.
     pub(super) fn show_touched(&mut self) {
         let view = self.drawn_view();
         let mut due: Vec<Key> = self.watched.iter().copied().collect();
         match self.shown.replace(view) {
+            // The viewer has changed rooms, and so any item may now be in another room's light.
             Some(shown)
                 if self.settings.has_environments && shown.viewer.whole != view.viewer.whole =>
             {
@@ -99,6 +103,7 @@ impl World {
         }
     }
 
+    /// Lists the changes for trackers' signals. A tracker's first state is no change.
     pub(super) fn announce(&mut self) {
         let view = self.view();
         for &key in &self.tracked {
@@ -122,6 +127,8 @@ fn visibility_of(item: &Item, view: &View, settings: &Settings) -> Visibility {
     if item.lead == Lead::Viewer {
         return Visibility::Whole;
     }
+    // What is beyond the doorway needs its own room's fog and light. Only a twin can draw those,
+    // so it counts as cut.
     let is_in_other_air = || {
         settings.has_environments
             && matches!(item.entry.kind, Kind::Geometry | Kind::Instances | Kind::Particles)

@@ -26,6 +26,7 @@ use crate::support::{meshes, shaders, shared};
 pub struct Drawing {
     /// Where the cloud is and what it hides, which the things in it need to know too.
     pub shape: Uniforms,
+    /// What only the cloud itself is drawn with.
     pub look: Uniforms,
     /// Of dents, in the last frame.
     pub uploaded_bytes: usize,
@@ -97,6 +98,7 @@ impl Drawing {
             self.shape.set([("bank_axes", array(axes)), ("bank_places", array(places))]);
         }
         if holes.len() > 0 {
+            // Three rows make each hole's transform, whose fourth is always the same.
             let rows = holes
                 .clone()
                 .flat_map(|hole| [0, 1, 2].map(|row| Mat4::from(hole.to_unit).row(row)));
@@ -107,6 +109,7 @@ impl Drawing {
 
     fn describe_dents(&mut self, frame: &Frame) {
         let has_dents = frame.field.dents.tiles().len() > 0;
+        // A depth of 0 keeps the shaders from showing textures that are out of date.
         let depth = if has_dents { frame.field.dent_depth } else { 0.0 };
         self.shape.set([("dent_depth", depth.to_variant())]);
         self.uploaded_bytes = 0;
@@ -117,6 +120,7 @@ impl Drawing {
         }
     }
 
+    /// Each wisp that a mover has thrown up takes two vectors.
     fn describe_wake(&mut self, frame: &Frame) {
         let wisps = frame.wake.wisps().iter();
         let values = wisps

@@ -21,6 +21,8 @@ const AMBIENT_SHARES: [f32; 2] = [0.88, 0.75];
 /// A sky's light cannot be read. This is about a day's, and an error only changes how deep shadows are.
 const SKY_LIGHT: f32 = 0.3;
 
+/// Every directional light in the tree. Godot has no cheap way to ask for them, so they are noted
+/// as they enter.
 pub struct Suns(Gd<ShikakeSunList>);
 
 /// An object, since gdext warns as the editor exits of every closure that was ever connected.
@@ -56,6 +58,7 @@ impl Suns {
                 let direction = sun.get_global_basis().col_c().core().normalize_or_zero();
                 (direction, light_of(&sun), additions(light_of(&sun), frame))
             });
+        // The exponent of the power curve that passes through both additions.
         let falloff = ((full + 1e-9) / (half + 1e-9)).log2().max(Vec3::splat(0.3));
         [
             ("sun_direction", direction),
@@ -66,6 +69,7 @@ impl Suns {
         .map(|(name, value)| (name, value.engine().to_variant()))
     }
 
+    /// Of those that cast shadows on this sea. Only one can be made up for.
     fn brightest(&mut self, frame: &Frame) -> Option<Gd<DirectionalLight3D>> {
         let known = &mut self.0.bind_mut().known;
         known.retain(|&id| scene::in_tree::<Node>(id).is_some());
@@ -106,6 +110,7 @@ fn additions(sun: Vec3, frame: &Frame) -> [Vec3; 2] {
     })
 }
 
+/// The tone mapping that Compatibility applies to each pass of light before it adds them up.
 fn curve_of(environment: &Environment) -> Curve {
     let white = environment.get_tonemap_white().max(1.0);
     let is_mapped_later = environment.is_glow_enabled()

@@ -68,6 +68,14 @@ struct Derived {
     compiled: Option<(Gd<Shader>, Vec<String>)>,
 }
 
+/// What a material's twin is made from.
+struct Recipe {
+    shader: Gd<Shader>,
+    is_see_through: bool,
+    /// Those to copy from the original.
+    uniforms: Vec<Uniform>,
+}
+
 /// All of one sea's twins. Nodes that share a material share its twin.
 pub struct Twins {
     pub quality: Quality,
@@ -82,14 +90,14 @@ impl Twins {
 
     /// Has its twin compiled, so that nothing stalls as it dips into the cloud.
     pub fn precompile(&mut self, world: &Gd<World3D>, material: &Gd<Material>, layout: Layout) {
-        if let Some((shader, ..)) = &self.recipe(material) {
+        if let Some(Recipe { shader, .. }) = &self.recipe(material) {
             precompile::of_shader(world, shader, layout);
         }
     }
 
     /// Reads the material afresh. `None` if it needs no twin, or can have none.
     pub fn of(&mut self, material: &Gd<Material>, sea: &Uniforms) -> Option<Rc<RefCell<Twin>>> {
-        let (shader, is_see_through, uniforms) = self.recipe(material)?;
+        let Recipe { shader, is_see_through, uniforms } = self.recipe(material)?;
         let (id, next_pass) = (material.instance_id(), material.get_next_pass());
         let is_current = |twin: &Twin| twin.shader == shader && twin.next_pass == next_pass;
         if !self.twins.get(&id).is_some_and(|twin| is_current(&twin.borrow())) {
@@ -125,8 +133,8 @@ impl Twins {
         }
     }
 
-    /// Its twin's shader, whether that is see-through, and the uniforms to copy.
-    fn recipe(&mut self, material: &Gd<Material>) -> Option<(Gd<Shader>, bool, Vec<Uniform>)> {
+    /// `None` for an opaque material while the sea fades those by their depth, as it then needs no twin.
+    fn recipe(&mut self, material: &Gd<Material>) -> Option<Recipe> {
         let fades_opaque = !self.quality.depth_fade && !lettering::is_described(material);
         let (original, properties) = match material.clone().try_cast::<BaseMaterial3D>() {
             Ok(base) if fades_opaque || standard::is_see_through(&base) => {
@@ -152,11 +160,12 @@ impl Twins {
             Some(properties) => properties.into_iter().map(Uniform::named).collect(),
             None => names.iter().map(with_default).collect(),
         };
-        Some((shader, is_see_through, uniforms))
+        Some(Recipe { shader, is_see_through, uniforms })
     }
 
     fn derive(&mut self, shader: &Gd<Shader>, is_standard: bool) -> &mut Derived {
         let (id, code) = (shader.instance_id(), shader.get_code());
+        // The user may have edited the shader since.
         self.derived.retain(|known, derived| *known != id || derived.code == code);
         self.derived.entry(id).or_insert_with(|| {
             // The renderer has the code with its macros and includes written out.

@@ -28,6 +28,7 @@ struct Move<'a> {
 
 /// Spreads over `period` ticks what has to be done for every piece once in that time.
 pub fn is_due(id: Id, ticks: u64, period: u64) -> bool {
+    // An id's lowest 24 bits are its slot, and those above count up with each new object.
     ticks.wrapping_add(id as u64 >> 24).is_multiple_of(period)
 }
 
@@ -41,10 +42,12 @@ impl BeltSystem {
         for (&id, rider) in &mut self.riders {
             let touch = rider.locate(server, belts, is_due(id, self.ticks, SELDOM), step);
             has_any_gone |= rider.is_gone;
-            stacked.extend(
-                rider.rigid().and_then(|it| it.support).filter(|_| !rider.is_gone).map(|_| id),
-            );
+            if !rider.is_gone && rider.rigid().is_some_and(|it| it.support.is_some()) {
+                stacked.push(id);
+            }
             let mut found = Move { id, rider, touch };
+            // Cargo that may have to queue waits until all of it has been found. The rest is
+            // driven at once.
             match found.traveller(belts) {
                 Some(traveller) => {
                     travellers.push(traveller);
@@ -61,6 +64,7 @@ impl BeltSystem {
         if has_any_gone {
             self.dismiss(|rider| rider.is_gone);
         }
+        // These come last, since each copies the push that the bottom of its stack has just had.
         for id in stacked {
             self.carry_stacked(id, step);
         }
@@ -69,6 +73,7 @@ impl BeltSystem {
         }
     }
 
+    /// Cargo falls asleep on a stopped belt, and the engine cannot know that the belt has started.
     fn request_wake_on_starting(&mut self) {
         for conveyor in self.conveyors.values().filter(|conveyor| conveyor.has_started) {
             let near = self.riders.values_mut().filter(|rider| conveyor.scanner.knows(rider.rid));
@@ -91,7 +96,9 @@ impl BeltSystem {
         let upper = self.riders.get_mut(&id)?.rigid_mut()?;
         upper.ride_on(&tow, &conveyor.belt_pose, step);
         let (mass, support) = (upper.overrides.mass(), upper.support?);
-        self.riders.get_mut(&support)?.rigid_mut().map(|lower| lower.load = lower.load.max(mass))
+        let lower = self.riders.get_mut(&support)?.rigid_mut()?;
+        lower.load = lower.load.max(mass);
+        Some(())
     }
 }
 
@@ -111,6 +118,7 @@ impl Move<'_> {
         Some(Traveller { belt: placement.belt, piece, order: placement.order.clone() })
     }
 
+    /// Applies an order. `None` if the piece needed no push.
     fn drive(&mut self, order: Order, belts: Belts, step: f32) -> Option<()> {
         let Rider { placement, kind, node, reach, is_calm, .. } = &mut *self.rider;
         let placement = placement.as_mut()?;

@@ -165,7 +165,9 @@ impl ConveyorDiverter {
         if let Some(before) = before.filter(|_| before != branch) {
             let pieces = self.decided.drain().map(|(piece, _)| piece);
             belt_system::with(|belt_system| {
-                pieces.for_each(|piece| belt_system.line.set_diverted(piece, before, false))
+                for piece in pieces {
+                    belt_system.line.set_diverted(piece, before, false);
+                }
             });
         }
     }

@@ -151,7 +151,11 @@ impl<L: Look> Fixture<L> {
 
     fn show(&mut self, node: &mut Node3D, has_mesh: bool) {
         match self.footing.as_ref().filter(|_| has_mesh) {
-            None => self.look.take().into_iter().for_each(|(root, _)| root.free()),
+            None => {
+                if let Some((root, _)) = self.look.take() {
+                    root.free();
+                }
+            }
             Some(footing) if self.look.is_none() => {
                 let mut root = Node3D::new_alloc();
                 let look = L::build(&mut root, footing);

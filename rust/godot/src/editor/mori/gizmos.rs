@@ -32,6 +32,7 @@ pub struct MoriGizmos {
     base: Base<EditorNode3DGizmoPlugin>,
 }
 
+/// A line through the points, as the pairs of ends that a gizmo draws.
 fn segments(points: &[Vector3], is_closed: bool) -> Vec<Vector3> {
     let ends = points
         .iter()
@@ -45,6 +46,7 @@ fn ellipse(u: Vector3, v: Vector3) -> Vec<Vector3> {
     segments(&angles.map(|angle| u * angle.cos() + v * angle.sin()).collect::<Vec<_>>(), true)
 }
 
+/// Lets a click anywhere inside the outline select the marker.
 fn add_clickable(gizmo: &mut EditorNode3DGizmo, outline: Outline, height: f32) {
     let (corners, indices) = outline.triangulate();
     let faces: PackedVector3Array = indices
@@ -58,6 +60,7 @@ fn add_clickable(gizmo: &mut EditorNode3DGizmo, outline: Outline, height: f32) {
     }
 }
 
+/// All that a drag of its handles can change.
 fn values_of(node: &Gd<Node3D>) -> VarDictionary {
     handles::properties(node).iter().map(|&name| (name.to_variant(), node.get(name))).collect()
 }
@@ -124,6 +127,7 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
         );
 
         let (ids, places): (Vec<i32>, Vec<Vector3>) = handles::list(node).into_iter().unzip();
+
         if !std::mem::replace(&mut self.has_material, true) {
             self.base_mut().create_handle_material("handles");
         }
@@ -142,6 +146,7 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
         "Marker".into()
     }
 
+    /// A drag may change several properties, so `before` keeps them instead.
     fn get_handle_value(
         &self,
         _gizmo: Option<Gd<EditorNode3DGizmo>>,
@@ -187,7 +192,11 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
         let Some(mut node) = gizmo.and_then(|gizmo| gizmo.get_node_3d()) else { return };
         let before = self.before.iter_shared().map(|(name, value)| (name.to_string(), value));
         match EditorInterface::singleton().get_editor_undo_redo().filter(|_| !cancel) {
-            None => before.for_each(|(name, value)| node.set(&name, &value)),
+            None => {
+                for (name, value) in before {
+                    node.set(&name, &value);
+                }
+            }
             Some(mut history) => {
                 history
                     .create_action_ex(&format!("Resize {}", node.get_name()))
@@ -197,6 +206,7 @@ impl IEditorNode3DGizmoPlugin for MoriGizmos {
                     history.add_do_property(&node, &name, &node.get(&name));
                     history.add_undo_property(&node, &name, &value);
                 }
+                // The drag has already set the values.
                 history.commit_action_ex().execute(false).done();
             }
         }

@@ -98,6 +98,7 @@ impl IHBoxContainer for MoriToolbar {
         if let Some(menu) = &mut self.menu {
             for (id, tool) in (BUTTONS.len() as i32..).zip(MENU.concat()) {
                 if tool != MENU[0][0] && MENU.iter().any(|group| group[0] == tool) {
+                    // Without an id of its own, a separator would take one that a tool has.
                     menu.add_separator_ex().id(100).done();
                 }
                 menu.add_item_ex(tool.text().0).id(id).done();

@@ -106,6 +106,7 @@ impl Tool {
         }
     }
 
+    /// For a tool that asks for a file first.
     pub fn file_filter(self) -> Option<&'static str> {
         match self {
             Self::Bake | Self::BakeStandard => Some("*.scn, *.tscn;Scene"),
@@ -114,6 +115,7 @@ impl Tool {
         }
     }
 
+    /// Whether its button is enabled.
     pub fn applies_to(self, selection: &Selection) -> bool {
         let (floors, joints) =
             (selection.all::<MoriFloor>().len(), selection.all::<MoriJoint>().len());
@@ -145,6 +147,8 @@ impl Tool {
                 .done();
             history.add_do_method(&root, "_restore", &[after.to_variant()]);
             history.add_undo_method(&root, "_restore", &[before.to_variant()]);
+            // The history has to own the nodes that either step takes out of the tree, and frees
+            // them with that step.
             let old: rustc_hash::FxHashSet<InstanceId> =
                 old_nodes.iter().map(Gd::instance_id).collect();
             for node in snapshot::descendants(&root)
@@ -156,6 +160,7 @@ impl Tool {
             for node in old_nodes.iter().filter(|node| node.get_parent().is_none()) {
                 history.add_undo_reference(node);
             }
+            // The tool has already run.
             history.commit_action_ex().execute(false).done();
         }
         let (mut selected, made) = (editor.get_selection()?, made?);
@@ -164,11 +169,14 @@ impl Tool {
         Some(())
     }
 
+    /// Returns the node to select, if there is one.
     fn run(self, selection: &Selection, path: GString) -> Option<Gd<Node>> {
         let (floors, joints) = (selection.all::<MoriFloor>(), selection.all::<MoriJoint>());
         let mut node = selection.generator.clone();
         let is_bare = node.get_child_count() == 0;
         let mut generator = node.bind_mut();
+        // Props and the like are off by default, so that older scenes stay as they were. A new
+        // village gets them.
         if is_bare && matches!(self, Self::Starter | Self::Floor) {
             generator.adopt_all_features();
         }
@@ -182,6 +190,7 @@ impl Tool {
             }
             Self::Bridge | Self::Ladder | Self::Stairs | Self::Ramp | Self::Spiral => {
                 let [from, to] = floors.try_into().ok()?;
+                // In the order of `MoriBridge`'s kinds.
                 let kinds = [Self::Bridge, Self::Ladder, Self::Stairs, Self::Ramp, Self::Spiral];
                 let kind = kinds.iter().position(|&kind| kind == self)?;
                 return Some(generator.connect_floors(from, to, kind as i64).upcast());
@@ -194,14 +203,14 @@ impl Tool {
                     floors.into_iter().filter_map(|it| generator.add_house(it)).collect();
                 return houses.last().cloned().map(Gd::upcast);
             }
-            Self::Tree => floors.into_iter().for_each(|floor| generator.add_tree(floor)),
+            Self::Tree => {
+                for floor in floors {
+                    generator.add_tree(floor);
+                }
+            }
             Self::Crown => {
-                return joints
-                    .into_iter()
-                    .map(|joint| generator.add_crown(joint))
-                    .collect::<Vec<_>>()
-                    .pop()
-                    .map(Gd::upcast);
+                let crowns: Vec<_> = joints.into_iter().map(|it| generator.add_crown(it)).collect();
+                return crowns.last().cloned().map(Gd::upcast);
             }
             Self::GrowTrunks => generator.grow_trunks(),
             Self::JointsUnderFloors => _ = generator.add_joints_under_floors(),
@@ -211,7 +220,9 @@ impl Tool {
             }
             Self::Orient => generator.orient_joints(),
             Self::CrownToJoints => {
-                selection.all().into_iter().for_each(|crown| _ = generator.convert_crown(crown))
+                for crown in selection.all() {
+                    generator.convert_crown(crown);
+                }
             }
             Self::SaveLayout => _ = generator.save_layout(path),
             Self::LoadLayout => _ = generator.load_layout(path),

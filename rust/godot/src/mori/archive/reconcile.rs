@@ -28,6 +28,7 @@ struct Work {
 
 /// Returns the node of each of its joints.
 pub fn to_design(holder: &Gd<Node>, design: &Design) -> Vec<Gd<MoriJoint>> {
+    // The usual case is a file that nobody has edited, whose nodes are right already.
     let (survey, layout) =
         (Survey::of(holder, design.layout.settings, design.look), &design.layout);
     let found = &survey.design;
@@ -52,7 +53,8 @@ pub fn to_design(holder: &Gd<Node>, design: &Design) -> Vec<Gd<MoriJoint>> {
 }
 
 impl Work {
-    /// For each name, a node that has it and that node's index, or else a new node.
+    /// For each name, a node that has it and that node's index, or else a new node. Nodes that are left
+    /// over become unwanted. Several may have the same name, and are then taken in order.
     fn pair<'a, T: Inherits<Node> + NewAlloc>(
         &mut self,
         nodes: &[Gd<T>],
@@ -190,6 +192,8 @@ impl Work {
         }
     }
 
+    /// Removes the unwanted markers but keeps their children, which may be the user's own. Nodes
+    /// are moved last, and parents first, since a node's transform depends on its parent's.
     fn finish(mut self) {
         for mut node in self.unwanted {
             let Some(parent) = node.get_parent() else { continue };

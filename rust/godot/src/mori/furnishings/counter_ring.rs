@@ -38,8 +38,17 @@ pub struct MoriCounterRing {
     color: Color,
 
     panel: Option<Panel>,
-    sent: Option<(i64, i64, f32, Color)>,
+    sent: Option<Face>,
     base: Base<Node3D>,
+}
+
+/// All that the ring's look depends on.
+#[derive(Clone, Copy, PartialEq)]
+struct Face {
+    shown: i64,
+    bits: i64,
+    radius: f32,
+    color: Color,
 }
 
 accessors! {
@@ -64,9 +73,10 @@ impl Lifecycle for MoriCounterRing {
     const FRAMES: bool = true;
 
     fn on_frame(&mut self, _delta: f64) {
-        let state @ (shown, bits, radius, color) =
-            (self.get_shown(), self.bits, self.radius, self.color);
-        if self.sent.replace(state) != Some(state) {
+        let Self { bits, radius, color, .. } = *self;
+        let shown = self.get_shown();
+        let face = Face { shown, bits, radius, color };
+        if self.sent.replace(face) != Some(face) {
             let mut panel = self
                 .panel
                 .take()

@@ -219,7 +219,7 @@ impl MoriLights {
 
     /// In this node's space.
     fn strings(&self) -> Strings {
-        let Some((mut owner, signal, strings)) = self.hung_from().and_then(strings_of) else {
+        let Some(Route { mut owner, signal, strings }) = self.hung_from().and_then(route_of) else {
             return vec![
                 (-8..=8)
                     .map(|step| step as f32 / 4.0)
@@ -237,8 +237,16 @@ impl MoriLights {
     }
 }
 
-/// The node in whose space they are, its signal for a change, and the lines to hang bulbs along.
-fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Strings)> {
+/// The lines that something offers to hang bulbs along.
+struct Route {
+    /// The node in whose space they are.
+    owner: Gd<Node3D>,
+    /// It sends this when they change.
+    signal: &'static str,
+    strings: Strings,
+}
+
+fn route_of(source: Gd<Node>) -> Option<Route> {
     let handrails = |spans: Vec<Span>, stairs: Vec<&Laid>| {
         let rail = |span: &Span, side: f32| {
             span.points()
@@ -263,18 +271,22 @@ fn strings_of(source: Gd<Node>) -> Option<(Gd<Node3D>, &'static str, Strings)> {
     match_class! { source,
         village @ MoriGenerator => {
             let strings = handrails(village.bind().spans().collect(), village.bind().stairs().collect());
-            Some((village.upcast(), "generated", strings))
+            Some(Route { owner: village.upcast(), signal: "generated", strings })
         },
         bridge @ MoriBridge => {
             let village = scene::ancestor_of_type::<MoriGenerator>(&bridge)?;
             let spans = village.bind().span_of(bridge.instance_id()).into_iter().collect();
             let strings = handrails(spans, village.bind().stair_of(bridge.instance_id()).into_iter().collect());
-            Some((village.upcast(), "generated", strings))
+            Some(Route { owner: village.upcast(), signal: "generated", strings })
         },
-        railway @ MoriRailway => Some((railway.clone().upcast(), "rebuilt", vec![railway.bind().rope().iter().map(|point| point + Vec3::Y * 0.06).collect()])),
+        railway @ MoriRailway => {
+            let string = railway.bind().rope().iter().map(|point| point + Vec3::Y * 0.06).collect();
+            Some(Route { owner: railway.upcast(), signal: "rebuilt", strings: vec![string] })
+        },
         path @ Path3D => {
             let points = path.get_curve().map(|curve| curve.get_baked_points()).unwrap_or_default();
-            Some((path.upcast(), "curve_changed", vec![points.as_slice().iter().map(|point| point.core()).collect()]))
+            let string = points.as_slice().iter().map(|point| point.core()).collect();
+            Some(Route { owner: path.upcast(), signal: "curve_changed", strings: vec![string] })
         },
         _ => None,
     }

@@ -92,7 +92,10 @@ pub fn assign(mut node: Gd<Node>, action: &str, values: &[(&str, Variant)]) {
     let history = (scene::is_editor() && node.is_part_of_edited_scene())
         .then(|| EditorInterface::singleton().get_editor_undo_redo());
     let Some(mut history) = history.flatten() else {
-        return values.iter().for_each(|(name, value)| node.set(*name, value));
+        for (name, value) in values {
+            node.set(*name, value);
+        }
+        return;
     };
     history.create_action_ex(action).custom_context(&node).done();
     for (name, value) in values {

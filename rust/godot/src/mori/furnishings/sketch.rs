@@ -13,11 +13,18 @@ use crate::support::tasks::Task;
 
 const SIDE: usize = 384;
 
+struct PlacedSurface {
+    mesh: Gd<Mesh>,
+    surface: i32,
+    /// In the box.
+    place: Transform3D,
+}
+
 #[derive(Default)]
 pub struct Sketch {
     half: Vec3,
-    /// Each surface, with its place in the box.
-    unread: Vec<(Gd<Mesh>, i32, Transform3D)>,
+    /// Meshes are read one surface to a frame, since each read waits for the graphics card.
+    unread: Vec<PlacedSurface>,
     read: Vec<Soup>,
     task: Option<Task<Option<Vec<u8>>>>,
 }
@@ -31,9 +38,9 @@ impl Sketch {
             for (instance, mesh) in scenery::solids(node) {
                 let place = inward * instance.get_global_transform();
                 if (place * instance.get_aabb()).intersects(Aabb::new(-size / 2.0, size)) {
-                    sketch
-                        .unread
-                        .extend((0..mesh.get_surface_count()).map(|it| (mesh.clone(), it, place)));
+                    for surface in 0..mesh.get_surface_count() {
+                        sketch.unread.push(PlacedSurface { mesh: mesh.clone(), surface, place });
+                    }
                 }
             }
         }
@@ -63,7 +70,7 @@ impl Sketch {
     }
 
     fn read_next(&mut self) -> bool {
-        let Some((mesh, surface, place)) = self.unread.pop() else { return false };
+        let Some(PlacedSurface { mesh, surface, place }) = self.unread.pop() else { return false };
         // The mesh may have changed in the meantime.
         if surface < mesh.get_surface_count() {
             self.read.push(Soup::read(&mesh, surface, place, false));
@@ -79,6 +86,7 @@ fn image(bytes: Vec<u8>) -> Gd<Image> {
 fn contours(soups: &[Soup], half: Vec3) -> Option<Vec<u8>> {
     let is_inside = |it: &Triangle| it.corners.iter().all(|at| at.abs().cmple(half + 0.01).all());
     let triangles: Vec<_> = soups.iter().flat_map(Soup::triangles).filter(is_inside).collect();
+    // From above and to one side, with no perspective, and scaled to leave a small margin.
     let view = Mat4::look_to_rh(Vec3::ZERO, Vec3::new(-0.6, -0.3, -1.0).normalize(), Vec3::Y);
     let seen =
         || triangles.iter().flat_map(|it| it.corners).map(|corner| view.transform_point3(corner));

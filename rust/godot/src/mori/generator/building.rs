@@ -24,6 +24,8 @@ pub enum Trouble {
 }
 
 impl MoriGenerator {
+    /// A frame's share: collects what is finished, shows some of it, and orders the next village if
+    /// the markers have changed.
     pub(super) fn work_in_background(&mut self) {
         if let Some((outcome, prepared)) = self.worker.poll() {
             self.output.queue(prepared);
@@ -40,11 +42,13 @@ impl MoriGenerator {
             return;
         }
         let survey = self.wanted_survey();
+        // A new species' textures have to be painted first. A later frame comes back here.
         if self.painter.begin(&survey.species_snapshots) {
             return;
         }
         let (is_forced, last) = (self.seen_edits == 0, std::mem::take(&mut self.survey.design));
         let order = self.order_of(survey);
+        // Edits are counted for all villages together, so this one may be just as it was.
         if is_forced || order.design != last {
             self.worker.start(order);
         }
@@ -78,6 +82,7 @@ impl MoriGenerator {
         }
     }
 
+    /// Returns whether it was built. If not, the last village stays.
     pub(super) fn accept(&mut self, outcome: Outcome) -> bool {
         let report = outcome.map_err(|error| scene::error(&self.to_gd().upcast(), error));
         let Ok(report) = report else { return false };
@@ -87,6 +92,7 @@ impl MoriGenerator {
         true
     }
 
+    /// Sends chunks to the engine until `budget` is spent, and `generated` after the last.
     pub(super) fn show(&mut self, budget: Duration) {
         // A lamp's script may call back.
         let mut output = std::mem::take(&mut self.output);
@@ -98,6 +104,8 @@ impl MoriGenerator {
         }
     }
 
+    /// Notes where the ways were laid, and what is wrong with each marker. Only a fault that is new
+    /// is logged.
     fn report(&mut self, report: &Report) {
         fn by_id<'a, N: GodotClass, T>(
             nodes: &'a [Gd<N>],

@@ -271,7 +271,9 @@ impl MoriForest {
         }
         let old = self.holder.replace(holder.clone());
         let mut base = self.base_mut();
-        old.into_iter().for_each(scene::discard);
+        if let Some(old) = old {
+            scene::discard(old);
+        }
         scene::add_internal(&mut base, &holder);
         drop(base);
         self.forget_levels();

@@ -3,7 +3,7 @@
 use godot::classes::{Engine, XrController3D};
 use godot::prelude::*;
 
-use super::ShikakePlayer;
+use super::{Parts, ShikakePlayer};
 use crate::player::display::DisplayOptions;
 use crate::support::tracking;
 use crate::throwing::session;
@@ -36,7 +36,7 @@ impl ShikakePlayer {
         let is_seated = self.seated_eye_height > 0.0;
         let boost = if is_seated { self.seated_eye_height - head.origin.y } else { 0.0 };
         let rise = Vector3::UP * (boost - self.boost);
-        self.with_parts(|_, (rig, ..)| rig.origin.global_translate(rise))?;
+        self.with_parts(|_, Parts { rig, .. }| rig.origin.global_translate(rise))?;
         (self.boost, self.is_boost_stale) = (boost, false);
         Some(())
     }
@@ -59,7 +59,7 @@ impl ShikakePlayer {
     }
 
     pub(super) fn turn(&mut self, stick: f32, step: f32) {
-        let is_aiming = self.parts.as_ref().is_some_and(|(_, arc, _)| arc.is_shown());
+        let is_aiming = self.parts.as_ref().is_some_and(|parts| parts.arc.is_shown());
         let was_turned = self.is_stick_turned;
         self.is_stick_turned = stick.abs() > if was_turned { CENTRED } else { PUSHED };
         let amount = if self.smooth_turn_speed > 0.0 {
@@ -69,7 +69,7 @@ impl ShikakePlayer {
         };
         if amount > 0.0 && !is_aiming {
             let angle = -stick.signum() * amount;
-            self.with_parts(|_, (rig, ..)| {
+            self.with_parts(|_, Parts { rig, .. }| {
                 let pivot = rig.head.get_global_position();
                 rig.origin.global_rotate(Vector3::UP, angle);
                 rig.origin.global_translate(pivot - rig.head.get_global_position());
@@ -79,7 +79,7 @@ impl ShikakePlayer {
 
     pub(super) fn aim_teleport(&mut self, stick: Vector2) {
         let range = self.teleport_range;
-        let landing = self.with_parts(|body, (rig, arc, _)| {
+        let landing = self.with_parts(|body, Parts { rig, arc, .. }| {
             let is_aiming =
                 if arc.is_shown() { stick.length() > CENTRED } else { stick.y > PUSHED };
             let controller = &rig.controllers[1];

@@ -86,7 +86,7 @@ pub struct ShikakePlayer {
     #[init(val = 0.003)]
     mouse_sensitivity: f32,
 
-    parts: Option<(Rig, Arc, Desktop)>,
+    parts: Option<Parts>,
     display: Display,
     is_stick_turned: bool,
     /// How far the play space is raised for a seated player, and whether to measure that again.
@@ -98,6 +98,14 @@ pub struct ShikakePlayer {
     /// Its height when it was last not falling.
     supported_height: f32,
     base: Base<CharacterBody3D>,
+}
+
+/// The nodes that a player works with, which it has only in a running game.
+struct Parts {
+    rig: Rig,
+    /// For aiming a teleport.
+    arc: Arc,
+    desktop: Desktop,
 }
 
 accessors! {
@@ -129,7 +137,9 @@ impl ICharacterBody3D for ShikakePlayer {
     fn unhandled_input(&mut self, event: Gd<InputEvent>) {
         let sensitivity = self.mouse_sensitivity;
         if !self.is_in_headset() {
-            self.with_parts(|_, (rig, _, desktop)| desktop.handle(event, rig, sensitivity));
+            self.with_parts(|_, Parts { rig, desktop, .. }| {
+                desktop.handle(event, rig, sensitivity)
+            });
         }
     }
 
@@ -163,7 +173,11 @@ impl Lifecycle for ShikakePlayer {
         }
         let parts = {
             let mut base = self.base_mut();
-            (Rig::of(&mut base), Arc::new(&mut base), Desktop::new(&mut base))
+            Parts {
+                rig: Rig::of(&mut base),
+                arc: Arc::new(&mut base),
+                desktop: Desktop::new(&mut base),
+            }
         };
         self.parts = Some(parts);
         self.footholds = [self.base().get_global_position(); 2];
@@ -180,9 +194,9 @@ impl Lifecycle for ShikakePlayer {
     fn on_frame(&mut self, delta: f64) {
         if self.is_in_headset() {
             self.follow_display();
-            self.with_parts(|_, (rig, ..)| rig.hands[2].set_visible(false));
+            self.with_parts(|_, Parts { rig, .. }| rig.hands[Rig::MOUSE].set_visible(false));
         } else {
-            self.with_parts(|_, (rig, _, desktop)| desktop.move_hand(rig, delta as f32));
+            self.with_parts(|_, Parts { rig, desktop, .. }| desktop.move_hand(rig, delta as f32));
         }
         self.fit_height();
     }
@@ -192,7 +206,8 @@ impl Lifecycle for ShikakePlayer {
     }
 
     fn on_tick(&mut self, delta: f64) {
-        let Some((rig, ..)) = self.parts.as_ref().filter(|(rig, ..)| rig.is_whole()) else {
+        let Some(Parts { rig, .. }) = self.parts.as_ref().filter(|parts| parts.rig.is_whole())
+        else {
             return;
         };
         let [left, right] = rig.controllers.each_ref().map(headset::stick_of);
@@ -201,7 +216,7 @@ impl Lifecycle for ShikakePlayer {
         let pull = climbing.map(|hand| hand.bind().get_ladder_pull()).reduce(|a, b| a + b);
         self.turn(right.x, delta as f32);
         if !self.is_in_headset() {
-            self.with_parts(|body, (rig, _, desktop)| desktop.look(rig, body.get_rid()));
+            self.with_parts(|body, Parts { rig, desktop, .. }| desktop.look(rig, body.get_rid()));
         }
         // At a time scale of 0 the player can still look round.
         if delta <= 0.0 {
@@ -210,7 +225,7 @@ impl Lifecycle for ShikakePlayer {
         if is_carried {
             return self.base_mut().set_velocity(Vector3::ZERO);
         }
-        self.with_parts(|body, (rig, ..)| rig.follow_head(body));
+        self.with_parts(|body, Parts { rig, .. }| rig.follow_head(body));
         let velocity = match pull {
             Some(pull) => (pull / delta as f32).limit_length(Some(6.0)),
             None => self.walking_velocity(left, delta as f32),
@@ -247,7 +262,7 @@ impl ShikakePlayer {
     #[func]
     fn recenter(&mut self) {
         XrServer::singleton().center_on_hmd(RotationMode::RESET_BUT_KEEP_TILT, true);
-        self.with_parts(|_, (rig, ..)| rig.recenter());
+        self.with_parts(|_, Parts { rig, .. }| rig.recenter());
         self.measure_again();
     }
 
@@ -277,13 +292,13 @@ impl ShikakePlayer {
     }
 
     fn rig(&self) -> Option<&Rig> {
-        self.parts.as_ref().map(|(rig, ..)| rig).filter(|rig| rig.is_whole())
+        self.parts.as_ref().map(|parts| &parts.rig).filter(|rig| rig.is_whole())
     }
 
     /// The parts' signals may call back into the player.
     fn with_parts<T>(
         &mut self,
-        act: impl FnOnce(&mut CharacterBody3D, &mut (Rig, Arc, Desktop)) -> T,
+        act: impl FnOnce(&mut CharacterBody3D, &mut Parts) -> T,
     ) -> Option<T> {
         self.rig()?;
         let mut parts = self.parts.take()?;

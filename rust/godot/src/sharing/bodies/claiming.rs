@@ -12,20 +12,30 @@ use crate::support::authority;
 pub const MOMENTUM: f64 = 4.0;
 /// A moving body that has changed hands is not claimed by a hit for this many seconds. Two that roll
 /// side by side would otherwise be swapped for ever.
-const TRUCE: f64 = 1.0;
+const COOLDOWN: f64 = 1.0;
 /// What is this near counts as touched, in metres.
 const MARGIN: f32 = 0.01;
 /// A player does not take what they stand on. This is the Y of the flattest normal that is a side.
 const SIDE: f32 = 0.7;
 
+/// A body that this player has touched, or has hit with another.
+struct Hit {
+    id: InstanceId,
+    /// When the player set it going.
+    touched_at: f64,
+    /// Whether it was another body that hit it.
+    is_knock: bool,
+}
+
 impl Bodies {
+    /// Asks for each body that this player has grabbed or hit.
     pub fn claim(&mut self, replica: &mut Replica, rig: Option<&Rig>, step: f32) {
         self.forget_unusable(replica, ..);
         let now = replica.now();
         let mut hits: Vec<_> = authority::take_hits(|id| self.keys.contains_key(&id));
         hits.extend(rig.map(pushed_by).unwrap_or_default());
-        // Each with when the player set it going, and whether it is a mere knock from another body.
-        let mut hits: Vec<_> = hits.into_iter().map(|id| (id, now, false)).collect();
+        let mut hits: Vec<_> =
+            hits.into_iter().map(|id| Hit { id, touched_at: now, is_knock: false }).collect();
         for (&key, body) in self.all.iter_mut().filter(|(_, body)| body.is_usable()) {
             let was_held = body.holder.take().is_some();
             body.holder = body.find_holder();
@@ -42,19 +52,19 @@ impl Bodies {
                 && matches!(&body.role, Role::Leads(it) if !it.is_resting())
                 && body.is_usable()
             {
-                hits.extend(
-                    body.in_its_way(step).into_iter().map(|id| (id, body.touched_at, true)),
-                );
+                for id in body.in_its_way(step) {
+                    hits.push(Hit { id, touched_at: body.touched_at, is_knock: true });
+                }
             }
         }
-        for (id, touched_at, is_knock) in hits {
+        for Hit { id, touched_at, is_knock } in hits {
             let Some((key, body)) =
                 self.keys.get(&id).and_then(|key| Some((*key, self.all.get_mut(key)?)))
             else {
                 continue;
             };
             let is_moving = matches!(&body.role, Role::Follows(it) if !it.is_resting());
-            let is_new = body.leader.is_some_and(|(_, since)| now - since < TRUCE);
+            let is_new = body.leader.is_some_and(|(_, since)| now - since < COOLDOWN);
             if !(is_knock && is_moving && is_new) {
                 replica.claim(key, Cause::Hit);
             }

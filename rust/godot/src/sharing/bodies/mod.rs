@@ -12,7 +12,7 @@ use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use leading::Leader;
 use rustc_hash::FxHashMap;
-use shikake_core::sharing::{Key, MAX_BODIES, Replica, Seat};
+use shikake_core::sharing::{Due, Key, MAX_BODIES, Replica, Seat};
 
 use super::connection::SERVER;
 use super::rig::{self, Rig};
@@ -166,7 +166,7 @@ impl Bodies {
 
     /// Takes up the states that have become due.
     pub fn take_due(&mut self, replica: &mut Replica, axes: &Axes) {
-        for (key, owner, state, late) in replica.take_due() {
+        for Due { key, owner, state, late } in replica.take_due() {
             let Some(body) = self.all.get_mut(&key).filter(|body| body.is_usable()) else {
                 continue;
             };

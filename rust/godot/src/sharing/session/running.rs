@@ -19,6 +19,7 @@ use crate::support::{scene, signals};
 const NO_ANSWER: &str = "The host did not answer";
 const HOST_GONE: &str = "The host has left";
 
+/// It is apart from the node, so that scripts may call the node while a tick is running.
 pub struct Run {
     session: Gd<Node>,
     connection: Rc<Connection>,
@@ -28,6 +29,7 @@ pub struct Run {
     admission: Option<Admission>,
     /// A guest has none until it is welcomed.
     world: Option<World>,
+    /// Seconds that a guest has waited to be welcomed.
     waited: f64,
     /// The peers whose bad packets have been reported, which is done once for each.
     reported: FxHashSet<i32>,
@@ -89,6 +91,7 @@ impl Run {
         run
     }
 
+    /// Begins to share the scene. A host does that at once, and a guest when it is welcomed.
     fn enter(&mut self, replica: Replica, has_host_a_player: bool) {
         let mut network = self.connection.network.clone();
         authority::set_role(
@@ -119,6 +122,7 @@ impl Run {
             return if self.waited > timeout { Err(NO_ANSWER.into()) } else { Ok(()) };
         };
         for seat in world.replica.silent_for(timeout) {
+            // A guest hears only from the host, so it is the host that is silent.
             let Some(admission) = &mut self.admission else {
                 return Err("The host has stopped answering".into());
             };
@@ -167,6 +171,8 @@ impl Run {
         }
     }
 
+    /// The host's side of joining: it challenges a newcomer, answers their application, and seats
+    /// them.
     fn hear_as_host(&mut self, notice: Notice) -> Result<(), String> {
         let (Some(admission), Some(world)) = (&mut self.admission, &mut self.world) else {
             return Ok(());
@@ -200,6 +206,7 @@ impl Run {
         Ok(())
     }
 
+    /// The guest's side of joining: it applies when challenged, and is then welcomed or refused.
     fn hear_as_guest(&mut self, notice: Notice) -> Result<(), String> {
         match notice {
             Notice::Greeted(SERVER, bytes) if self.world.is_none() => {

@@ -59,6 +59,7 @@ impl ShikakeSession {
         }
     }
 
+    /// Follows the command line, or else `on_start`.
     #[func(gd_self)]
     fn _start_as_told(mut this: Gd<Self>) {
         let told = this.bind_mut().read_command_line();
@@ -100,6 +101,7 @@ impl ShikakeSession {
         Some(told)
     }
 
+    /// What all the ways of starting share. `method` names the caller in an error.
     fn begin(
         mut this: Gd<Self>,
         method: &str,
@@ -124,6 +126,7 @@ impl ShikakeSession {
         })
     }
 
+    /// The multiplayer that this node is in, unless something else is deciding who may join it.
     fn free_network(&self) -> Result<Gd<SceneMultiplayer>, Failure> {
         let refuse = |reason: &str| (Error::ERR_UNCONFIGURED, reason.to_owned());
         let network = self.base().get_multiplayer().filter(|_| !scene::is_editor());
@@ -205,6 +208,7 @@ impl ShikakeSession {
         let (summary, run) = (std::mem::take(&mut self.summary), self.run.take());
         self.set_running(false);
         {
+            // Closing sends Godot's own signals, whose handlers may call this node.
             let _reentrant = self.base_mut();
             connection.close();
             drop(run);

@@ -70,7 +70,9 @@ impl ThrowHand {
             let is_shared = ThrowGrabbable::is_two_handed(body);
             for (other, carry) in self.others_on(body) {
                 let stays = is_shared && carry.borrow().is_led_by(other.instance_id());
-                rivals.extend((!stays).then_some(other));
+                if !stays {
+                    rivals.push(other);
+                }
             }
         }
         let _reentrant = self.base_mut();

@@ -52,7 +52,7 @@ impl Lifecycle for ThrowHandModel {
     }
 
     fn on_frame(&mut self, delta: f64) {
-        let Some((wrist, side, joints)) = self.posture(delta as f32) else {
+        let Some(Posture { wrist, side, joints }) = self.posture(delta as f32) else {
             if let Some(glove) = &mut self.glove {
                 glove.hide();
             }
@@ -81,13 +81,21 @@ impl Lifecycle for ThrowHandModel {
     }
 }
 
+/// Where the glove is, and its shape.
+struct Posture {
+    /// The node that is at the grip.
+    wrist: Gd<Node3D>,
+    side: Side,
+    joints: Joints,
+}
+
 impl ThrowHandModel {
     fn grab_point(&self) -> Option<Gd<ThrowGrabbable>> {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    /// The node that is at the grip, and the hand's shape there. `None` if no glove is to be seen.
-    fn posture(&mut self, step: f32) -> Option<(Gd<Node3D>, Side, Joints)> {
+    /// `None` if no glove is to be seen.
+    fn posture(&mut self, step: f32) -> Option<Posture> {
         if self.base().get_mesh().is_some() || !self.base().is_visible() {
             return None;
         }
@@ -95,7 +103,11 @@ impl ThrowHandModel {
         let Some(hand) = self.hand.clone() else {
             let point = self.grab_point().filter(|_| is_seen && scene::is_editor())?;
             let side = point.bind().side().unwrap_or(Side::Right);
-            return Some((point.upcast(), side, Joints::curled(side, [0.75; 5])));
+            return Some(Posture {
+                wrist: point.upcast(),
+                side,
+                joints: Joints::curled(side, [0.75; 5]),
+            });
         };
         let state = hand.bind();
         let side = state.side().unwrap_or(Side::Right);
@@ -110,7 +122,7 @@ impl ThrowHandModel {
             None => return None,
         };
         drop(state);
-        Some((hand.upcast(), side, joints))
+        Some(Posture { wrist: hand.upcast(), side, joints })
     }
 }
 

@@ -36,6 +36,15 @@ fn spaces_round(node: &Node3D) -> Vec<Rc<Space>> {
     spaces
 }
 
+/// All the spaces in one world.
+struct Neighbours {
+    spaces: Vec<Rc<Space>>,
+    /// One for each.
+    territories: Vec<Territory>,
+    /// The index of the space that asked.
+    own: usize,
+}
+
 impl Space {
     /// For its axis to call as it enters the tree.
     pub fn join_others(self: &Rc<Self>) {
@@ -54,30 +63,32 @@ impl Space {
         globals::read(|Spaces(spaces)| spaces.iter().find(is_own).cloned()).unwrap_or_default()
     }
 
-    /// The spaces in this one's world with their territories, and this one's place among them.
-    /// `None` if it is alone.
-    fn neighbours(&self) -> Option<(Vec<Rc<Self>>, Vec<Territory>, usize)> {
+    /// `None` if it is alone in its world.
+    fn neighbours(&self) -> Option<Neighbours> {
         if globals::read(|Spaces(spaces)| spaces.len()) < 2 {
             return None;
         }
         let spaces = spaces_round(&*self.axis()?);
         let own = spaces.iter().position(|space| std::ptr::eq(&**space, self))?;
         let territories = spaces.iter().map(|space| space.territory()).collect::<Option<_>>()?;
-        Some((spaces, territories, own))
+        Some(Neighbours { spaces, territories, own })
     }
 
     /// Whether the viewer is among this axis's rooms, rather than another's.
     pub fn has_viewer(&self) -> bool {
         let position = self.world.borrow().settings().viewer;
-        self.neighbours().zip(position).is_none_or(|((_, territories, own), position)| {
-            let viewer = Roamer { key: Key::default(), position, follows_viewer: true };
-            viewer.choose(&territories, own) == own
-        })
+        self.neighbours().zip(position).is_none_or(
+            |(Neighbours { territories, own, .. }, position)| {
+                let viewer = Roamer { key: Key::default(), position, follows_viewer: true };
+                viewer.choose(&territories, own) == own
+            },
+        )
     }
 
     /// Gives whatever has gone among another axis's rooms to that axis.
     pub(super) fn hand_over(&self) -> Option<()> {
-        let (spaces, territories, own) = self.neighbours().filter(|_| !scene::is_editor())?;
+        let Neighbours { spaces, territories, own } =
+            self.neighbours().filter(|_| !scene::is_editor())?;
         let roamers: Vec<Roamer> = self.world.borrow().roamers().collect();
         for roamer in roamers {
             let chosen = roamer.choose(&territories, own);

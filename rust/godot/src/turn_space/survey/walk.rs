@@ -59,6 +59,7 @@ impl Walk<'_> {
                 self.visit(&root, place);
             }
         }
+        // A room's first area has come. From now on it matters what is outside the rooms too.
         if self.survey.has_areas
             && !had_areas
             && let Some(viewport) = self.axis.get_viewport()
@@ -71,6 +72,7 @@ impl Walk<'_> {
         self.survey.directory.borrow().key_of(id)
     }
 
+    /// Works out from its ancestors what a walk from the top would have passed down to it.
     fn place_above(&mut self, node: &Gd<Node>) -> Place {
         for ancestor in scene::ancestors(node) {
             let id = ancestor.instance_id();
@@ -130,6 +132,7 @@ impl Walk<'_> {
         if adopter.is_some() && is_in_room(above) {
             above = Place::Foreign;
         }
+        // Such a thing is still its first room's child in the tree, but goes by its own turn.
         let is_carried = match (adopter, self.key_of(id)) {
             (Some(adopter), _) => adopter == self.axis.instance_id(),
             (None, Some(key)) if !is_in_room(above) && !matches!(above, Place::Foreign) => {
@@ -158,12 +161,16 @@ impl Walk<'_> {
         let begins_piece = !scope.is_in_piece && scene::is::<Node3D>(node);
         let has_own_turn = is_mover || is_tracked || is_rig || is_carried || begins_piece;
         let is_held = holding::holder_of(id).is_some();
+        // A mere holder of other nodes needs no item. Its children follow the nearest item above
+        // it.
         if kind == Kind::Unseen && physical.is_none() && !has_own_turn && !is_held {
             self.survey.forget(id, self.report);
             return Place::Inside(scope);
         }
 
         self.survey.has_areas |= physical == Some(Physical::Area) && scope.is_from_room;
+        // Its angle is that of all that is below it, since it has no shape of its own or is
+        // tracked as a whole.
         let is_assembly = is_tracked || (kind == Kind::Unseen && physical.is_none());
         let with_descendants = || measure::with_descendants(node).0;
         let needs_piece_bounds = begins_piece && !is_assembly && node.get_child_count() > 0;
@@ -209,6 +216,7 @@ impl Walk<'_> {
         self.survey.found[key].scope_below = None;
     }
 
+    /// Tells the world and the appliers of an item that is new, or has been read again.
     fn enter(
         &mut self,
         node: &Gd<Node>,
@@ -238,6 +246,7 @@ fn has_angle_collider(node: &Gd<Node>) -> bool {
     scene::all_children(node).any(|it| matches!(marks::of(it.instance_id()), Some(Mark::Collider)))
 }
 
+/// Lights, lightmaps, environments and navigation are of concern even outside the rooms.
 fn is_of_use_to_others(node: &Gd<Node>) -> bool {
     match_class! { node.clone(),
         _ @ Light3D => true,

@@ -123,7 +123,9 @@ impl Foliage {
                 twig.push(next);
                 turn *= 1.0 - step * (0.5 + 5.0 * self.hang);
             }
-            twigs.extend((twig.len() > 1).then_some(twig));
+            if twig.len() > 1 {
+                twigs.push(twig);
+            }
         }
         twigs
     }

@@ -108,7 +108,9 @@ impl Picture {
         // For each rank, the share of the texels that is below its middle.
         let shares = |picture: &Self| {
             let (mut counts, mut below) = (vec![0.0; RANKS], 0.0);
-            picture.texels.iter().for_each(|texel| counts[rank(texel)] += 1.0);
+            for texel in &picture.texels {
+                counts[rank(texel)] += 1.0;
+            }
             let share = |count: f32| {
                 below += count;
                 (below - count / 2.0) / picture.texels.len() as f32

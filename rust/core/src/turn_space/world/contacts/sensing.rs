@@ -43,6 +43,14 @@ fn favourite_layer(turns: Turns, period: i64, pool: u32) -> u32 {
     layers.nth(zone as usize % pool.count_ones().max(1) as usize).unwrap_or(0)
 }
 
+/// A neighbour that an area ought to sense.
+struct Wanted {
+    part: Part,
+    /// The layers that it is on.
+    layer: u32,
+    role: Role,
+}
+
 impl Contacts {
     /// Works out the mask of all that is active, and the lent layers of everything.
     pub(super) fn lend_layers(&mut self, view: &View, reserved: Reserved) {
@@ -98,7 +106,7 @@ impl Contacts {
         period: i64,
         reserved: Reserved,
         parts: &mut Vec<Part>,
-        wanted: &mut Vec<(Part, u32, Role)>,
+        wanted: &mut Vec<Wanted>,
     ) -> Option<Need> {
         let area = &self.contacts[key];
         let (turns, start) = (area.collider.turns?, parts.len());
@@ -116,7 +124,7 @@ impl Contacts {
                     && collider.is_there(sector, turns, period)
                 {
                     mask |= layer & reserved.absent;
-                    wanted.push((part, layer, collider.role));
+                    wanted.push(Wanted { part, layer, role: collider.role });
                 } else {
                     unwanted_layers |= layer;
                     parts.push(part);
@@ -129,7 +137,7 @@ impl Contacts {
         let unwanted = start..parts.len();
         let [missed_movers, missed_fixed] = [false, true].map(|is_fixed| {
             let first = parts.len();
-            for &(part, layer, role) in wanted.iter() {
+            for &Wanted { part, layer, role } in wanted.iter() {
                 if layer & mask == 0 && (role == Role::Fixed) == is_fixed {
                     parts.push(part);
                 }

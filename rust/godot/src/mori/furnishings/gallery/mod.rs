@@ -10,7 +10,7 @@ use godot::classes::{MeshInstance3D, Path3D, Shader};
 use godot::prelude::*;
 pub use loader::photos_in;
 use loader::{Done, Loader};
-use wall::{Atlas, Hanging};
+use wall::{Atlas, Hanging, WallPath};
 
 use super::Panel;
 use crate::support::convert::{ToCore, ToEngine};
@@ -212,7 +212,12 @@ impl MoriGallery {
             let rounded = Affine3A::from_cols_array(
                 &inward.to_cols_array().map(|value| (value * 1e3).round() / 1e3),
             );
-            Some((curve.clone(), curve.get_baked_length(), rounded)).filter(|_| rounded.is_finite())
+            let length = curve.get_baked_length();
+            rounded.is_finite().then(|| WallPath {
+                curve: curve.clone(),
+                length,
+                to_gallery: rounded,
+            })
         });
         let hanging =
             Hanging { height: self.photo_height, gap: self.gap, rows: self.rows as usize, path };

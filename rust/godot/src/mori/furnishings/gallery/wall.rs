@@ -18,8 +18,15 @@ pub struct Hanging {
     pub height: f32,
     pub gap: f32,
     pub rows: usize,
-    /// With the transform from its space to the gallery's.
-    pub path: Option<(Gd<Curve3D>, f32, Affine3A)>,
+    /// Without one, the rows are straight, and centred on the gallery.
+    pub path: Option<WallPath>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct WallPath {
+    pub curve: Gd<Curve3D>,
+    pub length: f32,
+    pub to_gallery: Affine3A,
 }
 
 impl Hanging {
@@ -27,6 +34,7 @@ impl Hanging {
     pub fn places(&self, aspects: impl Iterator<Item = f32>) -> Vec<Affine3A> {
         let mut ends = vec![0.0f32; self.rows];
         let slot = |aspect: f32| {
+            // Each photo joins the row that is shortest so far.
             let row = (0..self.rows).min_by(|&a, &b| ends[a].total_cmp(&ends[b])).unwrap_or(0);
             // A panorama gets less height instead of the whole wall.
             let size = vec2(aspect, 1.0) * self.height * (3.0 / aspect).min(1.0);
@@ -44,9 +52,9 @@ impl Hanging {
         let place = |(center, size): (Vec2, Vec2)| {
             let (position, along) = match &self.path {
                 None => (Vec3::X * (center.x - length / 2.0), Vec3::X),
-                Some((curve, end, inward)) => {
+                Some(WallPath { curve, length: end, to_gallery }) => {
                     let at = |distance: f32| {
-                        inward.transform_point3(
+                        to_gallery.transform_point3(
                             curve.sample_baked_ex().offset(distance.clamp(0.0, *end)).done().core(),
                         )
                     };

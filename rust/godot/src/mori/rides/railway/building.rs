@@ -1,4 +1,4 @@
-//! The rope, the posts and the buttons.
+//! The rope, the posts and the arrows.
 
 use crate::support::idle::Topic;
 use crate::support::lifecycle::Lifecycle;
@@ -16,32 +16,57 @@ use crate::mori::{materials, rides};
 use crate::support::convert::{ToCore, ToEngine};
 use crate::support::{meshes, scene, signals};
 
+/// What a `MoriStation` says.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stop {
+    /// Where the rope passes, in the railway's space.
+    rope: Vec3,
+    /// At 0 it only bends the rope, and has no post or arrows.
+    post_height: f32,
+}
+
+/// What a player grabs to call the ball.
+#[derive(Clone)]
+pub struct Arrow {
+    pub handle: Gd<ThrowGrabbable>,
+    pub station: i64,
+    pub is_backwards: bool,
+}
+
 impl MoriRailway {
+    /// Builds it again if its stations have changed.
     pub(super) fn refresh(&mut self) {
+        // The count is of all railways' stations, so a change in it only says that it is worth looking.
         let now = (self.is_loop, Topic::Stations.count());
         if std::mem::replace(&mut self.seen, now) == now {
             return;
         }
-        let stations = self.stations();
-        let plan = Some((self.is_loop, stations.clone()));
-        if std::mem::replace(&mut self.plan, plan.clone()) == plan {
+        let stops = self.stops();
+        let plan = Some((self.is_loop, stops.clone()));
+        if plan == self.plan {
             return;
         }
-        let route =
-            Route::new(&stations.iter().map(|(place, _)| *place).collect::<Vec<_>>(), self.is_loop);
-        if let Some(cause) = route.as_ref().err().filter(|&cause| {
-            self.route.as_ref().err() != Some(cause) && !scene::is_editor() && !stations.is_empty()
-        }) {
+        self.plan = plan;
+
+        let places: Vec<Vec3> = stops.iter().map(|stop| stop.rope).collect();
+        let route = Route::new(&places, self.is_loop);
+        // The editor has its own warning, and a script may be about to add the first stations.
+        if let Err(cause) = &route
+            && self.route.as_ref().err() != Some(cause)
+            && !scene::is_editor()
+            && !stops.is_empty()
+        {
             scene::warn(&self.to_gd().upcast(), cause);
         }
-        let (mut fittings, mut buttons) = (Node3D::new_alloc(), Vec::new());
-        if let Ok(route) = &route {
-            buttons = build(&mut fittings, route, &stations);
+        let mut fittings = Node3D::new_alloc();
+        let mut arrows = match &route {
+            Ok(route) => build(&mut fittings, route, &stops),
+            Err(_) => Vec::new(),
+        };
+        for arrow in &mut arrows {
+            Self::STEP.resume_on(&self.to_gd().upcast(), &mut arrow.handle, "grabbed");
         }
-        for (button, ..) in &mut buttons {
-            Self::STEP.resume_on(&self.to_gd().upcast(), button, "grabbed");
-        }
-        (self.route, self.buttons) = (route, buttons);
+        (self.route, self.arrows) = (route, arrows);
         if let Some(mut old) = self.fittings.replace(fittings.clone()) {
             old.queue_free();
         }
@@ -51,61 +76,51 @@ impl MoriRailway {
         signals::send(self.base().instance_id(), "rebuilt");
     }
 
+    /// Where it can be boarded, for navigation. `place` leads to the space that is wanted.
     pub fn transport(&self, place: Affine3A) -> Transport {
-        let posts = self.stations().into_iter().filter(|(_, height)| *height > 0.0);
-        Transport::Railway(
-            posts.map(|(rope, height)| place.transform_point3(rope - Vec3::Y * height)).collect(),
-        )
+        let posts = self.stops().into_iter().filter(|stop| stop.post_height > 0.0);
+        let feet = posts.map(|stop| stop.rope - Vec3::Y * stop.post_height);
+        Transport::Railway(feet.map(|foot| place.transform_point3(foot)).collect())
     }
 
-    /// Each one's place and the height of its post.
-    fn stations(&self) -> Vec<(Vec3, f32)> {
+    fn stops(&self) -> Vec<Stop> {
         let children = self.base().get_children();
         let stations =
             children.iter_shared().filter_map(|child| child.try_cast::<MoriStation>().ok());
-        stations
-            .map(|it| (it.get_position().core().min(Vec3::MAX), it.bind().post_height))
-            .collect()
+        let read = |station: Gd<MoriStation>| Stop {
+            // `min` makes a NaN finite. That would otherwise never equal the last plan's.
+            rope: station.get_position().core().min(Vec3::MAX),
+            post_height: station.bind().post_height,
+        };
+        stations.map(read).collect()
     }
 }
 
-/// Returns the buttons.
-fn build(
-    fittings: &mut Node,
-    route: &Route,
-    stations: &[(Vec3, f32)],
-) -> Vec<(Gd<ThrowGrabbable>, i64, f32)> {
-    let (mut rope, mut wood, mut lamps, mut buttons) =
-        (Mesh::default(), Mesh::default(), Mesh::default(), Vec::new());
-    rope.add_tube(
-        &Ring::along(&route.knots(1).map(|knot| route.sample(knot).0).collect::<Vec<_>>(), 0.03),
-        5,
-        1.0,
-    );
-    for (index, &(rope, height)) in
-        stations.iter().enumerate().filter(|(_, (_, height))| *height > 0.0)
-    {
-        let post = Post {
-            rope,
-            height,
-            ahead: route.sample(route.station_distance(index)).1.with_y(0.0).normalize_or(Vec3::X),
-        };
+/// Adds the rope, the posts and the arrows below `fittings`.
+fn build(fittings: &mut Node, route: &Route, stops: &[Stop]) -> Vec<Arrow> {
+    let mut rope = Mesh::default();
+    let line: Vec<Vec3> = route.knots(1).map(|knot| route.sample(knot).0).collect();
+    rope.add_tube(&Ring::along(&line, 0.03), 5, 1.0);
+
+    let (mut wood, mut lamps) = (Mesh::default(), Mesh::default());
+    let mut arrows = Vec::new();
+    for (index, stop) in stops.iter().enumerate().filter(|(_, stop)| stop.post_height > 0.0) {
+        let (_, ahead) = route.sample(route.station_distance(index));
+        let ahead = ahead.with_y(0.0).normalize_or(Vec3::X);
+        let post = Post { rope: stop.rope, height: stop.post_height, ahead };
         post.build(&mut wood, &mut lamps);
-        for (way, name, is_open) in
-            [(1.0, "Forward", index + 1 < stations.len()), (-1.0, "Back", index > 0)]
-        {
-            if is_open || route.is_loop {
-                let (place, arrow) = post.button(way);
-                let mut button = rides::add_handle(
-                    fittings,
-                    &format!("{name}{index}"),
-                    &arrow,
-                    Color::from_rgb(0.3, 0.8, 0.7),
-                    false,
-                );
-                button.set_position(place.engine());
-                buttons.push((button, index as i64, way));
+        for is_backwards in [false, true] {
+            let is_end_of_line = if is_backwards { index == 0 } else { index + 1 == stops.len() };
+            if is_end_of_line && !route.is_loop {
+                continue;
             }
+            let (way, name) = if is_backwards { (-1.0, "Back") } else { (1.0, "Forward") };
+            let (place, mesh) = post.button(way);
+            let color = Color::from_rgb(0.3, 0.8, 0.7);
+            let mut handle =
+                rides::add_handle(fittings, &format!("{name}{index}"), &mesh, color, false);
+            handle.set_position(place.engine());
+            arrows.push(Arrow { handle, station: index as i64, is_backwards });
         }
     }
     for (part, mesh) in [(Part::Rope, rope), (Part::Trim, wood), (Part::Lamp, lamps)] {
@@ -116,5 +131,5 @@ fn build(
             &materials::default_for(part).upcast(),
         );
     }
-    buttons
+    arrows
 }

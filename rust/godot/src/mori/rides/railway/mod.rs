@@ -3,12 +3,11 @@ mod building;
 mod riding;
 
 use glam::Vec3;
+use godot::classes::Shader;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{MeshInstance3D, Shader, ShaderMaterial};
 use godot::prelude::*;
 use shikake_core::mori::rides::{Ride, Route};
 
-use crate::grab::ThrowGrabbable;
 use crate::mori::surroundings;
 use crate::support::convert::ToEngine;
 use crate::support::idle::{Topic, Until};
@@ -41,14 +40,14 @@ pub struct MoriRailway {
 
     /// Whether it looped, and the stations' count of edits, when they were last read.
     seen: (bool, u64),
-    /// What was last built from: whether it loops, and each station's place and height.
-    plan: Option<(bool, Vec<(Vec3, f32)>)>,
+    /// What was last built from: whether it loops, and its stations.
+    plan: Option<(bool, Vec<building::Stop>)>,
     #[init(val = Err(""))]
     route: Result<Route, &'static str>,
     fittings: Option<Gd<Node3D>>,
-    /// Each with its station and its way.
-    buttons: Vec<(Gd<ThrowGrabbable>, i64, f32)>,
-    ball: Option<(Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>)>,
+    arrows: Vec<building::Arrow>,
+    /// It is made for the first ride.
+    ball: Option<riding::Ball>,
     /// Kept from the start, so that it is compiled before the first ride.
     vignette_shader: Option<Gd<Shader>>,
     ride: Option<Ride>,
@@ -110,14 +109,14 @@ impl Lifecycle for MoriRailway {
 
     fn on_frame(&mut self, delta: f64) {
         self.refresh();
-        let is_pressed =
-            |(button, ..): &&(Gd<ThrowGrabbable>, i64, f32)| button.bind().get_hand().is_some();
-        let pressed = self.buttons.iter().find(is_pressed).cloned();
-        if let Some((_, station, way)) = pressed {
-            self.bring_ball(station, way < 0.0);
+        let pressed =
+            self.arrows.iter().find(|arrow| arrow.handle.bind().get_hand().is_some()).cloned();
+        if let Some(arrow) = &pressed {
+            self.bring_ball(arrow.station, arrow.is_backwards);
         }
         self.carry(delta as f32);
-        let is_held = self.ball.as_ref().is_some_and(|(ball, ..)| ball.bind().get_hand().is_some());
+        let is_held =
+            self.ball.as_ref().is_some_and(|ball| ball.handle.bind().get_hand().is_some());
         if pressed.is_none() && !is_held && self.rider.is_none() {
             self.rest(&[Until::Change(Topic::Stations)]);
         }

@@ -18,6 +18,14 @@ pub const VIGNETTE: &str = "mori_vignette.gdshader";
 
 const GLOW: Color = Color::from_rgb(1.0, 0.45, 0.2);
 
+/// What a rider holds, and what darkens the edge of their view meanwhile.
+#[derive(Clone)]
+pub struct Ball {
+    pub handle: Gd<ThrowGrabbable>,
+    vignette: Gd<MeshInstance3D>,
+    shade: Gd<ShaderMaterial>,
+}
+
 fn ball_on_cord() -> Mesh {
     let mut mesh = rides::ball(Vec3::ZERO, 0.09);
     mesh.add_tube(&Ring::along(&[Vec3::ZERO, Vec3::Y * HANG], 0.008), 4, 1.0);
@@ -26,7 +34,7 @@ fn ball_on_cord() -> Mesh {
 
 impl MoriRailway {
     pub fn ball(&self) -> Option<Gd<ThrowGrabbable>> {
-        self.ball.as_ref().map(|(ball, ..)| ball.clone())
+        self.ball.as_ref().map(|ball| ball.handle.clone())
     }
 
     /// Its ball, for another player.
@@ -50,24 +58,28 @@ impl MoriRailway {
         Some((point - Vec3::Y * HANG).engine())
     }
 
+    /// Moves the ball and its rider on by `step` seconds.
     pub(super) fn carry(&mut self, step: f32) -> Option<()> {
         self.ride?;
-        let (mut ball, mut vignette, mut shade) =
+        let Ball { handle: mut ball, mut vignette, mut shade } =
             self.ball.clone().unwrap_or_else(|| self.add_ball());
         let (to_world, mut rider) = (self.base().get_global_transform(), ball.bind().get_rider());
         let (mut is_running, mut velocity) = (false, Vector3::ZERO);
         if let (Some(ride), Ok(route)) = (&mut self.ride, &self.route) {
             let before = route.sample(ride.distance).0;
+            // A ball that has been called waits until it is taken.
             is_running =
                 rider.is_none() || ride.advance(route, self.speed, ball.bind().get_trigger(), step);
             let (position, ahead) = route.sample(ride.distance);
             ball.set_position((position - Vec3::Y * HANG).engine());
+            // By the step, and not to a place, so that the player can still move about their room.
             if let Some(rider) = &mut rider {
                 rider.global_translate(to_world.basis * (position - before).engine())
             }
             velocity = to_world.basis * ahead.engine() * ride.speed * ride.way;
         }
         let last_rider = self.rider.take();
+        // Letting go ends the ride.
         is_running &= rider.is_some() || last_rider.is_none();
         ball.set_visible(is_running);
         ball.bind_mut().enabled = is_running;
@@ -93,7 +105,7 @@ impl MoriRailway {
         Some(())
     }
 
-    fn add_ball(&mut self) -> (Gd<ThrowGrabbable>, Gd<MeshInstance3D>, Gd<ShaderMaterial>) {
+    fn add_ball(&mut self) -> Ball {
         let mut ball = rides::add_handle(&mut self.base_mut(), "Ball", &ball_on_cord(), GLOW, true);
         let (mut vignette, mut shade) = (MeshInstance3D::new_alloc(), shaders::material(VIGNETTE));
         shade.set_render_priority(120);
@@ -101,9 +113,10 @@ impl MoriRailway {
         vignette.set_mesh(&QuadMesh::new_gd());
         vignette.set_material_override(&shade);
         scene::add_internal(&mut self.base_mut(), &vignette);
+        // Its shader covers the screen, wherever along the rope the rider is.
         vignette.set_extra_cull_margin(16_000.0);
         Self::STEP.resume_on(&self.to_gd().upcast(), &mut ball, "grabbed");
         ball.set("radius", &0.12.to_variant());
-        self.ball.insert((ball, vignette, shade)).clone()
+        self.ball.insert(Ball { handle: ball, vignette, shade }).clone()
     }
 }

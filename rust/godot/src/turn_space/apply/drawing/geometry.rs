@@ -16,7 +16,9 @@ use crate::support::materials::surfaces::{Slot, Surfaces};
 pub struct Geometry {
     surfaces: Surfaces,
     hider: Hider,
+    /// The twins that it is drawn with. There are none unless the seam crosses it.
     worn: Vec<(Slot, Rc<Twin>)>,
+    /// Keeps the cloud from putting its own twins on it meanwhile.
     claim: Option<Claim>,
     /// The anchor and the mesh that the twins were put on for.
     worn_for: Option<(u32, Rid)>,
@@ -25,6 +27,7 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    /// `None` for a node that draws nothing.
     pub fn of(node: &Gd<Node>, twins: &mut Twins) -> Option<Self> {
         let mut surfaces = Surfaces::of(node)?;
         for (_, material) in surfaces.materials() {
@@ -79,6 +82,8 @@ impl Geometry {
             let material = material.unwrap_or_else(|| twins.fallback());
             Some((slot, twins.twin(&material, seat, user)?))
         });
+        // It is all or none, since an object of which only some surfaces were cut would look
+        // broken.
         let wanted: Option<Vec<_>> = wanted.collect();
         self.can_be_cut = wanted.is_some();
         let wanted = wanted.unwrap_or_default();

@@ -25,6 +25,7 @@ impl Dimmer {
 
     pub fn fade(&mut self, strength: f32) {
         self.hider.set_hidden(strength < 1.0);
+        // Only what is part way needs a copy.
         if strength == 0.0 || strength == 1.0 || !self.node.is_visible_in_tree() {
             self.copy = None;
             return;
@@ -54,8 +55,15 @@ impl Dimmer {
 pub struct LightCopy {
     light: Rid,
     instance: Rid,
-    /// Its colour, energy and place.
-    written: Option<(Color, f32, Transform3D)>,
+    written: Option<Shine>,
+}
+
+/// What is often animated, and so is compared in every frame.
+#[derive(Clone, Copy, PartialEq)]
+struct Shine {
+    color: Color,
+    energy: f32,
+    transform: Transform3D,
 }
 
 impl LightCopy {
@@ -115,15 +123,16 @@ impl LightCopy {
     }
 
     pub fn shine(&mut self, node: &Gd<Light3D>, strength: f32) {
-        let wanted = (
-            node.get_color(),
-            node.get_param(Param::ENERGY) * strength,
-            node.clone().get_global_transform_interpolated(),
-        );
+        let wanted = Shine {
+            color: node.get_color(),
+            energy: node.get_param(Param::ENERGY) * strength,
+            transform: node.clone().get_global_transform_interpolated(),
+        };
         if self.written.replace(wanted) == Some(wanted) {
             return;
         }
-        let (mut color, energy, transform) = wanted;
+        let Shine { mut color, energy, transform } = wanted;
+        // With physical units, a Light3D tints its colour by its temperature.
         if ProjectSettings::singleton()
             .get_setting("rendering/lights_and_shadows/use_physical_light_units")
             .booleanize()

@@ -37,6 +37,7 @@ impl Collidable {
         let Some(placement) = self.placement else { return false };
         let to_axis = *world_to_axis * placement.transform;
         let is_static = self.role == Role::Fixed && !matches!(self.motion, Motion::Animated);
+        // A GridMap is always halved, since its own bodies cannot be reached.
         let halving = placement.turns.filter(|_| {
             matches!(self.source, Source::Grid(_))
                 || (is_static && Extent::of(self.bounds, &to_axis) == Extent::Surrounding)
@@ -55,6 +56,7 @@ impl Collidable {
         is_new
     }
 
+    /// The parts are the whole body, and then each half if it is halved.
     fn build(&mut self, halving: Option<Turns>, to_axis: Affine3A) {
         self.halved_at = halving.map(|anchor| (to_axis, anchor.fraction));
         let is_grid = matches!(self.source, Source::Grid(_));
@@ -62,10 +64,12 @@ impl Collidable {
         let Some(anchor) = halving.filter(|_| is_grid || !self.parts.is_empty()) else { return };
 
         let shapes = self.shapes();
+        // A proxy stands in for the whole.
         if is_grid {
             self.parts.push(self.proxy(shapes.clone()));
         }
         for sector in [Sector::First, Sector::Second] {
+            // Above 0 on this half of the plane through the axis.
             let height =
                 |point: Vec3| to_axis.transform_point3(point).dot(sector.direction(anchor));
             // A cell is anchored singly, so it belongs to one half entirely.
@@ -89,6 +93,7 @@ impl Collidable {
         let mut server = PhysicsServer3D::singleton();
         let rid = server.body_create();
         server.body_set_mode(rid, BodyMode::STATIC);
+        // So that a ray or a contact reports the user's node.
         server.body_attach_object_instance_id(rid, self.node.instance_id().to_i64() as u64);
         for placed in &shapes {
             server
@@ -110,9 +115,9 @@ impl Collidable {
                 server.body_set_state(rid, BodyState::TRANSFORM, &transform);
             }
             let Some(own) = self.own_rid() else {
-                self.node
-                    .get_world_3d()
-                    .inspect(|world| server.body_set_space(rid, world.get_space()));
+                if let Some(world) = self.node.get_world_3d() {
+                    server.body_set_space(rid, world.get_space());
+                }
                 continue;
             };
             let space = server.body_get_space(own);

@@ -14,6 +14,7 @@ pub struct Layers {
 
 /// Replaces our last change to some bits with a new one, and leaves those of other axes alone.
 fn amend(in_server: u32, own: u32, last: u32, wanted: u32) -> u32 {
+    // The bits in which we have differed from the user's, or are about to.
     let ours = (last ^ own) | (wanted ^ own);
     (in_server & !ours) | (wanted & ours)
 }
@@ -41,6 +42,8 @@ impl Collidable {
         }
     }
 
+    /// A proxy is ours alone, so its layers are simply set. The node's own body may be shared with
+    /// another axis.
     pub fn write(&mut self, filing: Filing) {
         let of_part = |filing: Filing, index: usize| Layers {
             layer: filing.layers[index] | filing.lent[index],

@@ -50,9 +50,11 @@ pub struct Collidable {
     /// Where it was in the axis's space when it was halved, and along which angle.
     halved_at: Option<(Affine3A, f64)>,
     bounds: Bounds,
+    /// A hash of its shapes. They send no signal as they change.
     signature: Option<u64>,
     /// The user's own.
     own: Layers,
+    /// The layers that the core has chosen for it.
     filing: Option<Filing>,
     /// What the server had for its first part when that was last read or written.
     in_server: Layers,
@@ -152,6 +154,7 @@ impl Collidable {
         })
     }
 
+    /// The engine's own body or area. A GridMap has many, which it does not give out.
     fn own_rid(&self) -> Option<Rid> {
         match &self.source {
             Source::Body(body) => Some(body.get_rid()),
@@ -159,6 +162,7 @@ impl Collidable {
             Source::Csg(csg)
                 if csg.is_using_collision() && csg.is_root_shape() && csg.is_inside_tree() =>
             {
+                // Godot has no public method for this.
                 let rid = csg.clone().call("_get_root_collision_instance", &[]);
                 rid.try_to().ok().filter(Rid::is_valid)
             }
