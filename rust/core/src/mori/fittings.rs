@@ -22,6 +22,7 @@ const LAMP_MARGIN: f32 = 0.5;
 /// A corner whose cosine is below this gets a post.
 const SHARP: f32 = 0.9;
 
+/// A place on the rim.
 #[derive(Clone, Copy)]
 struct Spot {
     at: Vec2,
@@ -42,6 +43,7 @@ pub struct Neighbours<'a> {
 #[derive(Default, Serialize)]
 pub struct Fittings {
     lamps: Vec<Affine3A>,
+    /// The feet of the posts, for each unbroken length.
     railings: Vec<Vec<Vec3>>,
 }
 
@@ -68,6 +70,8 @@ pub fn place(deck: &Deck, neighbours: &Neighbours, settings: &Settings) -> Fitti
         return fittings;
     }
     let height = deck.height + RIM_TOP * settings.floor_thickness;
+    // A gate is the end of a bridge or a ladder. The other end is on this deck too only if it is
+    // at the same height.
     let gates: Vec<(&Span, usize)> =
         (neighbours.spans.iter().flat_map(|span| [(span, 0), (span, 1)]))
             .filter(|(span, end)| (span.ends[*end].y - height).abs() < settings.floor_thickness)
@@ -76,6 +80,7 @@ pub fn place(deck: &Deck, neighbours: &Neighbours, settings: &Settings) -> Fitti
         let (gate, reach) = (span.ends[end].xz(), span.width * 1.5 + 1.5 + LAMP_MARGIN);
         (lift(gate - reach, 0.0), lift(gate + reach, 0.0))
     }));
+    // A railing asks with a margin of 0, and a lamp with more.
     let is_free = |spot: &Spot, margin: f32| {
         let is_in_gate = |gate: usize| gates[gate].0.is_in_gate(gates[gate].1, spot.at, margin);
         let (foot, is_lamp) = (lift(spot.at, height), margin > 0.0);
@@ -96,6 +101,7 @@ pub fn place(deck: &Deck, neighbours: &Neighbours, settings: &Settings) -> Fitti
         } else {
             0
         };
+        // Each lamp has a stretch of the rim, and takes the first free spot after a third of it.
         for stretch in spots.chunks(spots.len().div_ceil(lamps.max(1))).take(lamps) {
             if let Some(spot) =
                 stretch[stretch.len() / 3..].iter().find(|spot| is_free(spot, LAMP_MARGIN))
@@ -108,6 +114,8 @@ pub fn place(deck: &Deck, neighbours: &Neighbours, settings: &Settings) -> Fitti
         }
         if settings.railings {
             let is_gap = |spot: &Spot| !is_free(spot, 0.0) || deck.open.contains(spot.at);
+            // Starting in a gap keeps a length of railing from being split where the contour
+            // happens to begin.
             let first = spots.iter().position(is_gap).unwrap_or(0);
             spots.rotate_left(first);
             spots.push(spots[0]);
@@ -129,9 +137,11 @@ fn spots_along(contour: &[Vec2]) -> Vec<Spot> {
             is_corner: step == 0 && way(edge - 1).dot(way(edge)) < SHARP,
         })
     };
+    // The indices wrap, and starting a lap later lets the first edge ask for the one before it.
     (contour.len()..2 * contour.len()).flat_map(on_edge).collect()
 }
 
+/// A post at each end and corner, and evenly spaced ones between those.
 fn posts_of(run: &[Spot], height: f32) -> Vec<Vec3> {
     let is_stop = |&index: &usize| index == 0 || index == run.len() - 1 || run[index].is_corner;
     let stops: Vec<usize> = (0..run.len()).filter(is_stop).collect();

@@ -62,6 +62,7 @@ impl Supports {
             let edge = inner.spots(POST_SPACING, MOST_POSTS).map(|(at, _)| at);
             let middle =
                 inner.grid(POST_SPACING, 12).filter(|&at| inner.depth(at) > POST_SPACING * 0.7);
+            // A deck that is too small to be inset stands on one post.
             let lone = inner.is_empty().then(|| deck.whole.heart().0);
             for at in inner.corners().chain(edge).chain(middle).chain(lone) {
                 let is_held =
@@ -78,6 +79,8 @@ impl Supports {
         supports
     }
 
+    /// Bearers run out from the trunk like spokes, to the deck's edge. A strut leads from each back
+    /// down to the trunk.
     fn add_struts(&mut self, deck: &Deck, near: &Near, trunk: Trunk, level: f32) {
         let count = if trunk.radius > 1.2 { 8 } else { 6 };
         for index in 0..count {
@@ -95,6 +98,7 @@ impl Supports {
             let strut =
                 [(0.8, 0.7), (0.55, 0.45), (0.35, 0.25)].into_iter().find_map(|(out, down)| {
                     let foot = level - reach * down;
+                    // The trunk may lean or taper on the way down.
                     let below = near.follow(trunk, level, foot)?;
                     let strut = [
                         bearer[0].lerp(bearer[1], out),
@@ -145,6 +149,7 @@ fn post(top: Vec3, near: &Near, ground: &dyn Fn(Vec2) -> f32) -> Option<[Vec3; 2
     let is_below = |deck: &&&Deck| deck.height < top.y && deck.whole.depth(top.xz()) > -0.3;
     let below = near.decks.iter().filter(is_below).max_by(|a, b| a.height.total_cmp(&b.height));
     let foot = match below {
+        // It cannot stand on the very edge of a deck, or in an opening.
         Some(deck) => (deck.outline.depth(top.xz()) > 0.1).then_some(deck.height - 0.05)?,
         None => ground(top.xz()) - 0.5,
     };

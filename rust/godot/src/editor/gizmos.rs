@@ -135,6 +135,7 @@ fn axis_lines(seam: f32) -> Drawing {
     ]
 }
 
+/// The way that it runs, about once for each of its widths.
 fn arrows(belt: &ConveyorBody) -> PackedVector3Array {
     let Some((track, is_reversed)) = belt.course() else { return PackedVector3Array::new() };
     let count = (track.curve.length() / f64::from(track.width)).clamp(1.0, 2000.0).round();
@@ -174,6 +175,7 @@ fn box_lines(size: Vector3) -> PackedVector3Array {
         (Vector3::from_array([1, 2, 4].map(|bit| f32::from(bits & bit != 0))) - Vector3::splat(0.5))
             * size
     };
+    // A corner is three bits, one for each axis. An edge joins two that differ in one bit.
     let edges = (0..8).flat_map(|bits| {
         [1, 2, 4]
             .into_iter()

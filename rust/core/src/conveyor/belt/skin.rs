@@ -16,10 +16,12 @@ const ROLLER_PITCH: f32 = 0.08;
 /// A longer belt is drawn flat, whatever its surface.
 const MOST_ROLLERS: f32 = 20_000.0;
 
+/// A point of a profile has X across the belt, to the right, and Y up from its surface.
 pub struct Skin<'a> {
     pub track: &'a Track,
     pub sections: &'a [Section],
     pub shaping: &'a Shaping,
+    /// The rails' height, or 0 for none.
     pub rail: f32,
 }
 
@@ -46,6 +48,8 @@ impl Skin<'_> {
         }
     }
 
+    /// The offsets between which the belt reaches, this far to the side. They differ across a belt
+    /// whose end is cut to meet another.
     fn span(&self, across: f32) -> Range<f32> {
         self.shaping.span_at(self.track, across)
     }
@@ -72,6 +76,7 @@ impl Skin<'_> {
         let (first, facing) = (mesh.positions.len(), (edge[1] - edge[0]).perp());
         for row in rows {
             for end in 0..2 {
+                // Past the end of its own span a side stays put, which gives the slanted end.
                 let section = self.at(row.min(spans[end].end).max(spans[end].start));
                 let normal = section.right * facing.x + section.up * facing.y;
                 let uv = vec2(us[end], section.offset);
@@ -98,6 +103,7 @@ impl Skin<'_> {
     fn add_rollers(&self, mesh: &mut Mesh) {
         let length = self.track.curve.length() as f32;
         let count = (length / ROLLER_PITCH).round().max(1.0);
+        // At a slanted end, each roller is only as long as the part of the belt that is there.
         let lines = (0..=48u8).map(|line| (f32::from(line) / 48.0 - 0.5) * self.track.width);
         let spans: Vec<_> = lines.map(|across| (across, self.span(across))).collect();
         for offset in (0..count as u32).map(|index| (index as f32 + 0.5) * length / count) {
@@ -139,11 +145,13 @@ impl Skin<'_> {
         let mut openings: Vec<_> =
             self.shaping.openings.iter().filter(|it| it.side == side).collect();
         openings.sort_by(|a, b| a.spans[0].start.total_cmp(&b.spans[0].start));
+        // Where rail and opening take turns, on the inner face and on the outer.
         let mut marks = vec![wholes.clone().map(|whole| whole.start)];
         for [inner, outer] in openings.iter().map(|opening| &opening.spans) {
             marks.extend([[inner.start, outer.start], [inner.end, outer.end]]);
         }
         marks.push(wholes.clone().map(|whole| whole.end));
+        // Openings may overlap, or reach past the end.
         for (index, face) in (1..marks.len()).flat_map(|index| [(index, 0), (index, 1)]) {
             marks[index][face] =
                 marks[index][face].max(marks[index - 1][face]).min(wholes[face].end);
@@ -190,6 +198,8 @@ impl Skin<'_> {
         );
     }
 
+    /// Closes the frame at the start, which is `end` 0, or at the finish. An end that meets nothing
+    /// also gets a drum.
     fn close(&self, belt: &mut Belt, end: usize, has_rollers: bool) {
         let (inner, outer) = (self.track.width / 2.0, self.track.half_frame());
         let offset = |x: f32| if end == 0 { self.span(x).start } else { self.span(x).end };

@@ -47,6 +47,7 @@ pub struct Plot {
     pub ground: f32,
     pub purpose: Use,
     pub seed: u64,
+    /// How many times it has been laid out in vain. Each attempt has other random numbers.
     pub attempt: u64,
 }
 
@@ -65,6 +66,7 @@ impl Plot {
     pub fn add_to(&self, design: &mut Design, number: usize, ways: &[Vec2]) {
         let mut random = Random::new(self.seed + (self.attempt << 32));
         let first = random.within(0.0..TAU);
+        // How nearly a direction points along one of the ways. Houses go where that is least.
         let crowding = |angle: &f32| {
             ways.iter()
                 .map(|way| way.normalize().dot(Vec2::from_angle(*angle)))
@@ -104,6 +106,7 @@ impl Work<'_> {
 
     /// A circle, or a polygon that is about as large.
     fn floor(&mut self, word: &str, at: Vec2, height: f32, radius: f32) -> usize {
+        // 0 stands for a circle.
         let sides = [0, 0, 7, 8, 9][self.random.index(5)];
         let corner = |side: u8| {
             Vec2::from_angle(TAU * f32::from(side) / f32::from(sides))
@@ -120,6 +123,7 @@ impl Work<'_> {
         self.design.layout.floors.len() - 1
     }
 
+    /// A stem from the ground, whose crown begins at least `clear_height` above the main floor.
     fn tree(&mut self, at: Vec2, radius: f32, clear_height: f32) {
         let (at, layout) = (Vec3::from(self.place(at, 0.0).translation), &mut self.design.layout);
         let root = layout.joints.len();
@@ -133,6 +137,7 @@ impl Work<'_> {
         layout.joints[root].name = format!("{}Tree", self.name);
     }
 
+    /// Adds a house with one of `roofs`, and returns it for further changes.
     fn house(&mut self, word: &str, place: Affine3A, shape: Shape, roofs: &[Roof]) -> &mut House {
         self.design.houses.push(House {
             name: format!("{}{word}", self.name),

@@ -19,6 +19,7 @@ const NO_ROOM: &str = "there is no room to step off it. Make it narrower, or the
 /// A house makes a door there, so it serves where nothing else does.
 const ENDS_AT_WALL: &str = "it ends at a wall";
 
+/// What a stair comes down to.
 #[derive(Clone, Copy)]
 pub enum Bottom<'a> {
     Deck(Landing<'a>),
@@ -26,6 +27,7 @@ pub enum Bottom<'a> {
     Ground(&'a (dyn Fn(Vec2) -> f32 + Sync), Option<Vec2>),
 }
 
+/// A stair's head is its upper end, and its foot the lower.
 pub struct Site<'a> {
     pub kind: StairKind,
     pub width: f32,
@@ -63,6 +65,7 @@ impl Site<'_> {
     pub fn first_sound(&self, tries: impl Iterator<Item = Stairway>) -> Option<Stairway> {
         let (mut first, mut at_wall) = (None, None);
         for mut way in tries.filter(|way| self.has_ends(way)).take(MOST_TRIES) {
+            // Cutting an opening is slow, so it waits until the rest has passed.
             way.hindrance = self.hindrance(&way).or_else(|| {
                 way.opening = self.opening(&way);
                 self.hindrance_at_ends(&way)
@@ -95,6 +98,7 @@ impl Site<'_> {
         [(head, self.top.deck)].into_iter().chain(lower)
     }
 
+    /// Whether both ends lie on their floors, across their whole width.
     fn has_ends(&self, way: &Stairway) -> bool {
         let foot = way.arrivals()[1].at;
         (self.foot_height(foot.xz()) - foot.y).abs() < 0.15
@@ -104,6 +108,7 @@ impl Site<'_> {
             })
     }
 
+    /// Whether someone who steps off it finds floor, with nothing in their way.
     fn hindrance_at_ends(&self, way: &Stairway) -> Option<&'static str> {
         let mut at_wall = None;
         for (end, deck) in self.ends(way) {
@@ -126,6 +131,7 @@ impl Site<'_> {
     /// Whether an earlier stair, or anything else, is in its way.
     pub fn hindrance(&self, way: &Stairway) -> Option<&'static str> {
         let [head, foot] = way.arrivals().map(|end| end.at);
+        // A walker is tried a quarter of a metre in from each edge.
         let side = (1.0 - 0.5 / self.width).max(0.0);
         let is_own = |deck: &Deck| {
             std::ptr::eq(deck, self.top.deck)
@@ -148,6 +154,8 @@ impl Site<'_> {
         })
     }
 
+    /// What someone who stands at `feet` would be inside. `is_own` tells the decks that do not
+    /// count.
     fn obstacle(&self, feet: Vec3, is_own: &dyn Fn(&Deck) -> bool) -> Option<&'static str> {
         let near = self.near;
         let is_in_deck = |deck: &&Deck| {
@@ -176,9 +184,11 @@ impl Site<'_> {
         &stations[first..=last.max(first)]
     }
 
+    /// The hole that it needs in the upper deck. It is empty for a stair that starts from the edge.
     fn opening(&self, way: &Stairway) -> Outline {
         let covered = self.covered(way);
         let mut opening = strip(covered, 0.1);
+        // A spiral's hole reaches in to its axis, so that no sliver of deck is left there.
         if let Some([axis, _]) = way.axis {
             let middle = covered.iter().map(|station| station.at.xz());
             opening = Outline::union(&[opening, Outline::of_polygon(middle.chain([axis.xz()]))]);

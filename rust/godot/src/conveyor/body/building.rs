@@ -36,6 +36,7 @@ impl ConveyorBody {
         self.follow_route();
         let Some(curve) = self.plan.curve.clone() else { return };
         let (id, plan) = (self.id(), &mut self.plan);
+        // Any belt's change gives the line a new revision. Until then there is nothing to look at.
         let found = belt_system::with(|belt_system| {
             let revision = belt_system.line.revision();
             let is_current = std::mem::replace(&mut plan.revision, revision) == revision;
@@ -49,6 +50,8 @@ impl ConveyorBody {
             return;
         }
         let mut fitted = junction::fit(&curve, self.width, &around);
+        // A belt that has left the tree and come back has its meshes, and only has to be laid
+        // again.
         if !is_built {
             self.build(&mut fitted);
         }
@@ -58,6 +61,8 @@ impl ConveyorBody {
         self.redraw_arrows();
     }
 
+    /// A path comes before a curve, and with neither the belt is straight. `None` if the path is
+    /// unusable.
     pub(super) fn find_route(&self) -> Option<Route> {
         match self.get_path_node() {
             Some(path) => {
@@ -72,6 +77,7 @@ impl ConveyorBody {
         }
     }
 
+    /// Takes up a route that is new or has been edited.
     pub(super) fn follow_route(&mut self) {
         let route = self.find_route();
         let is_new = route != self.plan.route || (route.is_none() && !self.plan.is_route_bad);
@@ -95,6 +101,7 @@ impl ConveyorBody {
         self.base_mut().update_configuration_warnings();
     }
 
+    /// Listens to the new path's curve instead of the old one's.
     fn watch_path(&mut self, route: Option<&Route>) {
         let outdate = self.base().callable("_outdate");
         if let Some(Route::Path(old, _)) = &mut self.plan.route {
@@ -105,6 +112,7 @@ impl ConveyorBody {
         }
     }
 
+    /// Tells the belt system where this belt is, so that it can find what the belt meets.
     pub(super) fn report_site(&self) -> Option<()> {
         let place = Some(self.motion.place.core()).filter(|place| place.inverse().is_finite());
         let curve = self.plan.curve.clone()?;

@@ -20,6 +20,8 @@ const CLASSES: [&str; MARKERS + 2] = {
     [floor, bridge, house, joint, crown, anchor, "Node3D", "Node"]
 };
 const MARKERS: usize = markers::CLASSES.len();
+/// Properties that name another node: the class that has one, the property, and the class of its
+/// target. They are saved as indices.
 const LINKS: [(&str, &str, &str); 3] = [
     ("MoriBridge", "from_floor", "MoriFloor"),
     ("MoriBridge", "to_floor", "MoriFloor"),
@@ -27,6 +29,7 @@ const LINKS: [(&str, &str, &str); 3] = [
 ];
 const METADATA: &str = "metadata/";
 
+/// An index into `CLASSES`.
 fn class_of(node: &Gd<Node>) -> usize {
     CLASSES.iter().position(|class| node.is_class(*class)).unwrap_or(CLASSES.len() - 1)
 }
@@ -45,6 +48,8 @@ fn defaults_of(class: &str) -> Vec<(String, Variant)> {
     classes.class_get_property_list(class).iter_shared().filter_map(default).collect()
 }
 
+/// Whether there is no object anywhere in it. The limit on depth stops at an array that holds
+/// itself.
 fn is_plain(value: &Variant, depth: usize) -> bool {
     let all = |values: AnyArray| values.iter_shared().all(|item| is_plain(&item, depth + 1));
     match value.get_type() {
@@ -80,6 +85,7 @@ fn gather(generator: &Gd<Node>) -> Vec<Entry> {
         waiting.extend(outside.map(|tree| (tree.upcast(), Some(found.len()))));
         found.push((node, parent));
     }
+    // Children come after their parents, so a pass from the end keeps all that is above a marker.
     let mut is_kept: Vec<bool> = found.iter().map(|(node, _)| class_of(node) < MARKERS).collect();
     for (index, (_, parent)) in found.iter().enumerate().rev() {
         if let Some(parent) = *parent {
@@ -94,6 +100,7 @@ fn gather(generator: &Gd<Node>) -> Vec<Entry> {
     kept
 }
 
+/// Only values that differ from their class's defaults are saved.
 pub fn describe(generator: &Gd<Node>) -> Vec<SavedNode> {
     let (entries, defaults) = (gather(generator), CLASSES.map(defaults_of));
     let indices: FxHashMap<_, _> =
@@ -105,6 +112,7 @@ pub fn describe(generator: &Gd<Node>) -> Vec<SavedNode> {
             SavedNode { class: CLASSES[class].into(), name, parent, ..Default::default() };
         let above = parent.map_or(generator, |parent| &entries[parent].0);
         let value_of = |name: &str| match name {
+            // An anchored tree is saved below a node that is not its parent.
             "transform" if node.get_parent().as_ref() != Some(above) => {
                 (place_in(generator, above).inverse() * place_in(generator, node))
                     .engine()
@@ -160,6 +168,7 @@ pub fn create(holder: &Gd<Node>, saved: &[SavedNode]) -> Result<(), String> {
         }
         nodes.push(node);
     }
+    // Links come last, since one may name a later node.
     for (node, entry) in nodes.iter().zip(saved) {
         for (_, link, class) in LINKS.iter().filter(|(owner, ..)| *owner == entry.class) {
             let target = entry.links.get(*link).map(|&index| &nodes[index]);

@@ -76,6 +76,7 @@ impl Lifecycle for MoriMap {
         if !std::mem::replace(&mut self.is_current, true) {
             self.rebuild();
         }
+        // The first pin is that of the camera, at about its feet.
         let eye = scene::camera_of(&self.base())
             .map(|eye| eye.get_global_position() + Vector3::DOWN * 1.6);
         let others = scene::in_same_world::<Node3D>(&self.base(), &self.player_group.to_string());
@@ -95,6 +96,7 @@ impl Lifecycle for MoriMap {
         let beyond_sight = eye.map_or(0.0, |eye| {
             eye.distance_to(self.base().get_global_position()) - self.size * (SIGHT + 1.0) - 2.0
         });
+        // Nothing of it can be seen until the camera has come that much nearer.
         if beyond_sight > 0.0 {
             self.rest(&[Until::CameraMoves(beyond_sight)]);
         }
@@ -104,6 +106,7 @@ impl Lifecycle for MoriMap {
                 .copied()
                 .flatten()
                 .map(|place| self.to_map(place) + Vector3::UP * 0.03);
+            // Spare pins are hidden, and so are those of players who are off the map.
             let place = place.filter(|place| place.length() < self.size && self.source().is_some());
             pin.set_visible(place.is_some());
             pin.set_visibility_range_end(self.size * SIGHT);
@@ -159,6 +162,7 @@ impl MoriMap {
         let bounds = meshes.iter().map(|mesh| mesh.get_aabb()).reduce(Aabb::merge)?;
         let (mut miniature, scale) =
             (Node3D::new_alloc(), self.size / bounds.longest_axis_size().max(0.1));
+        // The middle of its underside goes on this node.
         miniature.set_transform(Transform3D::new(
             Basis::IDENTITY * scale,
             -Vector3 { y: bounds.position.y, ..bounds.center() } * scale,

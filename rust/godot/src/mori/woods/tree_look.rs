@@ -30,6 +30,7 @@ pub struct TreeLook {
     pub is_near_only: bool,
 }
 
+/// The materials of one species, and what they were last set up for.
 struct SpeciesEntry {
     species_snapshot: Option<SpeciesSnapshot>,
     leaves: [Gd<ShaderMaterial>; 3],
@@ -42,12 +43,14 @@ struct SpeciesEntry {
 pub struct SpeciesMaterials(Vec<SpeciesEntry>);
 
 impl SpeciesMaterials {
+    /// All of them, for the weather to reach.
     pub fn materials(&self) -> impl Iterator<Item = &Gd<ShaderMaterial>> {
         self.0.iter().flat_map(|species_entry| {
             species_entry.leaves.iter().chain(&species_entry.bark).chain(&species_entry.shadows)
         })
     }
 
+    /// Brings the materials up to date, and returns a look for each species.
     pub fn tree_looks(
         &mut self,
         species_snapshots: &[SpeciesSnapshot],
@@ -108,6 +111,7 @@ impl SpeciesEntry {
         let foliage = species_snapshot.foliage();
         let ([colors, normals], leaves) =
             (species_snapshot.bark_textures(), species_snapshot.leaf_textures());
+        // Shadows use the textures of the two coarser levels.
         for (material, texture) in self.shadows.iter_mut().zip(&leaves[1..]) {
             material.set_shader_parameter("leaves", &texture.to_variant());
             material.set_shader_parameter(
@@ -119,6 +123,7 @@ impl SpeciesEntry {
             material.set_shader_parameter("leaves", &texture.to_variant());
             describe_leaves(material, species_snapshot, foliage.leaf.mean_color());
         }
+        // Only the near level flutters.
         self.leaves[0].set_shader_parameter("flutter", &FLUTTER.to_variant());
         let uniforms = [
             ("colors", colors.to_variant()),
@@ -193,6 +198,7 @@ impl TreeLook {
     /// With the user's materials, where there are any.
     pub fn with(mut self, leaves: Option<Gd<Material>>, bark: Option<Gd<Material>>) -> Self {
         if let Some(leaves) = leaves {
+            // The shadow cards show Mori's leaves, which would not match.
             self.shadows = None;
             (self.leaves, self.has_own_leaves) = ([(); 3].map(|()| leaves.clone()), false);
         }

@@ -72,9 +72,11 @@ impl Avatar {
         };
         root.set_name(&format!("Avatar{}", member.peer));
         root.set_multiplayer_authority(member.peer);
+        // It is placed in every frame already.
         root.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         root.set_visible(false);
         if let Some(mut label) = named::<Label3D>(&root, "Name") {
+            // A player called "Quit" must not be translated.
             label.set_auto_translate_mode(AutoTranslateMode::DISABLED);
             label.set_text(&member.name);
         }
@@ -96,9 +98,11 @@ impl Avatar {
         delta: f32,
     ) -> Option<()> {
         let (mut root, figure) = (scene::in_tree::<Node3D>(self.id())?, figure?);
+        // A stature is sent in steps of 2 cm.
         let feet = figure.head.position.engine() + Vector3::DOWN * f32::from(figure.stature) / 50.0;
         let right = figure.head.rotation * glam::Vec3::X;
         let heading = Quaternion::from_axis_angle(Vector3::UP, (-right.z).atan2(right.x));
+        // It joins the group as it is first shown, and then faces the right way at once.
         let share = if root.is_in_group(GROUP) { 1.0 - (-delta / TURNING).exp() } else { 1.0 };
         let turned = root.get_quaternion().normalized().slerp(heading, share);
         root.set_quaternion(turned);
@@ -114,6 +118,7 @@ impl Avatar {
             else {
                 continue;
             };
+            // The user's scene may have scaled the part.
             let scale = part.get_scale();
             part.set_global_transform(
                 figure.pose_of(anchor).transform().engine().scaled_local(scale),
@@ -132,6 +137,7 @@ impl Avatar {
         Some(())
     }
 
+    /// Puts it on its player's turn, so that it is seen only in their room.
     fn keep_turn(&mut self, figure: &Figure, axes: &Axes) -> Option<()> {
         let (turn, root) = (figure.turn?, &mut self.root);
         let axis = axes.of(turn)?;
@@ -149,6 +155,7 @@ impl Avatar {
         Some(())
     }
 
+    /// Makes, moves or drops the copy of what they ride with.
     fn show_ride(
         &mut self,
         figure: &Figure,

@@ -156,11 +156,13 @@ impl Choices<'_> {
         self.number(property) != 0
     }
 
+    /// Alpha scissor, or alpha hash.
     fn is_cut_out(&self) -> bool {
         matches!(self.number("transparency"), 2 | 3)
     }
 
     fn render_modes(&self) -> String {
+        // Some settings count only while another is on, as in the shader that Godot writes.
         let choice = |property: &str| match property {
             "alpha_antialiasing_mode" if !self.is_cut_out() => 0,
             "depth_test" if self.is_on("no_depth_test") => 0,
@@ -202,6 +204,7 @@ impl Choices<'_> {
         let has_second_layer = self.is_on("detail_uv_layer");
         let sheet = &["particles_anim_h_frames", "particles_anim_v_frames", "particles_anim_loop"];
         let distances = &["distance_fade_min_distance", "distance_fade_max_distance"];
+        // Each has its define, whether that is wanted, and the properties that it brings in.
         let all: [(&str, bool, &[&str]); 15] = [
             ("orm", is_orm, &["orm_texture"]),
             ("separate_maps", !is_orm, SEPARATE_MAPS),
@@ -223,6 +226,7 @@ impl Choices<'_> {
     }
 }
 
+/// Materials with the same switches get the same preamble, and so share a shader.
 pub fn describe(material: &Gd<BaseMaterial3D>) -> Description {
     let choices = Choices(material);
     let mut preamble = format!("shader_type spatial;\n{}", choices.render_modes());

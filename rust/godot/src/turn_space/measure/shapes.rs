@@ -21,6 +21,7 @@ pub const EVERYWHERE: Bounds = Bounds { center: Vec3::ZERO, half_size: Vec3::spl
 /// A sliver thinner than this is not worth cutting off, in metres.
 const SLIVER: f32 = 0.01;
 
+/// A shape, with its place in its body.
 #[derive(Clone)]
 pub struct Placed {
     pub shape: Gd<Shape3D>,
@@ -49,6 +50,7 @@ pub fn of_object(object: &Gd<CollisionObject3D>) -> Vec<Placed> {
     shapes.into_iter().map(|(_, placed)| placed).collect()
 }
 
+/// Read from the user's own library, since the map may be wearing a copy.
 pub fn of_grid(node: &Gd<GridMap>) -> Vec<Placed> {
     let Some(library) = lent::own_library(node) else { return Vec::new() };
     let (items, mut shapes) = (library.get_item_list(), Vec::new());
@@ -59,6 +61,7 @@ pub fn of_grid(node: &Gd<GridMap>) -> Vec<Placed> {
         let place = Transform3D::new(basis, node.map_to_local(cell));
         let listed: Vec<Variant> =
             library.get_item_shapes(node.get_cell_item(cell)).iter_shared().collect();
+        // The library lists shapes and their transforms by turns.
         for [shape, transform] in listed.as_chunks().0 {
             let transform = (place * transform.try_to::<Transform3D>().unwrap_or_default()).core();
             shapes.extend(shape.try_to().ok().map(|shape| Placed {
@@ -138,6 +141,7 @@ fn solid(shape: &Gd<Shape3D>) -> Option<Solid> {
     })
 }
 
+/// Two triangles for each cell. A height map is centred on its node, with cells of a metre.
 fn terrain(shape: &Gd<HeightMapShape3D>) -> Vec<Vec3> {
     let (width, depth, heights) =
         (shape.get_map_width(), shape.get_map_depth(), shape.get_map_data());

@@ -10,6 +10,8 @@ const SIDE: usize = 512;
 
 /// How far inside its plate a point is, in cells, and the plate's own number from -0.5 to 0.5.
 fn plates(at: Vec2, across: i32, along: i32) -> (f32, f32) {
+    // Cellular noise: each cell has one seed, and a plate is all that is nearest to a seed. The
+    // gap between the two nearest distances is 0 on a crack.
     let counts = ivec2(across, along);
     let at = at * counts.as_vec2();
     let (mut nearest, mut second, mut home) = (f32::MAX, f32::MAX, IVec2::ZERO);
@@ -25,6 +27,7 @@ fn plates(at: Vec2, across: i32, along: i32) -> (f32, f32) {
     (second - nearest, chance(home, counts, 3) - 0.5)
 }
 
+/// GLSL's `smoothstep`.
 fn ramp(value: f32, from: f32, to: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
@@ -34,6 +37,7 @@ impl BarkPattern {
     /// What its colour is multiplied by, and its height in centimetres.
     fn at(self, at: Vec2) -> (Vec3, f32) {
         let grit = 0.6 * noise(at, 150, 90) + noise(at, 64, 28);
+        // Looking patterns up at a bent place keeps their lines from being straight.
         let bent =
             at + vec2(0.035 * noise(at, 7, 6) + 0.012 * noise(at, 22, 26), 0.02 * noise(at, 30, 9));
         let dashes =
@@ -99,6 +103,7 @@ impl BarkPattern {
 
 /// Its colours, and its normal map. `color` is sRGB.
 pub fn bark(pattern: BarkPattern, color: Vec3) -> [Picture; 2] {
+    // Alpha holds the height until the normals have been found from it.
     let mut colors = Picture::painted(SIDE, |at| {
         let (tint, height) = pattern.at(at);
         (color * tint).extend(height)

@@ -19,6 +19,7 @@ fn way(turn: f32) -> Vec2 {
 
 /// 0 at both ends and 1 at `widest`. A higher `sharpness` draws the ends out.
 fn swell(along: f32, widest: f32, sharpness: f32) -> f32 {
+    // The power moves `widest` to a half, where the sine peaks.
     (PI * along.powf(0.5f32.ln() / widest.ln())).sin().max(0.0).powf(sharpness)
 }
 
@@ -39,6 +40,7 @@ impl Picture {
             if !(0.0..=1.0).contains(&along) || aside.abs() * length > margin {
                 return Default::default();
             }
+            // The edge fades over two texels, so that it is smooth once it is cut out.
             let cover = ((half_width(along) - aside.abs()) * texels / 2.0 + 0.35).min(1.0);
             if cover > 0.0 { color(along, aside).extend(cover) } else { Default::default() }
         });
@@ -60,6 +62,8 @@ impl Picture {
     ) {
         let vein_color = color * vec3(1.2, 1.14, 1.05) + 0.04;
         self.blade(ends, &half_width, |along, aside| {
+            // It is a whole number on a side vein. Those sweep towards the tip, and are a little
+            // staggered.
             let phase =
                 (along - aside.abs() * (0.75 + aside.abs())) * pairs + aside.signum() * 0.12;
             let to_side_vein = (phase - phase.round()).abs() / pairs;
@@ -77,6 +81,7 @@ impl Picture {
 pub fn leaf(shape: LeafShape, color: Vec3) -> Picture {
     let (mut picture, mut random) = (Picture::clear(SIDE, color), Random::new(1));
     let (base, tip) = (vec2(0.5, 0.86), vec2(0.5, 0.02));
+    // A sawtooth.
     let teeth = |along: f32, count: f32| (along * count).fract();
     if !matches!(shape, LeafShape::Blossom | LeafShape::Needles) {
         picture.line([STALK, vec2(0.5, 0.6)], [0.012, 0.009], color * vec3(1.2, 1.05, 0.9));
