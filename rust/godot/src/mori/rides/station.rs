@@ -3,7 +3,6 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use shikake_core::mesh::{Mesh, Ring};
 
-use super::railway::MoriRailway;
 use crate::support::idle::Topic;
 use crate::support::properties::accessors;
 use crate::support::scene;
@@ -42,7 +41,7 @@ impl INode3D for MoriStation {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let is_placed =
-            self.base().get_parent().is_some_and(|parent| scene::is::<MoriRailway>(&parent));
+            self.base().get_parent().is_some_and(|parent| parent.is_class("MoriRailway"));
         scene::warnings([(!is_placed, "Make this node a child of a MoriRailway.")])
     }
 }
