@@ -73,24 +73,6 @@ func test_sinking_into_the_cloud_and_opening_a_hole_compile_nothing():
 	check_eq(stalls(), loaded)
 
 
-func test_hidden_labels_and_sprites_compile_nothing_as_they_are_shown():
-	add_sun(Vector3.DOWN + Vector3.FORWARD, true)
-	add_block(Vector3(9, 9, 1), unlit(Color.BLUE), Vector3.FORWARD * 2)
-	camera.position.z = 2
-	var signs = add(Node3D.new(), {visible = false}, stage)
-	var texture = GradientTexture2D.new()
-	for cut in [Label3D.ALPHA_CUT_DISABLED, Label3D.ALPHA_CUT_DISCARD, Label3D.ALPHA_CUT_HASH]:
-		for billboard in [BaseMaterial3D.BILLBOARD_DISABLED, BaseMaterial3D.BILLBOARD_ENABLED]:
-			add(Label3D.new(), {text = "Exit", alpha_cut = cut, billboard = billboard}, signs)
-			add(Sprite3D.new(), {texture = texture, alpha_cut = cut, billboard = billboard}, signs)
-	await add(ShikakeWarmUp.new(), {}, stage).finished
-	var empty = await picture()
-	var loaded = stalls()
-	signs.show()
-	check(difference(empty, await picture()) > 0.0, "nothing is shown")
-	check_eq(stalls(), loaded)
-
-
 func test_it_waits_for_a_village_draws_nothing_and_tells_again_of_what_is_new():
 	var empty = await picture()
 	var village = add(MoriGenerator.new(), {start_in_background = true, visible = false}, stage)

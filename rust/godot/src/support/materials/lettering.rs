@@ -21,9 +21,6 @@ pub fn property(material: &Gd<Material>, name: &StringName) -> Variant {
 }
 
 /// Makes `materials` describe the surfaces of a `Label3D` or a `SpriteBase3D`.
-///
-/// Each has to have exactly the features of Godot's own, even those with no effect. Only then do the
-/// two share a shader, so that compiling one ahead serves the other.
 pub fn describe(node: &Gd<GeometryInstance3D>, materials: &mut Vec<Gd<Material>>) {
     let (server, mesh) = (RenderingServer::singleton(), node.get_base());
     let count = if mesh.is_valid() { server.mesh_get_surface_count(mesh) } else { 0 };
@@ -50,7 +47,6 @@ pub fn describe(node: &Gd<GeometryInstance3D>, materials: &mut Vec<Gd<Material>>
             ("shading_mode", i64::from(node.get("shaded").booleanize()).to_variant()),
             ("cull_mode", (2 * i64::from(node.get("double_sided").booleanize())).to_variant()),
             ("billboard_mode", node.get("billboard")),
-            ("billboard_keep_scale", node.get("billboard").booleanize().to_variant()),
             (
                 "render_priority",
                 node.get(if is_outline { "outline_render_priority" } else { "render_priority" }),
@@ -61,7 +57,7 @@ pub fn describe(node: &Gd<GeometryInstance3D>, materials: &mut Vec<Gd<Material>>
         settings
             .extend(["msdf_pixel_range", "msdf_outline_size"].map(|name| (name, parameter(name))));
         settings.extend(
-            ["vertex_color_use_as_albedo", "vertex_color_is_srgb"]
+            ["vertex_color_use_as_albedo", "vertex_color_is_srgb", "billboard_keep_scale"]
                 .map(|name| (name, true.to_variant())),
         );
         let same_names = [
