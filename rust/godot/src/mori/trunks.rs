@@ -139,18 +139,18 @@ pub fn grow_down(generator: &Gd<Node>, survey: &Survey, ground: f32) {
 
 /// Each root with the nearest of those before it, unless their fork would be too low. The closest come first.
 fn nearest_pairs(roots: &[Root], lowest_fork: f32) -> Vec<[usize; 2]> {
-    let gap = |&[a, b]: &[usize; 2]| roots[a].joint.position.distance(roots[b].joint.position);
-    let by_gap = |one: &[usize; 2], other: &[usize; 2]| gap(one).total_cmp(&gap(other));
     let mut pairs = Vec::new();
-    for later in 0..roots.len() {
-        if let Some(pair) = (0..later).map(|earlier| [later, earlier]).min_by(by_gap)
-            && fork_of(pair.map(|index| &roots[index].joint)).position.y > lowest_fork
+    for (later, root) in roots.iter().enumerate() {
+        let gaps =
+            roots[..later].iter().map(|other| root.joint.position.distance(other.joint.position));
+        if let Some((earlier, gap)) = gaps.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b))
+            && fork_of([&root.joint, &roots[earlier].joint]).position.y > lowest_fork
         {
-            pairs.push(pair);
+            pairs.push((gap, [later, earlier]));
         }
     }
-    pairs.sort_by(by_gap);
-    pairs
+    pairs.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }
 
 /// Turns each joint with automatic handles so that its Y runs the way its limb does. Nothing moves.

@@ -57,12 +57,8 @@ fn camphor() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Oval, 0.2, vec3(0.28, 0.47, 0.2), None);
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Furrowed, vec3(0.46, 0.4, 0.32), 0.6),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Furrowed, vec3(0.46, 0.4, 0.32), 0.6);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn pine() -> Species {
@@ -80,12 +76,8 @@ fn pine() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Needles, 0.27, vec3(0.2, 0.39, 0.22), None);
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Plates, vec3(0.46, 0.34, 0.28), 0.1),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Plates, vec3(0.46, 0.34, 0.28), 0.1);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn cedar() -> Species {
@@ -103,12 +95,8 @@ fn cedar() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Frond, 0.27, vec3(0.21, 0.38, 0.18), None);
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Fibrous, vec3(0.48, 0.32, 0.24), 0.25),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Fibrous, vec3(0.48, 0.32, 0.24), 0.25);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn birch() -> Species {
@@ -127,12 +115,8 @@ fn birch() -> Species {
         trunk: vec2(0.2, 4.0),
     };
     let leaf = leaf(LeafShape::Toothed, 0.14, vec3(0.48, 0.62, 0.22), Some(vec3(0.93, 0.75, 0.18)));
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Papery, vec3(0.84, 0.82, 0.77), 0.0),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Papery, vec3(0.84, 0.82, 0.77), 0.0);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn willow() -> Species {
@@ -151,12 +135,8 @@ fn willow() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Narrow, 0.21, vec3(0.5, 0.63, 0.28), Some(vec3(0.8, 0.74, 0.28)));
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Furrowed, vec3(0.4, 0.37, 0.31), 0.35),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Furrowed, vec3(0.4, 0.37, 0.31), 0.35);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn cherry() -> Species {
@@ -173,12 +153,8 @@ fn cherry() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Blossom, 0.16, vec3(0.95, 0.7, 0.79), Some(vec3(0.87, 0.42, 0.2)));
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Banded, vec3(0.33, 0.25, 0.24), 0.15),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Banded, vec3(0.33, 0.25, 0.24), 0.15);
+    Species { form, leaf, bark, ..Species::default() }
 }
 
 fn maple() -> Species {
@@ -197,10 +173,6 @@ fn maple() -> Species {
         ..Form::default()
     };
     let leaf = leaf(LeafShape::Palmate, 0.19, vec3(0.45, 0.54, 0.17), Some(vec3(0.85, 0.17, 0.1)));
-    Species {
-        form,
-        leaf,
-        bark: bark(BarkPattern::Smooth, vec3(0.47, 0.44, 0.38), 0.25),
-        ..Species::default()
-    }
+    let bark = bark(BarkPattern::Smooth, vec3(0.47, 0.44, 0.38), 0.25);
+    Species { form, leaf, bark, ..Species::default() }
 }

@@ -206,10 +206,7 @@ impl Lifecycle for ShikakePlayer {
     }
 
     fn on_tick(&mut self, delta: f64) {
-        let Some(Parts { rig, .. }) = self.parts.as_ref().filter(|parts| parts.rig.is_whole())
-        else {
-            return;
-        };
+        let Some(rig) = self.rig() else { return };
         let [left, right] = rig.controllers.each_ref().map(headset::stick_of);
         let is_carried = rig.hands.iter().any(|hand| hand.bind().is_carried());
         let climbing = rig.hands.iter().filter(|hand| hand.bind().is_climbing());

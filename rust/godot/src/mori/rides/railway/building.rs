@@ -9,7 +9,7 @@ use shikake_core::mori::Part;
 use shikake_core::mori::Transport;
 use shikake_core::mori::rides::Route;
 
-use super::MoriRailway;
+use super::{MoriRailway, points_along};
 use crate::grab::ThrowGrabbable;
 use crate::mori::rides::station::{MoriStation, Post};
 use crate::mori::{materials, rides};
@@ -99,8 +99,7 @@ impl MoriRailway {
 /// Adds the rope, the posts and the arrows below `fittings`.
 fn build(fittings: &mut Node, route: &Route, stops: &[Stop]) -> Vec<Arrow> {
     let mut rope = Mesh::default();
-    let line: Vec<Vec3> = route.knots(1).map(|knot| route.sample(knot).0).collect();
-    rope.add_tube(&Ring::along(&line, 0.03), 5, 1.0);
+    rope.add_tube(&Ring::along(&points_along(route), 0.03), 5, 1.0);
 
     let (mut wood, mut lamps) = (Mesh::default(), Mesh::default());
     let mut arrows = Vec::new();

@@ -187,14 +187,16 @@ impl MoriRailway {
 
     /// As it was last built.
     pub fn rope(&self) -> Vec<Vec3> {
-        self.route
-            .iter()
-            .flat_map(|route| route.knots(1).map(|knot| route.sample(knot).0))
-            .collect()
+        self.route.as_ref().map(points_along).unwrap_or_default()
     }
 
     fn route(&mut self) -> Option<&Route> {
         self.refresh();
         self.route.as_ref().ok()
     }
+}
+
+/// The line that the rope is drawn along.
+fn points_along(route: &Route) -> Vec<Vec3> {
+    route.knots(1).map(|knot| route.sample(knot).0).collect()
 }
