@@ -73,6 +73,29 @@ func test_sinking_into_the_cloud_and_opening_a_hole_compile_nothing():
 	check_eq(stalls(), loaded)
 
 
+func test_labels_and_sprites_that_start_empty_compile_nothing_as_they_are_filled():
+	camera.position.z = 2
+	var labels = []
+	var sprites = []
+	for cut in [Label3D.ALPHA_CUT_DISABLED, Label3D.ALPHA_CUT_DISCARD]:
+		for billboard in [BaseMaterial3D.BILLBOARD_DISABLED, BaseMaterial3D.BILLBOARD_ENABLED]:
+			# No other test has had these compiled.
+			var settings = {alpha_cut = cut, billboard = billboard, texture_filter = 4}
+			labels.append(add(Label3D.new(), settings, stage))
+			settings.merge({shaded = true, offset = Vector2(0, 80)})
+			sprites.append(add(Sprite3D.new(), settings, stage))
+	await add(ShikakeWarmUp.new(), {}, stage).finished
+	var empty = await picture()
+	var loaded = stalls()
+	for label in labels:
+		label.text = "Exit"
+	for sprite in sprites:
+		sprite.texture = GradientTexture2D.new()
+	await frames(3)
+	check(difference(empty, await picture()) > 0.0, "nothing is shown")
+	check_eq(stalls(), loaded)
+
+
 func test_it_waits_for_a_village_draws_nothing_and_tells_again_of_what_is_new():
 	var empty = await picture()
 	var village = add(MoriGenerator.new(), {start_in_background = true, visible = false}, stage)

@@ -111,3 +111,17 @@ func test_a_users_scenes_stand_for_props_which_follow_the_seed_and_keep_clear():
 	check(places.call() != before)
 	deck.props = false
 	check(places.call().all(func(at): return at.length() > 15), "a floor without props has some")
+
+
+func test_props_keep_clear_of_the_solid_parts_of_a_furnished_model():
+	add_floor(Vector3.ZERO, {radius = 14})
+	var scene = PackedScene.new()
+	scene.pack(add(Marker3D.new()))
+	generator.barrel_scene = scene
+	generator.prop_density = 1
+	var place = scattered("Barrel")[0].position
+	var room = add(MeshInstance3D.new(), {}, generator)
+	add_box(StaticBody3D.new(), Vector3.ONE, {position = place}, room)
+	var barrels = scattered("Barrel")
+	check(not barrels.is_empty())
+	check(barrels.all(func(barrel): return barrel.position.distance_to(place) > 1.2))

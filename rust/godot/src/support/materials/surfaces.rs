@@ -132,6 +132,9 @@ impl Surfaces {
             }
             found.extend(is_lettering.then(|| (material, Layout::lettering())));
         }
+        if is_lettering && found.is_empty() {
+            found.push((Some(lettering::blank(&self.node)), Layout::lettering()));
+        }
         found
     }
 
