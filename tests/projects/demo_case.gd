@@ -7,17 +7,24 @@ const DemoPlayer := preload("demo_player.gd")
 var games: DemoGames
 var player: DemoPlayer
 var _has_failed: bool = false
+## So that the tests neither read nor change the preferences of whoever runs them.
+var _scratch: DirAccess = DirAccess.create_temp("shikake")
 
 
 func _initialize() -> void:
+	Preferences.path = _scratch.get_current_dir().path_join("preferences.cfg")
+	await start()
+	await play()
+	print("failed" if _has_failed else "done")
+	Quitting.quit(self)
+
+
+func start() -> void:
 	change_scene_to_file("res://demo/world.tscn")
 	await scene_changed
 	await create_timer(1.0).timeout
 	games = DemoGames.new(current_scene)
 	player = games.player
-	await play()
-	print("failed" if _has_failed else "done")
-	Quitting.quit(self)
 
 
 func play() -> void:

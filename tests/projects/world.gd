@@ -1,12 +1,25 @@
 extends "demo_case.gd"
 ## Walks the demo's village, listens to it and uses its menu.
 
+## In each house's own space: a place outside its door, and one well inside.
+const WAYS_IN: Dictionary[String, Array] = {
+	"CottageFloor/Cottage": [Vector3(3.4, 0.1, 1.0), Vector3(-1.4, 0.1, 0.9)],
+	"FarFloor/Roundhouse": [Vector3(-2.9, 0.1, 2.9), Vector3(-1.2, 0.1, 1.2)],
+	"TeaFloor/TeaHouse": [Vector3(0.0, 0.1, 2.4), Vector3(0.0, 0.1, 0.7)],
+	"BoatmanFloor/Boathouse": [Vector3(0.0, 0.1, -2.3), Vector3(0.1, 0.1, 0.3)],
+}
+
 
 func play() -> void:
 	await _walk_every_way()
+	await _visit_houses()
 	await _fall()
 	await _listen()
 	await _use_menu()
+	await start()
+	check(
+		"comfort is remembered", player.body.smooth_turn_speed * player.body.seated_eye_height > 0
+	)
 
 
 func _walk_every_way() -> void:
@@ -29,6 +42,23 @@ func _walk_every_way() -> void:
 			map, Vector3(1.5, 0, 9), goal, true
 		)
 		check("%s can be reached" % deck.name, path[-1].distance_to(goal) < 0.1)
+
+
+func _visit_houses() -> void:
+	for path: String in WAYS_IN:
+		var house: MoriHouse = node("Village/" + path)
+		var outside: Vector3 = WAYS_IN[path][0]
+		var inside: Vector3 = WAYS_IN[path][1]
+		player.body.teleport(house.to_global(outside))
+		check("%s can be entered" % house.name, await player.walk_to(house.to_global(inside)))
+	var desk: Node3D = node("Village/BoatmanFloor/Boathouse/Indoors/Desk")
+	var crate: RigidBody3D = RigidBody3D.new()
+	crate.shape_owner_add_shape(crate.create_shape_owner(crate), BoxShape3D.new())
+	desk.add_child(crate)
+	crate.position.y = 1.3
+	await player.wait(0.5)
+	check("a desk bears what is put on it", crate.position.y > 1.1)
+	crate.free()
 
 
 func _fall() -> void:

@@ -35,9 +35,10 @@ func serve(player: ShikakePlayer, climate: Climate, session: ShikakeSession) -> 
 	_player = player
 	_climate = climate
 	_session = session
-	_walking.chosen.connect(_set_comfort.bind("walking_speed", WALKING_SPEEDS))
-	_turning.chosen.connect(_set_comfort.bind("smooth_turn_speed", TURN_SPEEDS))
-	_posture.chosen.connect(_set_comfort.bind("seated_eye_height", EYE_HEIGHTS))
+	_offer_comfort(_walking, "walking_speed", WALKING_SPEEDS)
+	_offer_comfort(_turning, "smooth_turn_speed", TURN_SPEEDS)
+	_offer_comfort(_posture, "seated_eye_height", EYE_HEIGHTS)
+	_address.text = Preferences.recall("address", "")
 	_hour.chosen.connect(climate.choose_hour)
 	_weather.chosen.connect(climate.choose_weather)
 	session.started.connect(_count_players)
@@ -60,8 +61,14 @@ func _process(_delta: float) -> void:
 	(%Leave as Button).disabled = is_alone
 
 
+func _offer_comfort(row: Choices, property: String, values: Array[float]) -> void:
+	_player.set(property, Preferences.recall(property, _player.get(property)))
+	row.chosen.connect(_set_comfort.bind(property, values))
+
+
 func _set_comfort(index: int, property: String, values: Array[float]) -> void:
 	_player.set(property, values[index])
+	Preferences.keep(property, values[index])
 
 
 func _type(key: String) -> void:
@@ -75,6 +82,7 @@ func _host() -> void:
 func _join() -> void:
 	if _session.get_state() == ShikakeSession.STATE_OFFLINE:
 		_status.text = "Joining"
+		Preferences.keep("address", _address.text)
 		_session.join(_address.text.strip_edges())
 
 

@@ -8,6 +8,8 @@ const MOST_TRIANGLES: int = 500_000
 ## For the scene to notice where the camera is.
 const SETTLING_FRAMES: int = 4
 
+## How many more frames are drawn at each stop, to be timed.
+var timed_frames: int = 0
 var _folder: String
 var _only: PackedStringArray
 
@@ -33,11 +35,30 @@ func shoot(title: String, from: Vector3, at: Vector3) -> void:
 	_draw_frames(true)
 	for frame: int in 2:
 		await RenderingServer.frame_post_draw
+	if timed_frames > 0:
+		await _time(title)
 	_draw_frames(false)
 	var path: String = _folder.path_join(title + ".png")
 	if get_viewport().get_texture().get_image().save_png(path) == OK:
 		print("Saved ", path)
 	_check_budget(title)
+
+
+func _time(title: String) -> void:
+	var view: RID = get_viewport().get_viewport_rid()
+	RenderingServer.viewport_set_measure_render_time(view, true)
+	var on_cpu: Array[float] = []
+	var on_gpu: Array[float] = []
+	for frame: int in timed_frames:
+		await RenderingServer.frame_post_draw
+		on_cpu.append(RenderingServer.viewport_get_measured_render_time_cpu(view))
+		on_gpu.append(RenderingServer.viewport_get_measured_render_time_gpu(view))
+	print("  %s: %.2f ms on the CPU, %.2f on the GPU" % [title, _median(on_cpu), _median(on_gpu)])
+
+
+static func _median(values: Array[float]) -> float:
+	values.sort()
+	return values[values.size() >> 1]
 
 
 func _check_budget(title: String) -> void:

@@ -1,6 +1,6 @@
 extends Node
 ## With `-- --tour=FOLDER` on the command line, visits every part of the world and saves pictures.
-## `--only=A,B` leaves out the other pictures.
+## `--only=A,B` leaves out the other pictures. `--time=N` times the drawing of N frames at each.
 
 const EYE: Vector3 = Vector3.UP * 1.6
 ## The camera's net angle at each stop in the hut, and the angle of what it looks at.
@@ -13,6 +13,13 @@ const IN_ROOMS: Dictionary[String, Vector2] = {
 	"reef_and_moon": Vector2(2.0, 0.5),
 	"moon": Vector2(2.18, 0.45),
 	"moon_back": Vector2(2.65, 0.38),
+}
+## In each house's own space: the X and Z of where the camera stands, and of what it looks at.
+const IN_HOUSES: Dictionary[String, Vector4] = {
+	"cottage": Vector4(1.4, 0.8, -1.5, -0.6),
+	"roundhouse": Vector4(-2.2, 0.6, 1.0, 2.7),
+	"tea_house": Vector4(-1.3, 1.2, 1.5, -0.5),
+	"boathouse": Vector4(-0.9, -1.1, 1.4, 0.6),
 }
 
 var _photographer: Photographer
@@ -34,10 +41,12 @@ static func _option(prefix: String) -> String:
 
 func _play() -> void:
 	_photographer = Photographer.new(_option("--tour="), _option("--only=").split(",", false))
+	_photographer.timed_frames = _option("--time=").to_int()
 	add_child(_photographer)
 	(_world.get_node("Visitor/Help") as Label).hide()
 	await _wait(20.0)
 	await _see_village()
+	await _see_houses()
 	await _see_games()
 	await _see_rooms()
 	await _see_menu()
@@ -50,10 +59,18 @@ func _see_village() -> void:
 	await _stand("market", Vector3(-0.6, 0.0, 2.6), Vector3(-4.0, 1.3, 3.4))
 	await _stand("mori_deck", Vector3(-12.5, -0.5, 1.1), Vector3(8.0, 3.2, -1.0))
 	await _stand("mori_house", Vector3(-14.4, 2.2, -14.4), Vector3(-20.0, 3.8, -16.2))
-	await _stand("cottage", Vector3(-17.8, 2.2, -18.0), Vector3(-21.0, 3.0, -19.0))
 	await _stand("furnishings", Vector3(-4.0, 1.0, -20.8), Vector3(-8.0, 2.4, -18.4))
 	await _stand("railway", Vector3(-24.0, -0.4, 10.6), Vector3(-10.0, 2.2, 15.0))
 	await _stand("pavilion", Vector3(11.0, 0.0, 0.2), Vector3(23.0, 3.8, 0.0))
+
+
+func _see_houses() -> void:
+	for house: MoriHouse in _world.find_children("*", "MoriHouse", true, false):
+		var title: String = house.name.to_snake_case()
+		if title in IN_HOUSES:
+			var stop: Vector4 = IN_HOUSES[title]
+			var feet: Vector3 = house.to_global(Vector3(stop.x, 0.0, stop.y))
+			await _stand(title, feet, house.to_global(Vector3(stop.z, 1.0, stop.w)))
 
 
 func _see_games() -> void:
