@@ -102,7 +102,8 @@ func tidy() -> void:
 
 func _adopt(node: Node, parent: Node) -> void:
 	_made.append(node.get_instance_id())
-	parent.add_child(node)
+	# Godot cannot copy the saved connections of a node whose name has an @.
+	parent.add_child(node, true)
 
 
 func _pick(choices: Array) -> Variant:
