@@ -8,6 +8,7 @@ use shikake_core::throwing::wielding::{self, Contact};
 use shikake_core::throwing::{MAX_SPEED, turn_between};
 
 use super::grasp::{self, Grasp};
+use super::touch::{past_fixed, touches};
 use crate::support::convert::{self, ToCore, ToEngine};
 use crate::support::{authority, holding, physics, scene};
 
@@ -17,6 +18,10 @@ const FASTEST_TURN: f32 = 20.0;
 /// A turn is checked for obstacles in stages of this many radians, so that a bat's tip skips nothing.
 const STAGE: f32 = 0.05;
 const MOST_STAGES: f32 = 16.0;
+/// With only the deepest contact, the table below a box would hide the box that stands on it.
+const MOST_CONTACTS: i32 = 16;
+/// For how many seconds a body counts as bearing a load after it last did, since a load may bounce.
+const LADEN_FOR: f32 = 0.2;
 /// Two hands that let go within this many seconds of each other throw together.
 const TOGETHER: f32 = 0.12;
 
@@ -34,6 +39,8 @@ pub struct Carry {
     /// Physics on a thread of its own answers only in a tick, so frames go by what that found.
     is_threaded: bool,
     was_blocked: bool,
+    /// Seconds for which it is still only steered. Being put in place would slip it from under its load.
+    laden_for: f32,
 }
 
 impl Carry {
@@ -50,6 +57,7 @@ impl Carry {
             speed: 0.0,
             is_threaded: physics::has_own_thread(),
             was_blocked: false,
+            laden_for: 0.0,
         }
     }
 
@@ -111,9 +119,9 @@ impl Carry {
         self.speed = velocity_at(place.origin).length();
         let hit = if self.is_threaded { None } else { self.sweep(place, goal) };
         if let Some(hit) = hit.as_ref().filter(|_| !self.grasps.iter().any(Grasp::is_gliding)) {
-            self.strike(hit, velocity_at(hit.get_position()));
+            self.strike(hit, velocity_at);
         }
-        if hit.is_some() || self.was_blocked {
+        if hit.is_some() || self.was_blocked || self.laden_for > 0.0 {
             // Steering takes two frames to show, which in a fast swing is not being stuck.
             return place.origin.distance_to(goal.origin) - 2.0 * self.speed * step;
         }
@@ -122,12 +130,17 @@ impl Carry {
     }
 
     /// A swing goes further in a tick than a bat is thick, so the physics engine cannot be left to
-    /// find this out. `velocity` is that of the point of contact.
-    fn strike(&self, hit: &KinematicCollision3D, velocity: Vector3) -> Option<()> {
-        let mut ball = loose_body(hit)?;
+    /// find this out.
+    fn strike(
+        &self,
+        hit: &KinematicCollision3D,
+        velocity_at: impl Fn(Vector3) -> Vector3,
+    ) -> Option<()> {
+        let touch = touches(hit).find(|touch| touch.loose_body.is_some())?;
+        let (mut ball, velocity) = (touch.loose_body?, velocity_at(touch.point));
         let (bat, own) =
             (contact(&self.body, velocity), contact(&ball, ball.get_linear_velocity()));
-        let struck = wielding::strike(bat, own, -hit.get_normal().core())?;
+        let struck = wielding::strike(bat, own, -touch.normal.core())?;
         authority::note_hit(ball.instance_id());
         ball.set_sleeping(false);
         ball.set_linear_velocity(struck.engine());
@@ -161,19 +174,32 @@ impl Carry {
         let hit = self.obstacle(place, way);
         self.was_blocked = self.is_threaded && hit.is_some();
         if let Some(hit) = hit {
-            way = match loose_body(&hit) {
-                Some(_) => way.limit_length(Some(self.speed.clamp(FASTEST_PUSH, MAX_SPEED) * step)),
-                None => {
-                    let slide = hit.get_remainder().slide(hit.get_normal());
-                    let corner = self.obstacle(place.translated(hit.get_travel()), slide);
-                    hit.get_travel() + corner.map_or(slide, |corner| corner.get_travel())
-                }
+            way = if touches(&hit).any(|touch| touch.loose_body.is_some()) {
+                let most = self.speed.clamp(FASTEST_PUSH, MAX_SPEED) * step;
+                past_fixed(way, &hit).limit_length(Some(most))
+            } else {
+                let slide = hit.get_remainder().slide(hit.get_normal());
+                let corner = self.obstacle(place.translated(hit.get_travel()), slide);
+                hit.get_travel() + corner.map_or(slide, |corner| corner.get_travel())
             };
         }
+        self.bear_loads(place, step);
         let [from, to] = [place, goal].map(|pose| convert::rotation_of(&pose.core()));
         let spin = turn_between(from, to) / step;
         let gravity = physics::gravity_on(&self.body);
         self.set_motion(way / step - gravity * step, spin.clamp_length_max(FASTEST_TURN).engine());
+    }
+
+    /// Looks for loose bodies that rest on it, as a cup does on a tray.
+    fn bear_loads(&mut self, place: Transform3D, step: f32) {
+        self.laden_for -= step;
+        let Some(hit) = self.obstacle(place, Vector3::UP * 0.01) else { return };
+        let on_top = touches(&hit).filter(|touch| touch.normal.y < -0.5);
+        for mut load in on_top.filter_map(|touch| touch.loose_body) {
+            // Under Godot Physics, one that is lifted slowly would fall asleep, and be left behind.
+            load.set_sleeping(false);
+            self.laden_for = LADEN_FOR;
+        }
     }
 
     fn set_motion(&mut self, velocity: Vector3, spin: Vector3) {
@@ -185,7 +211,7 @@ impl Carry {
     fn obstacle(&mut self, from: Transform3D, way: Vector3) -> Option<Gd<KinematicCollision3D>> {
         let hit = KinematicCollision3D::new_gd();
         let test = self.body.test_move_ex(from, way).collision(&hit).recovery_as_collision(true);
-        test.done().then_some(hit)
+        test.max_collisions(MOST_CONTACTS).done().then_some(hit)
     }
 }
 
@@ -195,11 +221,6 @@ impl Drop for Carry {
             self.body.set_physics_interpolation_mode(self.interpolation);
         }
     }
-}
-
-/// The body that was hit, if it is free to move.
-fn loose_body(hit: &KinematicCollision3D) -> Option<Gd<RigidBody3D>> {
-    hit.get_collider()?.try_cast::<RigidBody3D>().ok().filter(|body| !body.is_freeze_enabled())
 }
 
 fn contact(body: &RigidBody3D, velocity: Vector3) -> Contact {

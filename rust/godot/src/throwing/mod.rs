@@ -8,6 +8,7 @@ mod grasp;
 mod hand;
 mod model;
 pub mod session;
+mod touch;
 
 pub use hand::ThrowHand;
 pub use model::{Glove, ThrowHandModel};
