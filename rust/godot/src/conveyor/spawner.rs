@@ -12,6 +12,7 @@ use crate::support::authority;
 use crate::support::convert::{self, ToCore, ToEngine, wide};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::resource_list::ResourceList;
 use crate::support::{physics, scene, signals, threads};
 
 pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
@@ -24,7 +25,8 @@ pub const CARTON: Vector3 = Vector3::new(0.45, 0.25, 0.65);
 pub struct ConveyorSpawner {
     /// What to drop, each in its turn. With none, it drops cartons.
     #[export]
-    scenes: Array<Option<Gd<PackedScene>>>,
+    #[var(set)]
+    scenes: ResourceList<PackedScene>,
     /// Whether it drops anything by itself.
     #[export]
     #[var(set)]
@@ -65,6 +67,7 @@ pub struct Piece {
 accessors! {
     ConveyorSpawner,
     set {
+        set_scenes(scenes: ResourceList<PackedScene>);
         set_running(running: bool) => wake;
         set_interval(interval: f64) in 0.001..=1e6;
         set_limit(limit: i64) in 0.0..=100_000.0;
@@ -140,7 +143,7 @@ impl ConveyorSpawner {
 
     /// `index` counts round its scenes.
     pub fn drop_scene(&mut self, index: usize) -> Option<Gd<Node3D>> {
-        let scenes: Vec<_> = self.scenes.iter_shared().flatten().collect();
+        let scenes: Vec<_> = self.scenes.0.iter_shared().flatten().collect();
         let index = index % scenes.len().max(1);
         let next = scenes.get(index);
         self.dropped += 1;

@@ -14,6 +14,7 @@ pub mod names;
 pub mod physics;
 pub mod precompile;
 pub mod properties;
+pub mod resource_list;
 pub mod roster;
 pub mod scene;
 pub mod shaders;

@@ -15,6 +15,7 @@ use crate::support::convert::{ToCore, ToEngine};
 use crate::support::idle::{Topic, Until};
 use crate::support::lifecycle::Lifecycle;
 use crate::support::properties::accessors;
+use crate::support::resource_list::ResourceList;
 use crate::support::{meshes, scene, threads};
 
 /// At a `detail` of 1.
@@ -32,7 +33,7 @@ pub struct MoriForest {
     /// What grows here. Without any there are oaks, cedars and birches. One that is listed twice has two shapes.
     #[export]
     #[var(get, set)]
-    species: Array<Option<Gd<MoriSpecies>>>,
+    species: ResourceList<MoriSpecies>,
     /// How many trees there are.
     #[export(range = (0.0, 20_000.0))]
     #[var(set)]
@@ -98,7 +99,7 @@ pub struct MoriForest {
 accessors! {
     MoriForest,
     set {
-        set_species(species: Array<Option<Gd<MoriSpecies>>>) => outdate;
+        set_species(species: ResourceList<MoriSpecies>) => outdate;
         set_count(count: i64) in 0.0..=MAX_TREES as f64 => outdate;
         set_radius(radius: f32) in 1.0..=10_000.0 => outdate;
         set_clearing(clearing: f32) in 0.0..=10_000.0 => outdate;
@@ -111,7 +112,7 @@ accessors! {
     with {
         /// A script that asks for the list may be about to add to it.
         #[func]
-        fn get_species(&self) -> Array<Option<Gd<MoriSpecies>>> {
+        fn get_species(&self) -> ResourceList<MoriSpecies> {
             if !threads::is_off_main(&self.base()) {
                 self.wake();
             }
@@ -134,7 +135,7 @@ impl INode3D for MoriForest {
     fn get_configuration_warnings(&self) -> PackedStringArray {
         scene::warnings([
             (self.clearing >= self.radius, "The clearing is as large as the forest. Raise radius."),
-            (self.species.len() > MAX_SPECIES, "Only the first 32 species are planted."),
+            (self.species.0.len() > MAX_SPECIES, "Only the first 32 species are planted."),
         ])
     }
 }
@@ -167,7 +168,7 @@ impl Lifecycle for MoriForest {
         let is_edited =
             std::mem::replace(&mut self.seen_edits, Topic::Village.count()) != self.seen_edits;
         // A script may add to the list without setting it.
-        let is_listed = self.species == self.listed;
+        let is_listed = self.species.0 == self.listed;
         if self.is_outdated || ((is_edited || !is_listed) && self.grow()) {
             self.plant();
         }
@@ -207,7 +208,7 @@ impl MoriForest {
     }
 
     fn species_snapshots(&self) -> Vec<SpeciesSnapshot> {
-        let own = self.species.iter_shared().flatten().take(MAX_SPECIES);
+        let own = self.species.0.iter_shared().flatten().take(MAX_SPECIES);
         let own: Vec<SpeciesSnapshot> =
             own.map(|species| species.bind().species_snapshot()).collect();
         let usual = ["oak", "cedar", "birch"].into_iter().filter_map(Species::named);
@@ -218,7 +219,7 @@ impl MoriForest {
     /// Brings the materials and the meshes up to date. Returns whether any mesh is new.
     fn grow(&mut self) -> bool {
         let (species_snapshots, old) = (self.species_snapshots(), std::mem::take(&mut self.grown));
-        self.listed = self.species.duplicate_shallow();
+        self.listed = self.species.0.duplicate_shallow();
         let tree_looks = self.species_materials.tree_looks(&species_snapshots, &self.weather);
         for (index, (species_snapshot, tree_look)) in
             species_snapshots.iter().zip(&tree_looks).enumerate()
