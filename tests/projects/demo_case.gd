@@ -7,7 +7,7 @@ const DemoPlayer := preload("demo_player.gd")
 var games: DemoGames
 var player: DemoPlayer
 var _has_failed: bool = false
-## So that the tests neither read nor change the preferences of whoever runs them.
+## So that using the menu does not change the preferences of whoever runs the tests.
 var _scratch: DirAccess = DirAccess.create_temp("shikake")
 
 

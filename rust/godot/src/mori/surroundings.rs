@@ -6,6 +6,7 @@ use shikake_core::mori::Transport;
 
 use super::markers;
 use super::rides::{MoriLift, MoriRailway};
+use super::snapshot::descendants;
 use super::survey::place_in;
 use crate::support::convert::ToCore;
 use crate::support::idle::Topic;
@@ -50,29 +51,16 @@ pub fn taken(generator: &Gd<Node>) -> Vec<Vec3> {
         } else if node.is_class("Node3D") && !node.has_meta(super::bake::MARK) {
             places.push(place_in(generator, &node).translation.into());
             // A furnished room is one model, whose origin says nothing of where the bed is.
-            for part in fixed_parts(&node) {
-                places.push(place_in(generator, &part).translation.into());
+            for shape in descendants(&node).into_iter().filter(is_fixed_shape) {
+                places.push(place_in(generator, &shape).translation.into());
             }
         }
     }
     places.retain(|place: &Vec3| place.is_finite());
-    places.dedup();
     places
 }
 
-/// The collision shapes of the static bodies at and below a node. Internal nodes are left out, since
-/// they come and go as things are built.
-fn fixed_parts(thing: &Gd<Node>) -> Vec<Gd<Node>> {
-    let (mut parts, mut waiting) = (Vec::new(), vec![thing.clone()]);
-    while let Some(node) = waiting.pop() {
-        let is_fixed = node.get_class() == "StaticBody3D";
-        for child in node.get_children().iter_shared() {
-            if is_fixed && child.is_class("CollisionShape3D") {
-                parts.push(child);
-            } else {
-                waiting.push(child);
-            }
-        }
-    }
-    parts
+fn is_fixed_shape(node: &Gd<Node>) -> bool {
+    node.is_class("CollisionShape3D")
+        && node.get_parent().is_some_and(|body| body.get_class() == "StaticBody3D")
 }

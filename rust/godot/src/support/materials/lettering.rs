@@ -101,7 +101,7 @@ fn features(node: &Gd<GeometryInstance3D>) -> Vec<(&'static str, Variant)> {
     settings
 }
 
-/// Setting a feature, even to what it is, may have the shader looked up again.
+/// A nil stands for a setting that the node does not have.
 fn apply(material: &mut Gd<Material>, settings: Vec<(&str, Variant)>) {
     for (name, value) in settings {
         if !value.is_nil() && material.get(name) != value {
